@@ -1,0 +1,74 @@
+package schema
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A Fault is one thing wrong with an input. A Validate method returns one, or
+// several through [errors.Join], to say which field is at fault.
+type Fault struct {
+	// Path locates the value, as in items[2].qty. It is empty for the whole input.
+	Path    string `json:"path"`
+	Message string `json:"message"`
+}
+
+func (f Fault) Error() string {
+	if f.Path == "" {
+		return f.Message
+	}
+	return f.Path + ": " + f.Message
+}
+
+// An Error lists why an input was refused, in words fit to show to its sender.
+type Error struct {
+	Faults []Fault
+	// Truncated reports that there were more faults than [Options.MaxFaults].
+	Truncated bool
+}
+
+func (e *Error) Error() string {
+	parts := make([]string, len(e.Faults), len(e.Faults)+1)
+	for i, f := range e.Faults {
+		parts[i] = f.Error()
+	}
+	if e.Truncated {
+		parts = append(parts, "and more: only the first "+strconv.Itoa(len(e.Faults))+" faults are listed")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func newError(faults []Fault, limit int) *Error {
+	return &Error{Faults: faults[:min(len(faults), limit)], Truncated: len(faults) > limit}
+}
+
+func refuse(message string) *Error {
+	return &Error{Faults: []Fault{{Message: message}}}
+}
+
+func keyPath(parent, key string) string {
+	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
+	key = shorten(key, 60)
+	switch {
+	case key == "" || strings.ContainsFunc(key, odd):
+		return parent + "[" + strconv.Quote(key) + "]"
+	case parent == "":
+		return key
+	}
+	return parent + "." + key
+}
+
+func indexPath(parent string, i int) string {
+	return parent + "[" + strconv.Itoa(i) + "]"
+}
+
+// shorten keeps an echo of the input from making a message long.
+func shorten(s string, runes int) string {
+	for i := range s {
+		if runes--; runes < 0 {
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
