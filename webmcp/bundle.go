@@ -1,0 +1,117 @@
+package webmcp
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// SetBundle serves the files that webmcp-gen or package jsgen made. They may lie
+// in any folder of fsys, so an embed.FS can be passed as it is. They are read on
+// the next request, which logs any tool that differs from the registry's.
+func (r *Registry) SetBundle(fsys fs.FS) {
+	load := sync.OnceValue(func() *bundle {
+		b, dir, err := readBundle(fsys)
+		if err != nil {
+			r.log().Error("webmcp: cannot serve the bundle; run go generate and embed its output", "error", err)
+		} else if differ := r.differences(fsys, dir); len(differ) > 0 {
+			r.log().Warn("webmcp: the bundle was made from other declarations; run go generate", "tools", differ)
+		}
+		return b
+	})
+	r.bundle.Store(&load)
+}
+
+// loadBundle returns nil if there is none.
+func (r *Registry) loadBundle() *bundle {
+	if load := r.bundle.Load(); load != nil {
+		return (*load)()
+	}
+	return nil
+}
+
+type bundle struct {
+	plain, gzipped []byte
+	version        string
+}
+
+func readBundle(fsys fs.FS) (b *bundle, dir string, err error) {
+	if fsys == nil {
+		return nil, "", errors.New("the file system is nil")
+	}
+	var found []string
+	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "tools.js" {
+			found = append(found, name)
+		}
+		return err
+	})
+	if len(found) > 1 { // a page may have a script of that name too
+		found = slices.DeleteFunc(found, func(name string) bool {
+			_, err := fs.Stat(fsys, path.Join(path.Dir(name), "tools.json"))
+			return err != nil
+		})
+	}
+	if err != nil || len(found) != 1 {
+		return nil, "", errors.Join(err, errors.New("the file system must hold exactly one generated tools.js"))
+	}
+	plain, err := fs.ReadFile(fsys, found[0])
+	if err != nil {
+		return nil, "", err
+	}
+	var gzipped bytes.Buffer
+	zw := gzip.NewWriter(&gzipped)
+	_, _ = zw.Write(plain) // a buffer takes everything
+	_ = zw.Close()
+	return &bundle{plain, gzipped.Bytes(), digest(plain)[:16]}, path.Dir(found[0]), nil
+}
+
+// differences names the tools that the manifest beside the bundle has otherwise, or not at all.
+func (r *Registry) differences(fsys fs.FS, dir string) []string {
+	var generated Manifest
+	if data, err := fs.ReadFile(fsys, path.Join(dir, "tools.json")); err != nil || json.Unmarshal(data, &generated) != nil {
+		return nil // only the script was handed over
+	}
+	sides := map[string][2]string{}
+	for side, m := range []Manifest{generated, r.Manifest()} {
+		for _, t := range m.Tools {
+			data, _ := json.Marshal(t) // its schemas have been parsed before
+			pair := sides[t.Name]
+			pair[side] = string(data)
+			sides[t.Name] = pair
+		}
+	}
+	maps.DeleteFunc(sides, func(_ string, pair [2]string) bool { return pair[0] == pair[1] })
+	return slices.Sorted(maps.Keys(sides))
+}
+
+var acceptsGzip = regexp.MustCompile(`(^|,)gzip(;q=(1|0\.0*[1-9])[0-9.]*)?(,|$)`)
+
+func (b *bundle) serve(w http.ResponseWriter, req *http.Request) {
+	if b == nil {
+		writeResult(w, Result{Error: Errorf(CodeNotFound, "The registry has no bundle. Run go generate, and pass its output to SetBundle.")})
+		return
+	}
+	h, content, etag := w.Header(), b.plain, b.version
+	if acceptsGzip.MatchString(strings.ReplaceAll(req.Header.Get("Accept-Encoding"), " ", "")) {
+		content, etag = b.gzipped, etag+"-gzip"
+		h.Set("Content-Encoding", "gzip")
+	}
+	if h.Set("Cache-Control", "no-cache"); req.URL.Query().Get("v") == b.version {
+		h.Set("Cache-Control", "private, max-age=31536000, immutable")
+	}
+	h.Add("Vary", "Accept-Encoding")
+	h.Set("Content-Type", "text/javascript; charset=utf-8")
+	h.Set("ETag", `"`+etag+`"`)
+	http.ServeContent(w, req, "", time.Time{}, bytes.NewReader(content))
+}

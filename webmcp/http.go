@@ -1,0 +1,170 @@
+package webmcp
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	headerSource   = "Webmcp-Source"
+	headerVersion  = "Webmcp-Version"
+	headerKey      = "Idempotency-Key"
+	headerReplayed = "Idempotent-Replayed"
+	headerLocation = "Webmcp-Location"
+)
+
+// ServeHTTP serves these routes, under whatever prefix it is mounted at:
+//
+//	POST call/{name}     runs a tool; the body is its input, as application/json
+//	POST outcome/{name}  returns the stored result of the same request to call/{name}, and runs nothing
+//	GET  tools.json      the manifest
+//	GET  tools.js        the bundle given to [Registry.SetBundle]
+//
+// Posts that a browser makes from another origin are refused, as by
+// [http.CrossOriginProtection], unless [WithTrustedOrigins] lists it.
+func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	b := r.loadBundle() // the first request of any kind reports a stale bundle
+	if r.serveCORS(w, req) {
+		return
+	}
+	rest, name := cutLast(req.URL.Path)
+	_, route := cutLast(rest)
+	isCall, isFile := route == "call" || route == "outcome", name == "tools.js" || name == "tools.json"
+	reads := req.Method == http.MethodGet || req.Method == http.MethodHead
+	switch {
+	case isCall && req.Method == http.MethodPost:
+		r.serveCall(w, req, name, route == "outcome")
+	case name == "tools.js" && reads:
+		b.serve(w, req)
+	case name == "tools.json" && reads:
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Cache-Control", "no-cache")
+		_ = json.NewEncoder(w).Encode(r.Manifest()) // fails only if the client has gone
+	case isCall:
+		wrongMethod(w, "POST")
+	case isFile:
+		wrongMethod(w, "GET, HEAD")
+	default:
+		writeResult(w, Result{Error: Errorf(CodeNotFound, "There is no such route. Use POST call/{name}, GET tools.json or GET tools.js.")})
+	}
+}
+
+func cutLast(path string) (rest, last string) {
+	i := strings.LastIndexByte(path, '/')
+	return path[:max(i, 0)], path[i+1:]
+}
+
+func wrongMethod(w http.ResponseWriter, allowed string) {
+	w.Header().Set("Allow", allowed)
+	writeResult(w, Result{Error: &Error{Code: CodeBadRequest, Status: http.StatusMethodNotAllowed, Message: "This route takes " + allowed + "."}})
+}
+
+// serveCORS admits trusted origins, and reports whether it answered a preflight.
+func (r *Registry) serveCORS(w http.ResponseWriter, req *http.Request) bool {
+	if len(r.trustedOrigins) == 0 {
+		return false
+	}
+	h, origin := w.Header(), req.Header.Get("Origin")
+	if h.Add("Vary", "Origin"); !slices.Contains(r.trustedOrigins, origin) {
+		return false
+	}
+	h.Set("Access-Control-Allow-Origin", origin)
+	h.Set("Access-Control-Allow-Credentials", "true")
+	if req.Method != http.MethodOptions {
+		h.Set("Access-Control-Expose-Headers", headerReplayed+", "+headerLocation)
+		return false
+	}
+	h.Set("Access-Control-Allow-Headers", req.Header.Get("Access-Control-Request-Headers"))
+	h.Set("Access-Control-Max-Age", "7200")
+	w.WriteHeader(http.StatusNoContent)
+	return true
+}
+
+func (r *Registry) refuseCrossOrigin(w http.ResponseWriter, req *http.Request) bool {
+	if r.origins.Check(req) == nil {
+		return false
+	}
+	writeResult(w, Result{Error: Errorf(CodeForbidden, "A page on another origin may not call this tool. The site can allow one with WithTrustedOrigins.")})
+	return true
+}
+
+func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name string, lookupOnly bool) {
+	if r.refuseCrossOrigin(w, req) {
+		return
+	}
+	call, how := callOf(req, name), arrival{version: header(req, headerVersion), lookupOnly: lookupOnly}
+	call.Input, how.refusal = r.readInput(w, req)
+	writeResult(w, r.run(req.Context(), call, how))
+}
+
+// header skips the work that Header.Get does for names that are not canonical.
+func header(req *http.Request, canonicalName string) string {
+	if values := req.Header[canonicalName]; len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+func callOf(req *http.Request, name string) Call {
+	call := Call{Tool: name, Request: req, IdempotencyKey: header(req, headerKey)}
+	if source := Source(header(req, headerSource)); source == SourceHuman || source == SourceAgent || source == SourceSimulator {
+		call.Source = source
+	}
+	return call
+}
+
+func (r *Registry) readInput(w http.ResponseWriter, req *http.Request) (json.RawMessage, *Error) {
+	limit := r.input.MaxBytes
+	if req.ContentLength > int64(limit) {
+		return nil, tooLarge(limit)
+	}
+	if req.Body == nil {
+		return nil, nil
+	}
+	input, err := io.ReadAll(http.MaxBytesReader(w, req.Body, int64(limit)))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if contentType := header(req, "Content-Type"); len(input) > 0 && contentType != "application/json" {
+		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != "application/json" {
+			return nil, &Error{Code: CodeBadRequest, Status: http.StatusUnsupportedMediaType, Message: "Send the input with Content-Type: application/json."}
+		}
+	}
+	return input, nil
+}
+
+func unreadable(err error) *Error {
+	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge(int(over.Limit))
+	}
+	return Errorf(CodeBadRequest, "The request's body is incomplete or malformed. Send it again.")
+}
+
+// Replies share these values, which have no spare capacity for an append to write into.
+var (
+	jsonType = []string{"application/json"}
+	noStore  = []string{"no-store"}
+	noSniff  = []string{"nosniff"}
+)
+
+func writeResult(w http.ResponseWriter, result Result) {
+	h := w.Header()
+	h["Content-Type"], h["Cache-Control"], h["X-Content-Type-Options"] = jsonType, noStore, noSniff
+	for _, cookie := range result.Cookies {
+		http.SetCookie(w, cookie)
+	}
+	if result.Replayed {
+		h.Set(headerReplayed, "true")
+	}
+	if result.Error != nil && result.Error.RetryAfterSeconds > 0 {
+		h.Set("Retry-After", strconv.Itoa(result.Error.RetryAfterSeconds))
+	}
+	w.WriteHeader(result.Status())
+	_, _ = w.Write(result.encode()) // fails only if the client has gone
+}

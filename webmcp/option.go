@@ -1,0 +1,95 @@
+package webmcp
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+)
+
+// An Option configures a registry. Only [New] may apply one.
+type Option func(*Registry)
+
+// WithLogger sets where unexpected errors and warnings go, in place of [slog.Default].
+func WithLogger(logger *slog.Logger) Option {
+	return func(r *Registry) { r.logger = logger }
+}
+
+// WithMiddleware wraps every call to a known tool; the first given is outermost.
+func WithMiddleware(middleware ...Middleware) Option {
+	return func(r *Registry) { r.middleware = append(r.middleware, middleware...) }
+}
+
+// WithErrorMapper gives codes to an application's own errors, such as
+// sql.ErrNoRows. The function returns nil for an error that is unexpected.
+func WithErrorMapper(mapError func(error) *Error) Option {
+	return func(r *Registry) { r.mapError = mapError }
+}
+
+// WithCaller tells the registry who makes a request. Idempotency records, rate
+// limits and traces all use the answer. It refuses no one; see [Authorize].
+func WithCaller(identify func(*http.Request) Caller) Option {
+	return func(r *Registry) { r.identify = identify }
+}
+
+// WithStore keeps idempotency records in a store that replicas share, in place
+// of bounded memory.
+func WithStore(store Store) Option {
+	return func(r *Registry) { r.store = store }
+}
+
+// WithTrustedOrigins lets pages on other origins, such as https://app.example.com,
+// call tools with the user's cookies. It panics if one is not an origin.
+func WithTrustedOrigins(origins ...string) Option {
+	return func(r *Registry) {
+		for _, origin := range origins {
+			if err := r.origins.AddTrustedOrigin(origin); err != nil {
+				panic(fmt.Sprintf("webmcp: %v; write it as https://app.example.com", err))
+			}
+		}
+		r.trustedOrigins = append(r.trustedOrigins, origins...)
+	}
+}
+
+// WithStrictInput refuses input that would otherwise be repaired, such as "5" for 5.
+func WithStrictInput() Option {
+	return func(r *Registry) { r.input.Strict = true }
+}
+
+// Limits bound what one call may cost. A limit of zero means its default.
+type Limits struct {
+	MaxInputBytes   int // default 1 MiB
+	MaxResultBytes  int // default 1 MiB
+	MaxDepth        int // of arrays and objects in the input; default 64
+	MaxNumberLength int // in characters; default 100
+	MaxFaults       int // listed in one refusal; default 20
+}
+
+// WithLimits changes the limits. It panics if one is negative.
+func WithLimits(l Limits) Option {
+	if min(l.MaxInputBytes, l.MaxResultBytes, l.MaxDepth, l.MaxNumberLength, l.MaxFaults) < 0 {
+		panic("webmcp: a limit is negative; use zero for its default")
+	}
+	return func(r *Registry) {
+		r.input.MaxBytes, r.input.MaxDepth = l.MaxInputBytes, l.MaxDepth
+		r.input.MaxNumberLength, r.input.MaxFaults = l.MaxNumberLength, l.MaxFaults
+		r.maxResultBytes = l.MaxResultBytes
+	}
+}
+
+// A ToolOption carries what a tag cannot.
+type ToolOption func(*tool)
+
+// Authorize runs check on every call to the tool, replays included, before its
+// input is looked at. To refuse, return an [*Error] with [CodeUnauthenticated] or
+// [CodeForbidden]. [CallFrom] says who is calling. Several checks run in order.
+func Authorize(check func(context.Context) error) ToolOption {
+	return func(t *tool) { t.authorize = append(t.authorize, check) }
+}
+
+// Timeout ends the handler's context after d and answers [CodeTimeout], whether or
+// not the handler has returned. There is none by default.
+func Timeout(d time.Duration) ToolOption {
+	return func(t *tool) { t.timeout = d }
+}

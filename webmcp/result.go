@@ -1,0 +1,74 @@
+package webmcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+)
+
+// A Result is how a call ended: with Data, or with an Error. Its JSON is the same
+// for the agent, the page and an HTTP client:
+//
+//	{"success": true, "data": {"id": 7}}
+//	{"success": false, "error": {"code": "NOT_FOUND", "message": "…"}}
+type Result struct {
+	Data  json.RawMessage
+	Error *Error
+	// Warning qualifies a success: a write was done, but its data is null because it
+	// could not be sent; or the tool runs in the page, and its input was only checked.
+	Warning string
+	// Replayed reports that this is the stored result of an earlier call with the
+	// same idempotency key. It is not part of the JSON.
+	Replayed bool
+	// Cookies holds what [SetCookie] was given. It is not part of the JSON.
+	Cookies []*http.Cookie
+}
+
+// Status returns the HTTP status that fits the result.
+func (r Result) Status() int {
+	switch {
+	case r.Error == nil:
+		return http.StatusOK
+	case r.Error.Status >= 400 && r.Error.Status <= 599:
+		return r.Error.Status
+	}
+	return cmp.Or(statuses[r.Error.Code], http.StatusUnprocessableEntity)
+}
+
+// MarshalJSON writes the result as the agent reads it.
+func (r Result) MarshalJSON() ([]byte, error) { return r.encode(), nil }
+
+func (r Result) encode() []byte {
+	if r.Error != nil {
+		failure, _ := json.Marshal(r.Error) // strings and numbers always encode
+		return append(append([]byte(`{"success":false,"error":`), failure...), '}')
+	}
+	out := append(make([]byte, 0, len(r.Data)+32), `{"success":true,"data":`...)
+	if out = append(out, r.Data...); len(r.Data) == 0 {
+		out = append(out, "null"...)
+	}
+	if r.Warning != "" {
+		warning, _ := json.Marshal(r.Warning)
+		out = append(append(out, `,"warning":`...), warning...)
+	}
+	return append(out, '}')
+}
+
+// UnmarshalJSON reads what [Result.MarshalJSON] writes.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	var wire struct {
+		Success *bool
+		Data    json.RawMessage
+		Error   *Error
+		Warning string
+	}
+	if err := json.Unmarshal(data, &wire); err != nil {
+		return err
+	}
+	if wire.Success == nil || *wire.Success != (wire.Error == nil) {
+		return errors.New(`webmcp: not a result, which has "success" and either "data" or "error"`)
+	}
+	*r = Result{Data: wire.Data, Error: wire.Error, Warning: wire.Warning}
+	return nil
+}

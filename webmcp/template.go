@@ -1,0 +1,133 @@
+package webmcp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+)
+
+// FuncMap returns functions for html/template. Each escapes what it writes, and
+// fails the template on a tool, field or scope that the registry does not have.
+//
+//	{{webmcpScript "/webmcp/" .Nonce}}
+//
+// writes the endpoint's meta tag and the script tag, with a version that lets the
+// browser cache the bundle for good. The nonce is optional.
+//
+//	<dialog {{webmcpScope "task" "taskId" .ID}}>
+//
+// writes the attributes of one or more scopes, with pairs of names and values for
+// fields tagged from:"scope".
+//
+//	<form method="post" {{webmcpForm "add_todo"}}>
+//	<input {{webmcpField "add_todo" "title"}}>
+//
+// write the attributes that make a form a tool, and a control's name, description
+// and bounds. See [Registry.FormHandler].
+func (r *Registry) FuncMap() template.FuncMap {
+	return template.FuncMap{
+		"webmcpScript": r.scriptTags,
+		"webmcpScope":  r.scopeAttributes,
+		"webmcpForm":   r.formAttributes,
+		"webmcpField":  r.fieldAttributes,
+	}
+}
+
+// attributes writes pairs of names and values, leaving out those with no value.
+func attributes(pairs ...string) template.HTMLAttr {
+	var written []string
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			written = append(written, pair[0]+`="`+template.HTMLEscapeString(pair[1])+`"`)
+		}
+	}
+	return template.HTMLAttr(strings.Join(written, " ")) //nolint:gosec // escaped above
+}
+
+var scriptTemplate = template.Must(template.New("").Parse(
+	`<meta name="webmcp-endpoint" content="{{.Prefix}}">` +
+		`<script type="module" src="{{.Prefix}}tools.js?v={{.Version}}"{{with .Nonce}} nonce="{{.}}"{{end}}></script>`))
+
+func (r *Registry) scriptTags(prefix string, nonce ...string) (template.HTML, error) {
+	b := r.loadBundle()
+	if b == nil {
+		return "", errors.New("the registry has no bundle; pass the generated files to SetBundle")
+	}
+	var out strings.Builder
+	err := scriptTemplate.Execute(&out, struct{ Prefix, Version, Nonce string }{strings.TrimSuffix(prefix, "/") + "/", b.version, strings.Join(nonce, "")})
+	return template.HTML(out.String()), err //nolint:gosec // written by html/template
+}
+
+func (r *Registry) scopeAttributes(scopes string, pairs ...any) (template.HTMLAttr, error) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	var fields []string
+	for scope := range strings.FieldsSeq(scopes) {
+		known := false
+		for _, t := range r.ordered {
+			if slices.Contains(t.Scopes, scope) {
+				known, fields = true, append(fields, t.ScopeFields...)
+			}
+		}
+		if !known {
+			return "", fmt.Errorf("no tool has the scope %q", scope)
+		}
+	}
+	if len(pairs) == 0 {
+		return attributes("data-webmcp-scope", scopes), nil
+	}
+	values := map[string]any{}
+	for pair := range slices.Chunk(pairs, 2) {
+		name, _ := pair[0].(string)
+		if len(pair) < 2 || !slices.Contains(fields, name) {
+			return "", fmt.Errorf("give pairs of a name and a value; the scope %q fills the fields %q", scopes, fields)
+		}
+		values[name] = pair[1]
+	}
+	encoded, err := json.Marshal(values)
+	return attributes("data-webmcp-scope", scopes, "data-webmcp-values", string(encoded)), err
+}
+
+func (r *Registry) formAttributes(name string) (template.HTMLAttr, error) {
+	t := r.lookup(name)
+	if t == nil || t.Form == "" {
+		return "", fmt.Errorf(`no tool named %q is tagged form:"auto" or form:"review"`, name)
+	}
+	written := attributes("toolname", t.Name, "tooltitle", t.Title, "tooldescription", t.Description)
+	if t.Form == "auto" {
+		written += " toolautosubmit"
+	}
+	return written, nil
+}
+
+func (r *Registry) fieldAttributes(tool, name string) (template.HTMLAttr, error) {
+	t := r.lookup(tool)
+	if t == nil {
+		return "", fmt.Errorf("there is no tool named %q", tool)
+	}
+	field, err := t.formFields()
+	if err != nil {
+		return "", err
+	}
+	required := true
+	for part := range strings.SplitSeq(name, ".") {
+		if field.Properties[part] == nil {
+			return "", fmt.Errorf("the tool %q has no field %q", tool, name)
+		}
+		required = required && slices.Contains(field.Required, part)
+		field, _ = field.Properties[part].plain()
+	}
+	description, _ := field.Description.(string)
+	written := attributes("name", name, "toolparamdescription", description,
+		"min", string(field.Minimum), "max", string(field.Maximum), "minlength", string(field.MinLength), "maxlength", string(field.MaxLength))
+	if field.Type == "number" {
+		written += ` step="any"`
+	}
+	if required && field.Type != "boolean" && field.Type != "array" { // on a checkbox it would mean "must be ticked"
+		written += " required"
+	}
+	return written, nil
+}
