@@ -42,3 +42,5 @@ require (
 	modernc.org/memory v1.12.1 // indirect
 	modernc.org/sqlite v1.63.0 // indirect
 )
+
+tool github.com/gowebmcp/sdk/jsgen/cmd/webmcp-gen

@@ -1,0 +1,114 @@
+package jsgen
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+//go:embed runtime/*.ts runtime/*.css
+var runtime embed.FS
+
+// parts are the runtime's modules that go into a bundle only if a tool needs them.
+var parts = []struct {
+	name   string
+	needed func(webmcp.ManifestTool) bool
+}{
+	{"confirm", func(t webmcp.ManifestTool) bool { return t.Confirm }},
+	{"form", func(t webmcp.ManifestTool) bool { return t.Form != "" }},
+	{"mask", func(t webmcp.ManifestTool) bool { return len(t.Secrets) > 0 }},
+	{"page", func(t webmcp.ManifestTool) bool { return t.Page }},
+	{"values", func(t webmcp.ManifestTool) bool { return len(t.ScopeFields) > 0 }},
+}
+
+// privateNames are properties that only the runtime reads. Copies of the bundle share
+// objects that have them, so changing this list needs a new key in state.ts.
+var privateNames = strings.Fields(`specs parts settings activations implementations listeners registrations
+	marked warned calls observer scheduled polling polyfillFailure controller answered failure running overdue listener`)
+
+func shortNames() map[string]any {
+	names := map[string]any{}
+	for i, name := range privateNames {
+		names[name] = string(rune('a' + i))
+	}
+	return names
+}
+
+// bundle puts each tool on a line of its own above the minified runtime, so that a
+// change to one tool is a change to one line.
+func bundle(m webmcp.Manifest) ([]byte, error) {
+	script := bytes.NewBufferString(generatedMark + "const webmcpTools = [\n")
+	for _, t := range m.Tools {
+		line, err := json.Marshal(struct {
+			webmcp.ManifestTool
+			OutputSchema any `json:"outputSchema,omitempty"` // these hide the schemas that the browser does not need
+			CallSchema   any `json:"callSchema,omitempty"`
+		}{ManifestTool: t})
+		if err != nil {
+			return nil, err
+		}
+		// In a JavaScript literal that key would set the prototype.
+		script.Write(bytes.ReplaceAll(line, []byte(`"__proto__":`), []byte(`["__proto__"]:`)))
+		script.WriteString(",\n")
+	}
+	script.WriteString("];\n")
+
+	built := api.Build(api.BuildOptions{
+		Stdin:             &api.StdinOptions{Contents: entry(m), Loader: api.LoaderTS},
+		Bundle:            true,
+		Format:            api.FormatESModule,
+		Target:            api.ES2022,
+		MinifyWhitespace:  true,
+		MinifyIdentifiers: true,
+		MinifySyntax:      true,
+		MangleProps:       "^(" + strings.Join(privateNames, "|") + ")$",
+		MangleCache:       shortNames(),
+		Plugins:           []api.Plugin{{Name: "runtime", Setup: loadRuntime}},
+	})
+	if len(built.Errors) > 0 {
+		return nil, fmt.Errorf("esbuild: %s", built.Errors[0].Text)
+	}
+	// The polyfill's URL is not for an application's bundler to resolve. Minifying drops such comments.
+	script.Write(bytes.Replace(built.OutputFiles[0].Contents, []byte("import("), []byte("import(/* @vite-ignore */ /* webpackIgnore: true */"), 1))
+	return script.Bytes(), nil
+}
+
+func entry(m webmcp.Manifest) string {
+	var source strings.Builder
+	var used []string
+	for _, part := range parts {
+		if slices.ContainsFunc(m.Tools, part.needed) {
+			fmt.Fprintf(&source, "import { %s } from \"./%[1]s.ts\";\n", part.name)
+			used = append(used, part.name)
+		}
+	}
+	if slices.Contains(used, "page") {
+		source.WriteString(`export { implement } from "./page.ts";`)
+	}
+	fmt.Fprintf(&source, `import { start } from "./index.ts";
+export { activate, callTool, configure, status, subscribe } from "./index.ts";
+export const tools = start(webmcpTools, { %s });`, strings.Join(used, ", "))
+	return source.String()
+}
+
+func loadRuntime(build api.PluginBuild) {
+	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		return api.OnResolveResult{Path: path.Join("runtime", args.Path), Namespace: "runtime"}, nil
+	})
+	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "runtime"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		data, err := runtime.ReadFile(args.Path)
+		if path.Ext(args.Path) == ".css" {
+			css := string(api.Transform(string(data), api.TransformOptions{Loader: api.LoaderCSS, MinifyWhitespace: true}).Code)
+			return api.OnLoadResult{Contents: &css, Loader: api.LoaderText}, err
+		}
+		return api.OnLoadResult{Contents: new(string(data)), Loader: api.LoaderTS}, err
+	})
+}

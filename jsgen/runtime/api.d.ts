@@ -1,0 +1,50 @@
+import type { CallEnded, CallStarted, Result, Settings, Source, Status } from "./contract.ts";
+import type { ScopeMap, ToolMap, tools } from "./generated.d.ts";
+
+export type ToolName = keyof ToolMap;
+export type Input<Name extends ToolName> = ToolMap[Name]["input"];
+export type Output<Name extends ToolName> = ToolMap[Name]["output"];
+export type Scope = keyof ScopeMap;
+
+/** Checking `tool` narrows the type of `result`. */
+export type ResultEvent = { [Name in ToolName]: CallEnded<Name, Output<Name>> }[ToolName];
+export type CallEvent = CallStarted<ToolName> | ResultEvent;
+
+/** Calls a tool whose name is not known until run time. */
+export declare function callTool(name: string, input?: unknown, source?: Source): Promise<Result>;
+
+/**
+ * Offers a scope's tools until the signal aborts or the returned function is called.
+ * `values` fill the fields tagged from:"scope".
+ */
+export declare function activate<Name extends Scope>(
+  scope: Name,
+  options?: { signal?: AbortSignal | undefined; values?: ScopeMap[Name] },
+): () => void;
+
+/** Reports every call as it begins and ends. A promise returned for a result holds it, as `waitUntil` does. */
+export declare function subscribe(
+  listener: (event: CallEvent) => unknown,
+  options?: { signal?: AbortSignal | undefined },
+): () => void;
+
+/** Changes the settings that are given, and keeps the others. */
+export declare function configure(settings: Settings): void;
+
+/** Says which tools are registered, once the list has settled, or why none is. */
+export declare function status(): Promise<Status>;
+
+declare global {
+  interface Window {
+    __webmcp: { tools: typeof tools; callTool: typeof callTool; status: typeof status };
+  }
+  /** These bubble up from the body. */
+  interface GlobalEventHandlersEventMap {
+    "webmcp:call": CustomEvent<CallStarted<ToolName>>;
+    "webmcp:result": CustomEvent<ResultEvent>;
+    /** Follows webmcp:result when a tool that is not read-only has succeeded. */
+    "webmcp:write": CustomEvent<ResultEvent>;
+    /** The status may have changed. */
+    "webmcp:change": CustomEvent<null>;
+  }
+}

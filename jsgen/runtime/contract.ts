@@ -1,0 +1,84 @@
+/** Who made a call. It informs feeds and traces, and grants nothing. */
+export type Source = "human" | "agent" | "simulator";
+
+/** A failure, written for a model or a person to act on. */
+export interface ToolError {
+  /** One of the library's codes, such as INVALID_INPUT, or the application's own. */
+  code: string;
+  message: string;
+  /** Each thing wrong with the input, with a path such as items[2].qty. */
+  faults?: { path: string; message: string }[];
+  retryAfterSeconds?: number;
+  /** Finds an unexpected error in the server's log. */
+  id?: string;
+}
+
+/**
+ * How a call ended; calls never reject. `warning` is set only when a write was done
+ * but its data could not be sent, and `data` is then null.
+ */
+export type Result<Data = unknown> =
+  | { success: true; data: Data; warning?: string }
+  | { success: false; error: ToolError };
+
+export interface CallOptions {
+  /** Cancels a read-only call. A write that has been sent runs to its end. */
+  signal?: AbortSignal | undefined;
+  /** The default is "human". */
+  source?: Source | undefined;
+}
+
+/** A call that has begun. Secret fields are masked. */
+export interface CallStarted<Name = string> {
+  phase: "call";
+  /** Pairs the two events of one call. */
+  id: number;
+  tool: Name;
+  source: Source | undefined;
+  /** As it was sent, so not yet checked. */
+  input: unknown;
+  /** In milliseconds since 1970. */
+  start: number;
+}
+
+/** A call that has ended, but whose caller does not have the result yet. */
+export interface CallEnded<Name = string, Data = unknown> extends Omit<CallStarted<Name>, "phase"> {
+  phase: "result";
+  result: Result<Data>;
+  /** In milliseconds. */
+  duration: number;
+  /** Holds the result, for two seconds at most, until the page has redrawn. */
+  waitUntil(redrawn: unknown): void;
+}
+
+/** A call that waits for the person's approval. */
+export interface Approval {
+  tool: string;
+  title: string | undefined;
+  description: string;
+  input: unknown;
+  /** Aborted if the agent gives up. */
+  signal: AbortSignal | undefined;
+}
+
+export interface Settings {
+  /** Where the registry is mounted. The default is `<meta name="webmcp-endpoint">`, then /webmcp/. */
+  endpoint?: string | (() => string);
+  /** Gives extra headers for each call, such as a bearer token. */
+  headers?: () => HeadersInit | Promise<HeadersInit>;
+  /** A polyfill's URL or loader, used only where the API is missing. The default is `<meta name="webmcp-polyfill">`. */
+  polyfill?: string | (() => Promise<unknown>);
+  /** Other origins whose frames may see and call the tools. The default is none. */
+  exposedTo?: string[];
+  /** Replaces the confirmation dialog. Only true approves. */
+  confirm?: (call: Approval) => boolean | Promise<boolean>;
+}
+
+export interface Status {
+  /** The names of the tools that the bundle has registered. */
+  tools: string[];
+  /** Why there are none, or why the browser refused some. */
+  cause?: "no-document" | "insecure-origin" | "unsupported" | "polyfill-failed" | "rejected" | "no-active-scope";
+  /** The cause in words, with its remedy. */
+  message?: string;
+}

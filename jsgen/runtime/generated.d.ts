@@ -1,0 +1,10 @@
+// Stands in for what jsgen writes from a manifest, so that api.d.ts can be checked alone.
+
+export interface ToolMap {
+  [name: string]: { input: object; output: unknown };
+}
+export interface ScopeMap {
+  [name: string]: object;
+}
+export type PageTool = string;
+export declare const tools: object;

@@ -1,0 +1,49 @@
+import { call } from "./call.ts";
+import type { CallEnded, CallOptions, CallStarted, Result, Settings, Source } from "./contract.ts";
+import { schedule } from "./reconcile.ts";
+import { observeScopes } from "./scopes.ts";
+import { hold, inBrowser, type Parts, type Spec, state, type Values } from "./state.ts";
+import { status } from "./status.ts";
+
+export { status };
+
+interface Lifetime {
+  signal?: AbortSignal;
+}
+
+type Tools = Record<string, (input?: unknown, options?: CallOptions) => Promise<Result>>;
+
+/** Makes these the page's tools, in place of those of any bundle loaded before. */
+export function start(specs: Spec[], parts: Parts): Tools {
+  const tools: Tools = Object.fromEntries(
+    specs.map(({ name }) => [
+      name,
+      (input?: unknown, options?: CallOptions) => call(name, input, { ...options, source: options?.source ?? "human" }),
+    ]),
+  );
+  if (inBrowser) {
+    state.specs = new Map(specs.map((spec) => [spec.name, spec]));
+    state.parts = parts;
+    state.observer ??= observeScopes(schedule);
+    Object.assign(window, { __webmcp: { tools, callTool, status } });
+    schedule();
+  }
+  return tools;
+}
+
+export function callTool(name: string, input?: unknown, source?: Source): Promise<Result> {
+  return call(name, input, { source });
+}
+
+export function activate(scope: string, options?: Lifetime & { values?: Values }): () => void {
+  return hold(state.activations, { scope, values: options?.values }, options?.signal, schedule);
+}
+
+export function subscribe(listener: (event: CallStarted | CallEnded) => unknown, options?: Lifetime): () => void {
+  return hold(state.listeners, { listener }, options?.signal);
+}
+
+export function configure(settings: Settings): void {
+  Object.assign(state.settings, settings);
+  schedule();
+}
