@@ -1,0 +1,115 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+)
+
+const usage = `Usage:
+  webmcp list URL              list the page's tools
+  webmcp call URL TOOL [JSON]  call one as an agent does; JSON of - reads standard input
+  webmcp doctor URL            say why the page has no tools, and lint those it has
+
+The browser is the one that WEBMCP_BROWSER names, or else the one installed.
+
+Exit codes:
+  0 success    1 the tool failed, or doctor found a fault    2 wrong usage
+  3 no browser, or the page did not load    4 no such tool, or none    5 timeout
+
+Flags, before or after the arguments:`
+
+type command struct {
+	verb, tool   string
+	url          *url.URL
+	input        json.RawMessage
+	json, public bool
+	cookies      []*http.Cookie
+	browserFlags []string
+	timeout      time.Duration
+	wait         time.Duration
+	stdout       io.Writer
+}
+
+func (c *command) flags() *flag.FlagSet {
+	flags := flag.NewFlagSet("webmcp", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.BoolVar(&c.json, "json", false, "print JSON")
+	flags.BoolVar(&c.public, "public", false, "doctor: expect an origin-trial token on localhost too")
+	flags.DurationVar(&c.timeout, "timeout", 30*time.Second, "give up after this long")
+	flags.DurationVar(&c.wait, "wait", 2*time.Second, "how long after loading to wait for tools")
+	flags.Func("cookie", "send these cookies, written `name=value; other=value`; may be repeated", func(text string) error {
+		cookies, err := http.ParseCookie(text)
+		c.cookies = append(c.cookies, cookies...)
+		return err
+	})
+	flags.Func("profile", "use the browser profile in this `directory`, which no running browser may have open", func(dir string) error {
+		// The defaults would hide the keychain that encrypts the profile's cookies.
+		c.browserFlags = append(c.browserFlags, "--user-data-dir="+dir, "--password-store=false", "--use-mock-keychain=false")
+		return nil
+	})
+	flags.Func("browser-flag", "pass this `flag` to the browser; may be repeated", func(text string) error {
+		c.browserFlags = append(c.browserFlags, text)
+		return nil
+	})
+	return flags
+}
+
+func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
+	c := &command{stdout: stdout, input: json.RawMessage("{}")}
+	flags := c.flags()
+	var words []string
+	for len(args) > 0 {
+		err := flags.Parse(args)
+		if errors.Is(err, flag.ErrHelp) {
+			say(stdout, usage)
+			flags.SetOutput(stdout)
+			flags.PrintDefaults()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if args = flags.Args(); len(args) > 0 {
+			words, args = append(words, args[0]), args[1:]
+		}
+	}
+	if len(words) == 0 || !slices.Contains(map[string][]int{"list": {2}, "doctor": {2}, "call": {3, 4}}[words[0]], len(words)) {
+		return nil, errors.New("use list URL, call URL TOOL [JSON] or doctor URL")
+	}
+	if c.timeout <= 0 || c.wait < 0 {
+		return nil, errors.New("--timeout must be positive, and --wait not negative")
+	}
+	var err error
+	if c.url, err = url.Parse(words[1]); err != nil || !slices.Contains([]string{"http", "https", "file"}, c.url.Scheme) {
+		return nil, fmt.Errorf("%q is not a page's URL; start it with http:// or https://", words[1])
+	}
+	if c.verb = words[0]; c.verb == "call" {
+		c.tool = words[2]
+	}
+	if len(words) == 4 {
+		return c, c.readInput(words[3], stdin)
+	}
+	return c, nil
+}
+
+func (c *command) readInput(arg string, stdin io.Reader) (err error) {
+	if c.input = json.RawMessage(arg); arg == "-" {
+		if c.input, err = io.ReadAll(stdin); err != nil {
+			return err
+		}
+	}
+	var object map[string]json.RawMessage
+	if err := json.Unmarshal(c.input, &object); err != nil || object == nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return fmt.Errorf("the input is not JSON: %w", syntax)
+		}
+		return errors.New(`the input must be a JSON object, such as {"name":"Ada"}`)
+	}
+	return nil
+}

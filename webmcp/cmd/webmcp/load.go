@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/browser"
+)
+
+// quiet is how long a list of tools must stand still to count as complete.
+const quiet = 250 * time.Millisecond
+
+// load opens the page, and waits for the tool to be called or else for the whole list.
+func (c *command) load(tab *browser.Tab) (*network.Response, error) {
+	for _, cookie := range c.cookies {
+		params := network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: c.url.String(), Path: "/"}
+		if _, err := chromedp.Call(tab.Context, network.SetCookie, params); err != nil {
+			return nil, fmt.Errorf("setting the cookie %s: %w", cookie.Name, err)
+		}
+	}
+	response, err := chromedp.Run(tab.Context, chromedp.NavigateResponse(c.url.String()))
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", c.url.Redacted(), err)
+	}
+	if response == nil {
+		response = &network.Response{URL: c.url.String()}
+	}
+	ctx, cancel := context.WithTimeout(tab.Context, c.wait)
+	defer cancel()
+	if c.tool != "" {
+		_ = tab.Await(ctx, func() bool { return slices.Contains(tab.Names(), c.tool) }) // call reports its absence
+		return response, tab.Context.Err()
+	}
+	_ = tab.Await(ctx, func() bool { return len(tab.Names()) > 0 }) // none is an answer too
+	for seen := []string(nil); !slices.Equal(seen, tab.Names()) && ctx.Err() == nil; time.Sleep(quiet) {
+		seen = tab.Names()
+	}
+	return response, tab.Context.Err()
+}

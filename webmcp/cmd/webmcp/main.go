@@ -1,0 +1,90 @@
+// Command webmcp lists, calls and diagnoses the WebMCP tools of any page, through a
+// real browser.
+//
+//	webmcp list URL
+//	webmcp call URL TOOL [JSON]
+//	webmcp doctor URL
+//
+// Run it with -h for its flags and exit codes.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/browser"
+)
+
+const (
+	exitOK      = 0
+	exitFault   = 1
+	exitUsage   = 2
+	exitNoPage  = 3
+	exitNoTool  = 4
+	exitTimeout = 5
+)
+
+// errFault means that the command ran, and has printed what it found wrong.
+var errFault = errors.New("fault")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(code)
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c, err := parse(args, stdin, stdout)
+	if errors.Is(err, flag.ErrHelp) {
+		return exitOK
+	}
+	if err != nil {
+		say(stderr, "webmcp: %v\nRun webmcp -h for help.", err)
+		return exitUsage
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	err = c.execute(ctx)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFault):
+		return exitFault
+	case errors.Is(err, browser.ErrNoTool):
+		say(stderr, "webmcp: %v\nTo learn why, run webmcp doctor.", err)
+		return exitNoTool
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		say(stderr, "webmcp: no answer in %v; raise --timeout. A call that was begun may have taken effect.", c.timeout)
+		return exitTimeout
+	}
+	say(stderr, "webmcp: %v", err)
+	return exitNoPage
+}
+
+func (c *command) execute(ctx context.Context) error {
+	tab, err := browser.Start(ctx, c.browserFlags)
+	if err != nil {
+		return err
+	}
+	defer tab.Close()
+	if c.verb == "doctor" {
+		return c.doctor(tab)
+	}
+	response, err := c.load(tab)
+	switch {
+	case err != nil:
+		return err
+	case response.Status >= 400:
+		return fmt.Errorf("%s answered %d; check the URL, and pass --cookie or --profile if it needs a login", response.URL, response.Status)
+	case c.verb == "list":
+		return c.list(tab)
+	}
+	return c.call(tab)
+}

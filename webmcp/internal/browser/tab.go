@@ -1,0 +1,164 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	protocol "github.com/chromedp/cdproto/webmcp"
+	"github.com/chromedp/chromedp"
+)
+
+// A Tab is one page, and what it has told the protocol.
+type Tab struct {
+	// Context runs chromedp actions in the tab.
+	Context context.Context
+	// Close closes the tab; for the first, it ends the browser.
+	Close func()
+
+	mu        sync.Mutex
+	changed   chan struct{} // closed, and replaced, at each event
+	tools     map[toolKey]*protocol.Tool
+	responses map[string]*protocol.EventToolResponded
+	problems  []string
+}
+
+type toolKey struct {
+	frame cdp.FrameID
+	name  string
+}
+
+// Start starts a headless browser with WebMCP on. Each flag, written --name or
+// --name=value, replaces the default of that name.
+func Start(ctx context.Context, flags []string) (*Tab, error) {
+	path, err := find()
+	if err != nil {
+		return nil, err
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1280, 800),
+		chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("enable-features", "WebMCP"),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium refuses root otherwise
+	for _, flag := range flags {
+		name, value, valued := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+		if valued && value != "false" {
+			options = append(options, chromedp.Flag(name, value))
+		} else {
+			options = append(options, chromedp.Flag(name, !valued))
+		}
+	}
+	allocator, release := chromedp.NewExecAllocator(ctx, options...)
+	tab, err := open(allocator, release)
+	if err != nil {
+		return nil, fmt.Errorf("starting %s: %w", path, err)
+	}
+	return tab, nil
+}
+
+// NewTab opens another tab, with the same cookies.
+func (t *Tab) NewTab() (*Tab, error) { return open(t.Context, func() {}) }
+
+func open(parent context.Context, release func()) (*Tab, error) {
+	ctx, cancel := chromedp.NewContext(parent)
+	t := &Tab{Context: ctx, changed: make(chan struct{}), tools: map[toolKey]*protocol.Tool{}, responses: map[string]*protocol.EventToolResponded{}}
+	t.Close = sync.OnceFunc(func() {
+		graceful, stop := context.WithTimeout(ctx, 5*time.Second) // lets a profile be saved
+		defer stop()
+		_ = chromedp.Cancel(graceful)
+		cancel()
+		release()
+	})
+	err := chromedp.Listen(ctx, t.hear)
+	if err == nil {
+		if _, err = chromedp.Call(ctx, protocol.Enable, cdp.Empty{}); err != nil {
+			err = fmt.Errorf("this browser has no WebMCP; install a newer one (%w)", err)
+		}
+	}
+	if err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Tab) hear(event any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch event := event.(type) {
+	case *protocol.EventToolsAdded:
+		for _, tool := range event.Tools {
+			t.tools[toolKey{tool.FrameID, tool.Name}] = tool
+		}
+	case *protocol.EventToolsRemoved:
+		for _, tool := range event.Tools {
+			delete(t.tools, toolKey{tool.FrameID, tool.Name})
+		}
+	case *protocol.EventToolResponded:
+		if t.responses[event.InvocationID] == nil { // a navigation can send a second, empty one
+			t.responses[event.InvocationID] = event
+		}
+	case *page.EventFrameDetached:
+		t.forget(event.FrameID)
+	case *page.EventFrameNavigated:
+		if t.forget(event.Frame.ID); event.Frame.ParentID == "" {
+			clear(t.tools)
+		}
+		if event.Type == page.NavigationTypeBackForwardCacheRestore {
+			go t.relist()
+		}
+	default:
+		if problem := consoleProblem(event); problem != "" {
+			t.problems = append(t.problems, problem)
+		}
+		return
+	}
+	close(t.changed)
+	t.changed = make(chan struct{})
+}
+
+func (t *Tab) forget(frame cdp.FrameID) {
+	for key := range t.tools {
+		if key.frame == frame {
+			delete(t.tools, key)
+		}
+	}
+}
+
+// relist has the browser announce its tools again. A failure means that the tab has closed.
+func (t *Tab) relist() {
+	_, _ = chromedp.Call(t.Context, protocol.Disable, cdp.Empty{})
+	_, _ = chromedp.Call(t.Context, protocol.Enable, cdp.Empty{})
+}
+
+// Await returns when done, which it asks after each event, reports true.
+func (t *Tab) Await(ctx context.Context, done func() bool) error {
+	for {
+		t.mu.Lock()
+		changed := t.changed
+		t.mu.Unlock()
+		if done() {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Problems returns the console's warnings and errors since it was last called.
+func (t *Tab) Problems() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	problems := slices.Clone(t.problems)
+	t.problems = nil
+	return problems
+}

@@ -1,0 +1,107 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	protocol "github.com/chromedp/cdproto/webmcp"
+	"github.com/chromedp/chromedp"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+// ErrNoTool means that the page does not offer the tool.
+var ErrNoTool = errors.New("the page has no such tool")
+
+// Tools returns what the page offers now, in order of name.
+func (t *Tab) Tools() []webmcp.Definition {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	tools := []webmcp.Definition{}
+	for _, tool := range t.tools {
+		def := webmcp.Definition{Name: tool.Name, Description: tool.Description, InputSchema: slices.Clone([]byte(tool.InputSchema))}
+		if a := tool.Annotations; a != nil {
+			def.Hints = webmcp.Hints{ReadOnly: a.ReadOnly, Untrusted: a.UntrustedContent, Consequential: a.Consequential, Debugging: a.Debugging}
+		}
+		tools = append(tools, def)
+	}
+	slices.SortFunc(tools, func(a, b webmcp.Definition) int { return strings.Compare(a.Name, b.Name) })
+	return tools
+}
+
+// Names returns the names of [Tab.Tools].
+func (t *Tab) Names() []string {
+	var names []string
+	for _, tool := range t.Tools() {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+// invokeParams names the tool both ways: older builds take the name, newer ones the ID.
+type invokeParams struct {
+	FrameID  cdp.FrameID     `json:"frameId"`
+	ToolName string          `json:"toolName"`
+	ToolID   protocol.ToolID `json:"toolId,omitempty"`
+	Input    json.RawMessage `json:"input"`
+}
+
+var invoke = cdp.Command[invokeParams, protocol.InvokeToolResult]{Method: protocol.CommandInvokeTool}
+
+// Invoke begins a call, waiting for the tool to be offered, and returns the call's ID.
+func (t *Tab) Invoke(ctx context.Context, name string, input json.RawMessage) (string, error) {
+	var tool *protocol.Tool
+	if t.Await(ctx, func() bool { tool = t.tool(name); return tool != nil }) != nil {
+		return "", fmt.Errorf("%w as %q; it has %q", ErrNoTool, name, t.Names())
+	}
+	started, err := chromedp.Call(ctx, invoke, invokeParams{tool.FrameID, name, tool.ToolID, input})
+	return started.InvocationID, err
+}
+
+func (t *Tab) tool(name string) *protocol.Tool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for key, tool := range t.tools {
+		if key.name == name {
+			return tool
+		}
+	}
+	return nil
+}
+
+// Cancel cancels a call.
+func (t *Tab) Cancel(ctx context.Context, id string) error {
+	_, err := chromedp.Call(ctx, protocol.CancelInvocation, protocol.CancelInvocationParams{InvocationID: id})
+	return err
+}
+
+// Outcome waits for a call to end. It returns what the agent received, and the same
+// as a result: the output of a tool that another library made becomes its data.
+func (t *Tab) Outcome(ctx context.Context, id string) (output json.RawMessage, result webmcp.Result, err error) {
+	var response *protocol.EventToolResponded
+	err = t.Await(ctx, func() bool {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		response = t.responses[id]
+		return response != nil
+	})
+	switch {
+	case err != nil:
+		return nil, result, err
+	case response.Status == protocol.InvocationStatusCanceled:
+		result.Error = webmcp.Errorf(webmcp.CodeCancelled, "The call was cancelled.")
+	case response.Status == protocol.InvocationStatusError:
+		result.Error = webmcp.Errorf(webmcp.CodeInternal, "The tool failed in the page: %s", strings.TrimSpace(response.ErrorText+" "+describe(response.Exception)))
+	case json.Unmarshal(response.Output, &result) != nil:
+		result = webmcp.Result{Data: json.RawMessage(response.Output)}
+	}
+	if output = json.RawMessage(response.Output); len(output) == 0 {
+		output, err = result.MarshalJSON()
+	}
+	return output, result, err
+}

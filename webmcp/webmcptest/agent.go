@@ -1,0 +1,65 @@
+package webmcptest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+// Tools returns the tools that the browser lists now, in order of name. It keeps their
+// names, descriptions, hints and input schemas.
+func (p *Page) Tools() []webmcp.Definition { return p.tab.Tools() }
+
+// WaitTools returns once the browser lists these tools, in any order, and no others.
+func (p *Page) WaitTools(names ...string) {
+	p.t.Helper()
+	want := slices.Sorted(slices.Values(names))
+	p.step(fmt.Sprintf("waiting for the tools %q", want), func(ctx context.Context) error {
+		return p.tab.Await(ctx, func() bool { return slices.Equal(p.tab.Names(), want) })
+	})
+}
+
+// Call calls a tool as an agent does, once it is listed, and waits for the result. The
+// input is a JSON object, or "" for none. The output of a tool that was not made with
+// this SDK becomes the result's data.
+func (p *Page) Call(name, input string) webmcp.Result {
+	p.t.Helper()
+	return p.Start(name, input).Wait()
+}
+
+// A Pending is a call that has begun.
+type Pending struct {
+	page     *Page
+	name, id string
+}
+
+// Start is [Page.Call] without waiting for the result.
+func (p *Page) Start(name, input string) *Pending {
+	p.t.Helper()
+	call := &Pending{page: p, name: name}
+	p.step("calling "+name, func(ctx context.Context) (err error) {
+		call.id, err = p.tab.Invoke(ctx, name, json.RawMessage(cmp.Or(input, "{}")))
+		return err
+	})
+	return call
+}
+
+// Cancel gives up on the call, whose result is then CANCELLED.
+func (c *Pending) Cancel() {
+	c.page.t.Helper()
+	c.page.step("cancelling "+c.name, func(ctx context.Context) error { return c.page.tab.Cancel(ctx, c.id) })
+}
+
+// Wait returns the call's result.
+func (c *Pending) Wait() (result webmcp.Result) {
+	c.page.t.Helper()
+	c.page.step("waiting for the result of "+c.name, func(ctx context.Context) (err error) {
+		_, result, err = c.page.tab.Outcome(ctx, c.id)
+		return err
+	})
+	return result
+}

@@ -1,0 +1,17 @@
+package webmcptest
+
+import (
+	"os"
+	"testing"
+
+	"github.com/gowebmcp/sdk/jsgen"
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+// CheckBundle fails the test unless dir holds what webmcp-gen would write for r.
+func CheckBundle(t testing.TB, r *webmcp.Registry, dir string) {
+	t.Helper()
+	if err := jsgen.Check(r.Manifest(), os.DirFS(dir)); err != nil {
+		t.Errorf("%s: %v", dir, err)
+	}
+}
