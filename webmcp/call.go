@@ -91,6 +91,7 @@ type callState struct {
 
 	mu      sync.Mutex
 	cookies []*http.Cookie
+	deepest context.Context // the last that middleware passed on, for trace hooks
 }
 
 type stateKey struct{}

@@ -72,6 +72,9 @@ func New(options ...Option) *Registry {
 	}
 	r.chain = r.dispatch
 	for _, wrap := range slices.Backward(r.middleware) {
+		if len(r.traces) > 0 {
+			r.chain = noteContext(r.chain)
+		}
 		r.chain = wrap(r.chain)
 	}
 	return r

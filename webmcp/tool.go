@@ -38,7 +38,7 @@ func declare(t reflect.Type) (ManifestTool, error) {
 	embed, ok := reflect.StructField{}, false
 	if t.Kind() == reflect.Struct {
 		embed, ok = t.FieldByName("Tool")
-		for f := range t.Fields() { // an input field may be called Tool too, deeper down
+		for f := range t.Fields() { // it may be embedded under an alias
 			if f.Type == reflect.TypeFor[Tool]() {
 				embed, ok = f, true
 			}

@@ -25,7 +25,7 @@ type Trace struct {
 }
 
 // WithTrace calls hook after each call and before its reply, so it should be
-// quick. It may be given more than once.
+// quick. Its context is the last that middleware passed on. It may be given more than once.
 func WithTrace(hook func(context.Context, Trace)) Option {
 	return func(r *Registry) { r.traces = append(r.traces, hook) }
 }
@@ -49,6 +49,17 @@ func LogTrace(logger *slog.Logger) func(context.Context, Trace) {
 	}
 }
 
+func noteContext(next CallFunc) CallFunc {
+	return func(ctx context.Context, call Call) Result {
+		if s := stateFrom(ctx); s != nil {
+			s.mu.Lock()
+			s.deepest = ctx
+			s.mu.Unlock()
+		}
+		return next(ctx, call)
+	}
+}
+
 func (s *callState) trace(start time.Time, result Result) {
 	t := Trace{Time: start, Duration: time.Since(start), Tool: s.name, Source: s.call.Source, Caller: s.call.Caller, Input: s.maskedInput()}
 	if s.accepted.Load() {
@@ -56,10 +67,16 @@ func (s *callState) trace(start time.Time, result Result) {
 	}
 	result.Cookies, result.Data = nil, s.masked(result.Data)
 	t.Result = result
+	s.mu.Lock()
+	ctx := s.deepest
+	s.mu.Unlock()
+	if ctx == nil {
+		ctx = s
+	}
 	for _, hook := range s.registry.traces {
 		func() {
 			defer s.rescue(new(Result)) // a broken hook must not lose the result
-			hook(s, t)
+			hook(ctx, t)
 		}()
 	}
 }
