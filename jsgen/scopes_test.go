@@ -1,0 +1,134 @@
+package jsgen_test
+
+import (
+	"testing"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+// countRegistrations wraps the native registerTool, and counts its calls by name in window.made.
+const countRegistrations = `<script>
+	window.made = {};
+	const native = document.modelContext.registerTool.bind(document.modelContext);
+	document.modelContext.registerTool = (tool, options) => { made[tool.name] = (made[tool.name] ?? 0) + 1; return native(tool, options); };
+</script>`
+
+func TestAgentCallsATool(t *testing.T) {
+	s := newSite(t)
+	p := s.open("")
+	waitTools(p)
+	equal(t, p.Tools()[1].Hints, webmcp.Hints{ReadOnly: true, Untrusted: true})
+	equal(t, text(p.Call("add", `{"n":"2"}`)), `{"success":true,"data":2}`)
+	equal(t, s.lastTrace().Source, "agent")
+	equal(t, s.count("/webmcp/"), 2) // the bundle and the call
+	contains(t, text(p.Call("add", `{"m":2}`)), `"success":false`, "INVALID_INPUT")
+	equal(t, p.Eval(`m.tools.add({n: 1})`), `{"success":true,"data":3}`)
+	equal(t, s.lastTrace().Source, "human")
+	p.Eval(`__webmcp.callTool("add", {n: 1}, "simulator")`)
+	equal(t, s.lastTrace().Source, "simulator")
+	contains(t, p.Eval(`__webmcp.callTool("toString")`), "UNKNOWN_TOOL")
+	console(t, p)
+}
+
+func TestScopesAreCountedAndShared(t *testing.T) {
+	p := newSite(t).open(countRegistrations + `<p id="one" data-webmcp-scope="a"></p><dialog><p data-webmcp-scope="b"></p></dialog>`)
+	waitTools(p, "a", "ab")
+	p.Eval(`window.stop1 = m.activate("a"); window.life = new AbortController(); m.activate("a", {signal: life.signal}); one.remove()`)
+	p.Eval(`stop1(); stop1(); document.querySelector("dialog").showModal()`)
+	waitTools(p, "a", "b", "ab")
+	p.Eval(`life.abort(); m.activate("a", {signal: life.signal}); 0`)
+	waitTools(p, "b", "ab")
+	equal(t, p.Eval(`made`), `{"echo":1,"add":1,"a":1,"ab":1,"b":1}`)
+	p.Eval(`document.querySelector("dialog").close()`)
+	waitTools(p)
+	console(t, p)
+
+	p.Eval(`document.body.dataset.webmcpScope = "a  tpyo"`)
+	waitTools(p, "a", "ab")
+	p.Eval(`document.body.dataset.webmcpScope = "tpyo"`)
+	waitTools(p)
+	console(t, p, `No tool has the scope "tpyo"`)
+}
+
+func TestRandomScopeChanges(t *testing.T) {
+	p := newSite(t).open(`<dialog id="box"></dialog>`)
+	equal(t, p.Eval(`(async () => {
+		let seed = 7, checks = 0;
+		const random = (n) => (seed = seed * 48271 % 2147483647) % n;
+		const live = [];
+		for (let step = 1; step <= 1000; step++) {
+			const scope = ["a", "b", "task"][random(3)], kind = random(9);
+			if (kind === 0) live.push({scope, end: m.activate(scope)});
+			else if (kind <= 2) {
+				const wrapper = document.createElement("div");
+				wrapper.appendChild(document.createElement("p")).dataset.webmcpScope = scope;
+				(kind === 1 ? box : document.body).append(wrapper);
+				live.push({scope, boxed: kind === 1, end: () => wrapper.remove()});
+			} else if (kind === 3) box.open ? box.close() : box.show();
+			else if (live.length) live.splice(random(live.length), 1)[0].end();
+
+			const pace = random(4);
+			if (pace === 1) await 0;
+			if (pace === 2) await new Promise((resume) => setTimeout(resume));
+			if (pace === 3 || step === 1000) {
+				await m.status();
+				const on = (name) => live.some((each) => each.scope === name && (!each.boxed || box.open));
+				const want = [on("a") && "a", (on("a") || on("b")) && "ab", "add", on("b") && "b", on("task") && "comment", "echo"].filter(Boolean);
+				const got = (await document.modelContext.getTools()).map((tool) => tool.name).sort();
+				if (String(got) !== String(want)) return "step " + step + ": " + got + " for " + want;
+				checks++;
+			}
+		}
+		return checks > 200;
+	})()`), "true")
+	console(t, p)
+}
+
+func TestBundleLoadedTwice(t *testing.T) {
+	s := newSite(t)
+	p := s.open(countRegistrations + `<script type="module" src="/webmcp/tools.js?again"></script>`)
+	waitTools(p)
+	p.Eval(`m.activate("a"); import("/webmcp/tools.js?hot").then((hot) => { hot.activate("a"); hot.activate("b"); })`)
+	waitTools(p, "a", "b", "ab")
+	equal(t, p.Eval(`Object.values(made).every((n) => n === 1)`), "true")
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+
+	// A hot reload after the declarations changed.
+	p.Eval(`fetch("/webmcp/tools.js").then((r) => r.text()).then((source) => import(URL.createObjectURL(new Blob(
+		[source.replace("Add to the total.", "New words.").replace(/.*"name":"b".*\n/, "")], {type: "text/javascript"})))).then(() => m.status())`)
+	p.Wait(`made.add === 2`)
+	waitTools(p, "a", "ab")
+	equal(t, p.Tools()[2].Description, "New words.")
+	console(t, p)
+}
+
+func TestScopeValues(t *testing.T) {
+	p := newSite(t).open(`<dialog id="box" open {{webmcpScope "task" "taskId" 9007199254740993}}></dialog>`)
+	waitTools(p, "comment")
+	contains(t, string(p.Tools()[1].InputSchema), `"properties":{"text":{"type":"string"}}`, `"required":["text"]`)
+	contains(t, text(p.Call("comment", `{"text":"x","taskId":5}`)), `"taskId":"9007199254740993"`)
+	contains(t, p.Eval(`m.tools.comment({text: "x", taskId: 5})`), `"taskId":5`)
+	p.Eval(`box.dataset.webmcpValues = '{"taskId":0}'`)
+	contains(t, text(p.Call("comment", `{"text":"x"}`)), "INVALID_INPUT", "taskId")
+	p.Eval(`window.end = m.activate("task", {values: {taskId: 3}}); 0`)
+	contains(t, text(p.Call("comment", `{"text":"x"}`)), `"taskId":3`)
+	p.Eval(`end(); delete box.dataset.webmcpValues`)
+	contains(t, text(p.Call("comment", `{"text":"x","taskId":5}`)), "INVALID_INPUT")
+	console(t, p)
+}
+
+func TestNavigationBackAndForward(t *testing.T) {
+	s := newSite(t)
+	second := s.page("/second", `<p data-webmcp-scope="b"></p>`)
+	p := s.open(`<p data-webmcp-scope="a"></p><script>addEventListener("pageshow", (event) => { window.restored = event.persisted; })</script>`)
+	waitTools(p, "a", "ab")
+	p.Navigate(second)
+	waitTools(p, "b", "ab")
+	p.Eval(`setTimeout(() => history.back())`)
+	p.Wait(`window.restored`)
+	waitTools(p, "a", "ab")
+	equal(t, text(p.Call("a", "")), `{"success":true,"data":{}}`)
+	p.Eval(`setTimeout(() => history.forward())`)
+	waitTools(p, "b", "ab")
+	console(t, p)
+}

@@ -1,0 +1,139 @@
+package jsgen_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
+)
+
+func (s *site) answer(h http.HandlerFunc) { s.intercept.Store(&h) }
+
+func html(status int) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, "<html>A page")
+	}
+}
+
+func TestRepliesThatAreNotResults(t *testing.T) {
+	s := newSite(t)
+	p := s.open("")
+	for _, each := range []struct {
+		reply       http.HandlerFunc
+		read, write webmcp.Code
+		advice      string
+	}{
+		{http.RedirectHandler("/login", http.StatusFound).ServeHTTP, "UNAUTHENTICATED", "UNAUTHENTICATED", "sign in"},
+		{html(200), "UNAUTHENTICATED", "UNAUTHENTICATED", "sign in"},
+		{html(401), "UNAUTHENTICATED", "UNAUTHENTICATED", "sign in"},
+		{html(403), "FORBIDDEN", "FORBIDDEN", "Reload"},
+		{html(429), "RATE_LIMITED", "RATE_LIMITED", "Wait"},
+		{html(502), "UNAVAILABLE", "OUTCOME_UNKNOWN", "Check"},
+	} {
+		s.answer(each.reply)
+		equal(t, p.Call("echo", "").Error.Code, each.read)
+		contains(t, text(p.Call("add", `{"n":1}`)), string(each.write), each.advice)
+	}
+}
+
+// cutOff starts a reply and breaks the connection, which a browser does not answer by sending again.
+func cutOff(w http.ResponseWriter) {
+	w.Header().Set("Content-Length", "99")
+	_, _ = io.WriteString(w, "{")
+	_ = http.NewResponseController(w).Flush()
+	panic(http.ErrAbortHandler)
+}
+
+func TestLostReply(t *testing.T) {
+	s := newSite(t)
+	p := s.open("")
+	loseFirst := func(then http.Handler) {
+		s.answer(func(w http.ResponseWriter, req *http.Request) {
+			if strings.Contains(req.URL.Path, "/call/") {
+				s.registry.ServeHTTP(httptest.NewRecorder(), req)
+				cutOff(w)
+			}
+			then.ServeHTTP(w, req)
+		})
+	}
+	loseFirst(s.registry)
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+	equal(t, p.Call("add", `{"n":"x"}`).Error.Code, "INVALID_INPUT")
+
+	stranger := newSite(t) // a replica that shares no store, or the same one after a restart
+	loseFirst(stranger.registry)
+	equal(t, p.Call("add", `{"n":1}`).Error.Code, "OUTCOME_UNKNOWN")
+
+	loseFirst(html(401)) // the write is done, so this refusal must not be passed on
+	equal(t, p.Call("add", `{"n":1}`).Error.Code, "OUTCOME_UNKNOWN")
+	equal(t, s.total.Load(), 3)
+	equal(t, stranger.total.Load(), 0)
+}
+
+func TestTabOpenAcrossADeploy(t *testing.T) {
+	s := newSite(t)
+	p := s.open("")
+	type NewAdd struct {
+		webmcp.Tool `name:"add" description:"Add."`
+		Amount      int `json:"amount"`
+	}
+	deployed := webmcp.New()
+	webmcp.Handle(deployed, same[NewAdd])
+	s.answer(deployed.ServeHTTP)
+	contains(t, text(p.Call("add", `{"n":1}`)), "STALE_TOOL", "Reload the page")
+	contains(t, text(p.Call("echo", "")), "STALE_TOOL")
+}
+
+func TestEndpointAndHeadersAreReadPerCall(t *testing.T) {
+	s := newSite(t)
+	s.mux.Handle("/other/", s.registry)
+	seen := make(chan string, 1)
+	s.during.Store(new(func(ctx context.Context) {
+		req := webmcp.CallFrom(ctx).Request
+		seen <- strings.Join([]string{req.URL.Path, req.Header.Get("X-Meta"), req.Header.Get("X-Cookie"), req.Header.Get("Authorization")}, "|")
+	}))
+	p := s.open(`<meta id="at" name="webmcp-endpoint" content=""><meta id="token" name="csrf-token" content="one">
+		<meta name="webmcp-header" content="X-Meta" data-meta="csrf-token"><meta name="webmcp-header" content="X-Cookie" data-cookie="csrf">`)
+	p.Call("echo", "")
+	equal(t, <-seen, "/webmcp/call/echo|one||")
+	p.Eval(`at.content = "/other"; token.content = "two"; document.cookie = "xcsrf=no"; document.cookie = "csrf=a%3Db";
+		m.configure({headers: async () => ({Authorization: "Bearer t"})})`)
+	p.Call("echo", "")
+	equal(t, <-seen, "/other/call/echo|two|a=b|Bearer t")
+	p.Eval(`m.configure({endpoint: () => "/other/x/"})`)
+	p.Call("echo", "")
+	contains(t, <-seen, "/other/x/call/echo")
+}
+
+func TestOtherOrigins(t *testing.T) {
+	app, stranger := newSite(t), newSite(t)
+	api := newSite(t, webmcp.WithTrustedOrigins(app.URL), webmcp.WithCaller(func(req *http.Request) webmcp.Caller {
+		return webmcp.Caller{User: req.Header.Get("Cookie")}
+	}))
+	p := webmcptest.Open(t, api.page("/login", "", "Set-Cookie", "session=ada; HttpOnly"))
+	endpoint := `<meta name="webmcp-endpoint" content="` + api.URL + `/webmcp/">`
+
+	// The ports differ and the site does not, so the browser attaches the cookie to all of these.
+	p.Navigate(stranger.page("/page", endpoint+`<iframe name="sink"></iframe>
+		<form id="trap" method="post" target="sink" enctype="text/plain" action="`+api.URL+`/webmcp/call/a"></form>`))
+	p.Eval(`Promise.allSettled([
+		fetch(trap.action, {method: "POST", mode: "no-cors", credentials: "include"}),
+		fetch(trap.action, {method: "POST", credentials: "include", headers: {"Content-Type": "application/json"}, body: "{}"}),
+		new Promise((resolve) => { document.querySelector("iframe").onload = resolve; trap.submit(); }),
+	]).then(() => 0)`)
+	equal(t, p.Call("echo", "").Error.Code, "UNAVAILABLE")
+	equal(t, api.count("/webmcp/call/a"), 3)
+	api.mu.Lock()
+	equal(t, len(api.traces), 0)
+	api.mu.Unlock()
+
+	p.Navigate(app.bare("/page", endpoint+`<script type="module" src="`+api.URL+`/webmcp/tools.js"></script>`))
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+	equal(t, api.lastTrace().Caller.User, "session=ada")
+}

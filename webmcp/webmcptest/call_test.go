@@ -1,0 +1,79 @@
+package webmcptest_test
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
+)
+
+type AddTodo struct {
+	webmcp.Tool `name:"add_todo" description:"Add an item to the list."`
+
+	Title string `json:"title" jsonschema:"minLength=1"`
+}
+
+type Todo struct {
+	Title string `json:"title" jsonschema:"maxLength=10"`
+	Owner string `json:"owner"`
+}
+
+func tools() *webmcp.Registry {
+	r := webmcp.New()
+	webmcp.Handle(r, func(ctx context.Context, in AddTodo) (Todo, error) {
+		return Todo{in.Title, webmcp.CallFrom(ctx).Caller.User}, nil
+	})
+	return r
+}
+
+func TestAddTodo(t *testing.T) {
+	r, ada := tools(), webmcptest.As(webmcp.Caller{User: "ada"})
+
+	todo := webmcptest.Call[Todo](t, r, AddTodo{Title: "Buy milk"}, ada)
+	if todo.Owner != "ada" {
+		t.Errorf("the owner is %q", todo.Owner)
+	}
+	if err := webmcptest.CallError(t, r, AddTodo{}, ada); err.Code != webmcp.CodeInvalidInput {
+		t.Errorf("an empty title gave %v", err)
+	}
+	if result := webmcptest.CallJSON(t, r, "add_todo", `{"title":7}`, ada); result.Error != nil {
+		t.Errorf("a number was not repaired: %v", result.Error)
+	}
+}
+
+// A spy notes how a test would have failed.
+type spy struct {
+	testing.TB
+	said string
+}
+
+func (s *spy) Errorf(format string, args ...any) { s.said += fmt.Sprintf(format, args...) }
+
+func (s *spy) Fatalf(format string, args ...any) {
+	s.Errorf(format, args...)
+	runtime.Goexit()
+}
+
+func TestTheKitFailsTests(t *testing.T) {
+	for want, test := range map[string]func(testing.TB){
+		"breaks its output schema: title": func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), &AddTodo{Title: "Far too long a title"}) },
+		"the call failed: INVALID_INPUT":  func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), AddTodo{}) },
+		"want an error":                   func(tb testing.TB) { webmcptest.CallError(tb, tools(), AddTodo{Title: "x"}) },
+		"is not a int":                    func(tb testing.TB) { webmcptest.Call[int](tb, tools(), AddTodo{Title: "x"}) },
+		"embeds webmcp.Tool":              func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), 7) },
+		"run go generate":                 func(tb testing.TB) { webmcptest.CheckBundle(tb, tools(), t.TempDir()) },
+	} {
+		s, done := &spy{TB: t}, make(chan struct{})
+		go func() {
+			defer close(done)
+			test(s)
+		}()
+		if <-done; !strings.Contains(s.said, want) {
+			t.Errorf("got %q; want %q", s.said, want)
+		}
+	}
+}
