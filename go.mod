@@ -43,4 +43,7 @@ require (
 	golang.org/x/tools v0.52.0 // indirect
 )
 
-tool github.com/gowebmcp/sdk/jsgen/cmd/webmcp-gen
+tool (
+	github.com/evanw/esbuild/cmd/esbuild
+	github.com/gowebmcp/sdk/jsgen/cmd/webmcp-gen
+)

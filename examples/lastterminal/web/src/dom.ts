@@ -1,0 +1,48 @@
+export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found {
+  const found = document.getElementById(id);
+  if (!found) throw Error(`The page has no #${id}.`);
+  return found as Found;
+}
+
+/** Makes an element. Strings become text nodes, so nothing that an agent sends is ever markup. */
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export function button(onclick: () => unknown, ...children: (Node | string)[]): HTMLButtonElement {
+  return make("button", { type: "button", onclick }, ...children);
+}
+
+export function onSubmit(form: HTMLElement, submit: () => unknown): void {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
+  });
+}
+
+const drawn = new WeakMap<Element, string>();
+
+/** Redraws only when the data has changed, so that focus and selection stay where they are. */
+export function fill<Data>(parent: Element, data: Data, draw: (data: Data) => (Node | string)[]): void {
+  const key = JSON.stringify(data);
+  if (drawn.get(parent) === key) return;
+  drawn.set(parent, key);
+  parent.replaceChildren(...draw(data));
+}
+
+export const stillness: MediaQueryList = matchMedia("(prefers-reduced-motion: reduce)");
+
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, milliseconds));
+}
+
+/** A beat in an animation, which is no time at all where no one would see it. */
+export async function beat(milliseconds: number): Promise<void> {
+  if (!stillness.matches && !document.hidden) await sleep(milliseconds);
+}

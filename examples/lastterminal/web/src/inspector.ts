@@ -1,0 +1,93 @@
+import { callTool } from "../webmcp/tools.js";
+import { byId, make, onSubmit } from "./dom.ts";
+import { clock } from "./feed.ts";
+import { type Call, game } from "./game.ts";
+
+interface Tool {
+  name: string;
+  description: string;
+  annotations?: { readOnlyHint?: boolean };
+  inputSchema: { properties: Record<string, { type: string }> };
+  outputSchema: object;
+}
+
+const dialog = byId<HTMLDialogElement>("inspector");
+const text = byId<HTMLInputElement>("trace-text");
+const source = byId<HTMLSelectElement>("trace-source");
+const rows = new WeakMap<Call, HTMLElement>(); // kept, so that an open row stays open
+
+const json = (value: unknown): string => JSON.stringify(value, null, 2);
+
+function matching(): Call[] {
+  const wanted = text.value.toLowerCase();
+  return (game?.calls ?? []).filter(
+    (call) => (!source.value || call.source === source.value) && JSON.stringify(call).toLowerCase().includes(wanted),
+  );
+}
+
+function row(call: Call): HTMLElement {
+  const { result } = call;
+  const summary = make(
+    "summary",
+    {},
+    `${clock(call.time)} `,
+    make("span", { className: call.source }, call.source),
+    ` ${call.tool} `,
+    make("span", { className: result.success ? "good" : "bad" }, result.success ? "ok" : result.error.code),
+    make("span", { className: "dim" }, ` ${call.milliseconds.toFixed(2)} ms`),
+  );
+  const parts = [make("pre", {}, `input ${json(call.input)}`), make("pre", {}, `result ${json(result)}`)];
+  const made = rows.get(call) ?? make("details", {}, summary, ...parts);
+  rows.set(call, made);
+  return made;
+}
+
+export function drawTrace(): void {
+  if (!dialog.open) return;
+  byId("trace").replaceChildren(...matching().map(row));
+  byId("mcp").textContent = location.origin + (game?.mcp ?? "");
+}
+
+function download(): void {
+  const href = URL.createObjectURL(new Blob([json(matching())], { type: "application/json" }));
+  make("a", { href, download: "last-terminal-trace.json" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+function toolEntry({ name, description, annotations, inputSchema, outputSchema }: Tool): HTMLElement {
+  const blanks = Object.entries(inputSchema.properties).map(([field, { type }]) => [field, type === "array" ? [] : ""]);
+  const input = make("textarea", { value: JSON.stringify(Object.fromEntries(blanks)), ariaLabel: `Input for ${name}` });
+  const output = make("pre", { role: "status" });
+  const schema = (title: string, value: object): HTMLElement =>
+    make("details", {}, make("summary", {}, title), make("pre", {}, json(value)));
+  const form = make("form", {}, input, make("button", { className: "primary" }, `Call ${name}`), output);
+  onSubmit(form, async () => {
+    try {
+      output.textContent = json(await callTool(name, JSON.parse(input.value), "human"));
+    } catch (error) {
+      output.textContent = `The input is not JSON. ${error}`;
+    }
+  });
+  return make(
+    "details",
+    { id: `tool-${name}` },
+    make("summary", {}, name, make("span", { className: "dim" }, annotations?.readOnlyHint ? " read-only" : "")),
+    make("p", { className: "dim" }, description),
+    schema("Input schema", inputSchema),
+    schema("Output schema", outputSchema),
+    form,
+  );
+}
+
+export function setUpInspector(): void {
+  text.oninput = source.oninput = drawTrace;
+  byId("trace-download").onclick = download;
+  byId("inspector-open").onclick = async () => {
+    dialog.showModal();
+    drawTrace();
+    const list = byId("tool-list");
+    if (list.childElementCount > 0) return;
+    const manifest: { tools: Tool[] } = await (await fetch("/webmcp/tools.json")).json();
+    list.replaceChildren(...manifest.tools.map(toolEntry));
+  };
+}

@@ -1,0 +1,46 @@
+import { status, subscribe, tools } from "../webmcp/tools.js";
+import { setUpArchive } from "./archive.ts";
+import { setUpDecoder } from "./decoder.ts";
+import { setUpDemo } from "./demo.ts";
+import { byId } from "./dom.ts";
+import { addToFeed, clearFeed } from "./feed.ts";
+import { sync, watch } from "./game.ts";
+import { drawTrace, setUpInspector } from "./inspector.ts";
+import { setUpMap } from "./map.ts";
+import { offerRestart, setUpRestart, withdrawRestart } from "./restart.ts";
+import { setUpSound } from "./sound.ts";
+import { notify, show } from "./stage.ts";
+
+async function showStatus(reachable: boolean): Promise<void> {
+  const { tools: offered, cause, message } = await status();
+  let text = `WebMCP is on: an agent in this browser has ${offered.length} tools. Ask it to help you escape.`;
+  if (cause) text = `WebMCP is off. ${message} You can still play, or watch the demo.`;
+  if (!reachable) text = "The server cannot be reached. Trying again…";
+  const line = byId("status");
+  line.dataset.online = `${reachable && !cause}`;
+  if (line.textContent !== text) line.textContent = text;
+}
+
+for (const setUp of [setUpSound, setUpMap, setUpDecoder, setUpArchive, setUpInspector, setUpDemo, setUpRestart]) setUp();
+byId("begin").onclick = () => tools.inspect_system({ system: "security" });
+
+// Whoever made a call, its result is held until the page shows it.
+subscribe((event) => {
+  if (event.phase !== "result") return;
+  if (!event.result.success) notify(event.result.error.message, "bad");
+  return sync();
+});
+
+watch({
+  async changed(game, fresh) {
+    if (fresh.length === 0) {
+      withdrawRestart();
+      clearFeed();
+    }
+    addToFeed(fresh.length > 0 ? fresh : game.calls);
+    drawTrace();
+    await show(game, fresh);
+  },
+  expired: () => offerRestart(true),
+  reachable: showStatus,
+});
