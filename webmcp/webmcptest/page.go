@@ -120,7 +120,7 @@ func evaluate(ctx context.Context, script string) (string, error) {
 	if err != nil || len(value) == 0 {
 		return "null", err
 	}
-	return string(value), nil
+	return string(browser.Plain(value)), nil
 }
 
 // Wait returns once a JavaScript expression is truthy, across navigations too.

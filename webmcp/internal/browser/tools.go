@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	protocol "github.com/chromedp/cdproto/webmcp"
 	"github.com/chromedp/chromedp"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gowebmcp/sdk/webmcp"
 )
@@ -24,7 +25,7 @@ func (t *Tab) Tools() []webmcp.Definition {
 	defer t.mu.Unlock()
 	tools := []webmcp.Definition{}
 	for _, tool := range t.tools {
-		def := webmcp.Definition{Name: tool.Name, Description: tool.Description, InputSchema: slices.Clone([]byte(tool.InputSchema))}
+		def := webmcp.Definition{Name: tool.Name, Description: tool.Description, InputSchema: Plain(tool.InputSchema)}
 		if a := tool.Annotations; a != nil {
 			def.Hints = webmcp.Hints{ReadOnly: a.ReadOnly, Untrusted: a.UntrustedContent, Consequential: a.Consequential, Debugging: a.Debugging}
 		}
@@ -90,18 +91,26 @@ func (t *Tab) Outcome(ctx context.Context, id string) (output json.RawMessage, r
 		response = t.responses[id]
 		return response != nil
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, result, err
+	}
+	switch output = Plain(response.Output); {
 	case response.Status == protocol.InvocationStatusCanceled:
 		result.Error = webmcp.Errorf(webmcp.CodeCancelled, "The call was cancelled.")
 	case response.Status == protocol.InvocationStatusError:
 		result.Error = webmcp.Errorf(webmcp.CodeInternal, "The tool failed in the page: %s", strings.TrimSpace(response.ErrorText+" "+describe(response.Exception)))
-	case json.Unmarshal(response.Output, &result) != nil:
-		result = webmcp.Result{Data: json.RawMessage(response.Output)}
+	case json.Unmarshal(output, &result) != nil:
+		result = webmcp.Result{Data: output}
 	}
-	if output = json.RawMessage(response.Output); len(output) == 0 {
+	if len(output) == 0 {
 		output, err = result.MarshalJSON()
 	}
 	return output, result, err
+}
+
+// Plain copies JSON without the \u escapes that the protocol gives all but ASCII.
+func Plain(data []byte) json.RawMessage {
+	plain := jsontext.Value(slices.Clone(data))
+	_ = plain.Format() // what it cannot rewrite, such as half a surrogate pair, stays as it is
+	return json.RawMessage(plain)
 }

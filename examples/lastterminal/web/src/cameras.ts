@@ -40,6 +40,7 @@ function thumbnail(camera: Camera): HTMLButtonElement {
 
 export function drawCameras({ screen: { room, feed } }: Snapshot): void {
   clearInterval(timer);
+  byId("feed-view").hidden = room?.system !== "surveillance" || !feed;
   if (room?.system !== "surveillance") return;
   const wall = byId("cameras");
   fill(wall, room.cameras, (cameras) => cameras.map(thumbnail));

@@ -14,7 +14,10 @@ import { notify, show } from "./stage.ts";
 async function showStatus(reachable: boolean): Promise<void> {
   const { tools: offered, cause, message } = await status();
   let text = `WebMCP is on: an agent in this browser has ${offered.length} tools. Ask it to help you escape.`;
-  if (cause) text = `WebMCP is off. ${message} You can still play, or watch the demo.`;
+  if (cause) text = `WebMCP is off: ${message}`;
+  if (cause === "unsupported") {
+    text = "WebMCP is off. To play with an agent, start Chrome with --enable-features=WebMCP. The demo needs nothing.";
+  }
   if (!reachable) text = "The server cannot be reached. Trying again…";
   const line = byId("status");
   line.dataset.online = `${reachable && !cause}`;

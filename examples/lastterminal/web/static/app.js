@@ -608,6 +608,7 @@ function thumbnail(camera) {
 }
 function drawCameras({ screen: { room, feed: feed2 } }) {
   clearInterval(timer);
+  byId("feed-view").hidden = room?.system !== "surveillance" || !feed2;
   if (room?.system !== "surveillance") return;
   const wall = byId("cameras");
   fill(wall, room.cameras, (cameras) => cameras.map(thumbnail));
@@ -830,7 +831,10 @@ async function show2(game2, fresh) {
 async function showStatus(reachable) {
   const { tools: offered, cause, message } = await status();
   let text2 = `WebMCP is on: an agent in this browser has ${offered.length} tools. Ask it to help you escape.`;
-  if (cause) text2 = `WebMCP is off. ${message} You can still play, or watch the demo.`;
+  if (cause) text2 = `WebMCP is off: ${message}`;
+  if (cause === "unsupported") {
+    text2 = "WebMCP is off. To play with an agent, start Chrome with --enable-features=WebMCP. The demo needs nothing.";
+  }
   if (!reachable) text2 = "The server cannot be reached. Trying again\u2026";
   const line2 = byId("status");
   line2.dataset.online = `${reachable && !cause}`;
