@@ -35,8 +35,11 @@ func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 // failure turns any error from the application's code into a result.
 func (s *callState) failure(ctx context.Context, err error) Result {
 	coded, _ := errors.AsType[*Error](err)
+	fault, isFault := errors.AsType[schema.Fault](err)
 	switch {
 	case coded != nil:
+	case isFault:
+		coded = &Error{Code: CodeInvalidInput, Message: fault.Error(), Faults: []schema.Fault{fault}}
 	case errors.Is(ctx.Err(), context.DeadlineExceeded) && errors.Is(err, context.DeadlineExceeded):
 		coded = s.timedOut()
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):

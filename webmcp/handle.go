@@ -12,7 +12,8 @@ import (
 )
 
 // Handle adds the tool that In declares; see [Tool]. The handler receives only
-// input that passed In's schema.
+// input that passed In's schema. To fail with a code it returns an [*Error]; to blame one
+// field of the input, a [schema.Fault].
 //
 // A bad declaration panics, naming the type, the field and the remedy.
 func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, error), options ...ToolOption) {

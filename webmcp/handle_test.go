@@ -103,7 +103,7 @@ func TestInputFieldNamedTool(t *testing.T) {
 		Tool   string `json:"tool"`
 	}
 	r := webmcp.New()
-	declare[*Pick](r)
+	webmcp.Handle(r, func(_ context.Context, in *Pick) (Pick, error) { return Pick{in.header, in.Tool}, nil })
 	post(r, "/call/pick", `{"tool":"saw"}`).want(t, 200, "", `"data":{"tool":"saw"}`)
 }
 

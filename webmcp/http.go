@@ -153,6 +153,10 @@ var (
 	noSniff  = []string{"nosniff"}
 )
 
+// ServeHTTP writes the result as the registry would. Session middleware can use it to
+// refuse a call in words that an agent can act on.
+func (r Result) ServeHTTP(w http.ResponseWriter, _ *http.Request) { writeResult(w, r) }
+
 func writeResult(w http.ResponseWriter, result Result) {
 	h := w.Header()
 	h["Content-Type"], h["Cache-Control"], h["X-Content-Type-Options"] = jsonType, noStore, noSniff

@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -30,6 +31,8 @@ func TestErrors(t *testing.T) {
 	post(r, "/call/look", "").want(t, 422, "TOO_EARLY")
 	fail = func() error { return &webmcp.Error{Code: "PAY", Status: 402} }
 	post(r, "/call/look", "").want(t, 402, "PAY")
+	fail = func() error { return schema.Fault{Path: "title", Message: "is taken"} }
+	post(r, "/call/look", "").want(t, 400, "INVALID_INPUT", `"faults":[{"path":"title","message":"is taken"}]`)
 	fail = func() error { return fmt.Errorf("private: %w", fs.ErrNotExist) }
 	post(r, "/call/look", "").want(t, 404, "NOT_FOUND")
 

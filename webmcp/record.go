@@ -29,9 +29,9 @@ type record struct {
 func (r record) encode() []byte {
 	var data bytes.Buffer
 	enc := json.NewEncoder(&data)
-	enc.SetEscapeHTML(false) // a replay has the very bytes of the first reply
-	_ = enc.Encode(r)        // Result.Data came from an encoder
-	return data.Bytes()
+	enc.SetEscapeHTML(false)         // a replay has the very bytes of the first reply
+	_ = enc.Encode(r)                // Result.Data came from an encoder
+	return bytes.Clone(data.Bytes()) // without the spare capacity, which a store would keep
 }
 
 // recordKey binds the idempotency key to the caller, or else to the request's

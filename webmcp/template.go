@@ -44,7 +44,7 @@ func attributes(pairs ...string) template.HTMLAttr {
 			written = append(written, pair[0]+`="`+template.HTMLEscapeString(pair[1])+`"`)
 		}
 	}
-	return template.HTMLAttr(strings.Join(written, " ")) //nolint:gosec // escaped above
+	return template.HTMLAttr(strings.Join(written, " ")) // escaped above
 }
 
 var scriptTemplate = template.Must(template.New("").Parse(
@@ -58,7 +58,7 @@ func (r *Registry) scriptTags(prefix string, nonce ...string) (template.HTML, er
 	}
 	var out strings.Builder
 	err := scriptTemplate.Execute(&out, struct{ Prefix, Version, Nonce string }{strings.TrimSuffix(prefix, "/") + "/", b.version, strings.Join(nonce, "")})
-	return template.HTML(out.String()), err //nolint:gosec // written by html/template
+	return template.HTML(out.String()), err // written by html/template
 }
 
 func (r *Registry) scopeAttributes(scopes string, pairs ...any) (template.HTMLAttr, error) {

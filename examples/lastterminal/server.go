@@ -32,7 +32,7 @@ func newServer(originTrialToken string) http.Handler {
 		http.Error(w, "Each game has its own MCP address. The page shows it under Inspector.", http.StatusNotFound)
 	})
 	mux.Handle("GET /{$}", s.byCookie(http.HandlerFunc(s.page)))
-	mux.Handle("GET /api/snapshot", s.byCookie(http.HandlerFunc(serveSnapshot)))
+	mux.HandleFunc("GET /api/snapshot", s.snapshot)
 	mux.Handle("POST /api/restart", http.NewCrossOriginProtection().Handler(s.byCookie(http.HandlerFunc(s.restart))))
 	mux.HandleFunc("GET /static/{file}", func(w http.ResponseWriter, req *http.Request) {
 		http.ServeFileFS(w, req, web, "web"+req.URL.Path)
@@ -103,11 +103,14 @@ func (s server) begin(w http.ResponseWriter, req *http.Request, resume bool) boo
 	return true
 }
 
-func serveSnapshot(w http.ResponseWriter, req *http.Request) {
+// snapshot never starts a game: a poll's cookie could replace that of a restart.
+func (s server) snapshot(w http.ResponseWriter, req *http.Request) {
 	var shot *snapshot // null tells the page that the game has expired
-	if s := sessionFrom(req.Context()); s != nil {
-		after, _ := strconv.Atoi(req.FormValue("after"))
-		shot = new(s.snapshot(req.FormValue("run"), after))
+	if cookie, err := req.Cookie(cookieName); err == nil {
+		if found := s.find(cookie.Value); found != nil {
+			after, _ := strconv.Atoi(req.FormValue("after"))
+			shot = new(found.snapshot(req.FormValue("run"), after))
+		}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(shot) // fails only if the client has gone

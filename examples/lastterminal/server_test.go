@@ -132,7 +132,7 @@ func TestGamesAreBoundedAndExpire(t *testing.T) {
 		player.call("get_game_state", "")
 		player.send("GET", "/api/snapshot", "")
 		for range maxGames {
-			(&visitor{server: server}).send("GET", "/api/snapshot", "")
+			(&visitor{server: server}).send("GET", "/", "")
 		}
 		contains(t, idler.call("get_game_state", ""), "GAME_EXPIRED")
 		contains(t, player.call("get_game_state", ""), `"success":true`)

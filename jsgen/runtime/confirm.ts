@@ -9,7 +9,11 @@ export async function confirm(spec: Spec, input: unknown, signal: AbortSignal | 
   return (await ask({ tool: spec.name, title: spec.title, description: spec.description, input, signal })) === true;
 }
 
-function add<Tag extends keyof HTMLElementTagNameMap>(parent: Element, tag: Tag, text = ""): HTMLElementTagNameMap[Tag] {
+function add<Tag extends keyof HTMLElementTagNameMap>(
+  parent: Element,
+  tag: Tag,
+  text = "",
+): HTMLElementTagNameMap[Tag] {
   const child = parent.appendChild(document.createElement(tag));
   child.textContent = text;
   return child;

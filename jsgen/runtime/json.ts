@@ -24,7 +24,11 @@ export function stringifyExactly(input: unknown, schema: Schema): string {
       }
     } else if (typeof value === "object") {
       for (const [key, member] of Object.entries(value ?? {})) {
-        check(member, memberSchema(rule, key), Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key);
+        check(
+          member,
+          memberSchema(rule, key),
+          Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key,
+        );
       }
     }
   };

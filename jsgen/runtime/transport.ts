@@ -76,7 +76,8 @@ export async function send(spec: Spec, body: string, { source, signal }: CallOpt
   for (const pause of [50, 400, 1500]) {
     await new Promise((resume) => setTimeout(resume, pause));
     const [result, replyHeaders] = (await post(`${base}outcome/${spec.name}`, { headers, body })) ?? [];
-    const known = replyHeaders?.has("Idempotent-Replayed") || (!result?.success && result?.error.code === "INVALID_INPUT");
+    const known =
+      replyHeaders?.has("Idempotent-Replayed") || (!result?.success && result?.error.code === "INVALID_INPUT");
     if (result && known) return result;
   }
   return lost(spec);

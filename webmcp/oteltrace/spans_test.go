@@ -31,7 +31,7 @@ func TestSpans(t *testing.T) {
 		r.Call(ctx, webmcp.Call{Tool: "missing"})
 		return false, webmcp.Errorf(webmcp.CodeUnavailable, "Down.")
 	})
-	webmcptest.CallError(t, r, SignIn{Password: "hush"}, webmcptest.As(webmcp.Caller{User: "ada"}))
+	_ = webmcptest.CallError(t, r, SignIn{Password: "hush"}, webmcptest.As(webmcp.Caller{User: "ada"}))
 
 	spans := recorder.Ended()
 	var names []string

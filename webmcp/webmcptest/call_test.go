@@ -62,7 +62,7 @@ func TestTheKitFailsTests(t *testing.T) {
 	for want, test := range map[string]func(testing.TB){
 		"breaks its output schema: title": func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), &AddTodo{Title: "Far too long a title"}) },
 		"the call failed: INVALID_INPUT":  func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), AddTodo{}) },
-		"want an error":                   func(tb testing.TB) { webmcptest.CallError(tb, tools(), AddTodo{Title: "x"}) },
+		"want an error":                   func(tb testing.TB) { _ = webmcptest.CallError(tb, tools(), AddTodo{Title: "x"}) },
 		"is not a int":                    func(tb testing.TB) { webmcptest.Call[int](tb, tools(), AddTodo{Title: "x"}) },
 		"embeds webmcp.Tool":              func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), 7) },
 		"run go generate":                 func(tb testing.TB) { webmcptest.CheckBundle(tb, tools(), t.TempDir()) },

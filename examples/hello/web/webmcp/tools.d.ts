@@ -92,8 +92,7 @@ export interface ToolError {
  * but its data could not be sent, and `data` is then null.
  */
 export type Result<Data = unknown> =
-  | { success: true; data: Data; warning?: string }
-  | { success: false; error: ToolError };
+  { success: true; data: Data; warning?: string } | { success: false; error: ToolError };
 
 export interface CallOptions {
   /** Cancels a read-only call. A write that has been sent runs to its end. */

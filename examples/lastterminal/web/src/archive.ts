@@ -17,7 +17,9 @@ export function setUpArchive(): void {
 export function drawArchive({ screen }: Snapshot): void {
   byId("seal").hidden = !!screen.index;
   byId("stacks").hidden = !screen.index;
-  fill(byId("topics"), screen.index?.topics ?? [], (topics) => topics.map((topic) => button(() => search(topic), topic)));
+  fill(byId("topics"), screen.index?.topics ?? [], (topics) =>
+    topics.map((topic) => button(() => search(topic), topic)),
+  );
   fill(byId("records"), screen.search?.records ?? [], (records) =>
     records.map(({ title, text }) => make("article", {}, make("h3", {}, title), make("p", {}, text))),
   );

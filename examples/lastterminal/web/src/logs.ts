@@ -9,7 +9,8 @@ export function drawLogs({ screen: { room, log, ending } }: Snapshot): void {
   fill(
     list,
     entries.map(({ id, title }) => ({ id, title })),
-    (named) => named.map(({ id, title }) => button(() => tools.read_log({ logId: id }), make("b", {}, id), ` ${title}`)),
+    (named) =>
+      named.map(({ id, title }) => button(() => tools.read_log({ logId: id }), make("b", {}, id), ` ${title}`)),
   );
   for (const [i, choice] of list.querySelectorAll("button").entries()) {
     choice.value = entries[i]?.id ?? "";

@@ -24,7 +24,8 @@ async function showStatus(reachable: boolean): Promise<void> {
   if (line.textContent !== text) line.textContent = text;
 }
 
-for (const setUp of [setUpSound, setUpMap, setUpDecoder, setUpArchive, setUpInspector, setUpDemo, setUpRestart]) setUp();
+for (const setUp of [setUpSound, setUpMap, setUpDecoder, setUpArchive, setUpInspector, setUpDemo, setUpRestart])
+  setUp();
 byId("begin").onclick = () => tools.inspect_system({ system: "security" });
 
 // Whoever made a call, its result is held until the page shows it.

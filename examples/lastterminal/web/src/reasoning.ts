@@ -26,7 +26,9 @@ async function findAnomaly(act: Act): Promise<{ clue: string; cipher: string }> 
     const log = need(await act(`“${title}” may say something about the keypad.`, "read_log", { logId: id }));
     leads.push(...(log.text.match(/CAM-\d+/g) ?? []));
   }
-  need(await act(`The logs name ${leads.join(" and ")}. To the monitors.`, "inspect_system", { system: "surveillance" }));
+  need(
+    await act(`The logs name ${leads.join(" and ")}. To the monitors.`, "inspect_system", { system: "surveillance" }),
+  );
   for (const [i, cameraId] of leads.entries()) {
     const thought = i === 0 ? `I will try ${cameraId} first.` : `That was a false lead. ${cameraId}, then.`;
     const { anomaly } = need(await act(thought, "inspect_surveillance", { cameraId }));
@@ -44,7 +46,11 @@ async function unlockSecurity(act: Act): Promise<string> {
     candidates.find((candidate) => digits(candidate) === digits(clue)),
     "a candidate with the camera's digits",
   );
-  need(await act(`Of ${candidates.join(", ")}, only ${code} is made of the digits on the wall.`, "unlock_security", { code }));
+  need(
+    await act(`Of ${candidates.join(", ")}, only ${code} is made of the digits on the wall.`, "unlock_security", {
+      code,
+    }),
+  );
   return code;
 }
 
@@ -52,13 +58,19 @@ async function restorePower(act: Act, why: string): Promise<void> {
   const { logs, switches = [] } = need(await act(why, "inspect_system", { system: "power" }));
   let procedure: string | undefined;
   for (const { id, title } of logs) {
-    const { text } = need(await act(`Four switches, 24 orders. I would rather read “${title}” than guess.`, "read_log", { logId: id }));
+    const { text } = need(
+      await act(`Four switches, 24 orders. I would rather read “${title}” than guess.`, "read_log", { logId: id }),
+    );
     if (!/withdrawn/i.test(text)) procedure = text;
   }
   const text = found(procedure, "a procedure that is still in force");
   const ordered = switches.toSorted((a, b) => text.indexOf(a.circuit) - text.indexOf(b.circuit));
   const plan = ordered.map((plate) => `${plate.circuit} (${plate.switch})`).join(", ");
-  need(await act(`One log was withdrawn. The other says: ${plan}.`, "restore_power", { sequence: ordered.map((plate) => plate.switch) }));
+  need(
+    await act(`One log was withdrawn. The other says: ${plan}.`, "restore_power", {
+      sequence: ordered.map((plate) => plate.switch),
+    }),
+  );
 }
 
 async function readExitRule(act: Act): Promise<string> {
@@ -82,5 +94,9 @@ export async function solve(act: Act): Promise<void> {
   let code = override;
   if (/backwards/.test(rule)) code = [...override].reverse().join("");
   if (/first digit moved to the end/.test(rule)) code = override.slice(1) + override.slice(0, 1);
-  need(await act(`The override was ${override}, so by the archive's rule the door wants ${code}.`, "unlock_exit", { code }));
+  need(
+    await act(`The override was ${override}, so by the archive's rule the door wants ${code}.`, "unlock_exit", {
+      code,
+    }),
+  );
 }

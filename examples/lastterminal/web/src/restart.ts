@@ -13,7 +13,7 @@ function begin(choice: string): void {
 export function offerRestart(expired: boolean): void {
   byId("again-title").textContent = expired ? "This game has expired" : "Start again?";
   byId("again-text").textContent = expired
-    ? "It sat idle for too long, or the server was restarted."
+    ? "It sat idle for too long, its cookie is gone, or the server was restarted."
     : "Your progress will be lost. A new facility has other codes, cameras and switches.";
   byId("again-cancel").hidden = expired;
   if (dialog.open) return;

@@ -54,7 +54,11 @@ function setUpArchive() {
 function drawArchive({ screen }) {
   byId("seal").hidden = !!screen.index;
   byId("stacks").hidden = !screen.index;
-  fill(byId("topics"), screen.index?.topics ?? [], (topics) => topics.map((topic) => button(() => search(topic), topic)));
+  fill(
+    byId("topics"),
+    screen.index?.topics ?? [],
+    (topics) => topics.map((topic) => button(() => search(topic), topic))
+  );
   fill(
     byId("records"),
     screen.search?.records ?? [],
@@ -135,7 +139,9 @@ async function findAnomaly(act) {
     const log = need(await act(`\u201C${title}\u201D may say something about the keypad.`, "read_log", { logId: id }));
     leads.push(...log.text.match(/CAM-\d+/g) ?? []);
   }
-  need(await act(`The logs name ${leads.join(" and ")}. To the monitors.`, "inspect_system", { system: "surveillance" }));
+  need(
+    await act(`The logs name ${leads.join(" and ")}. To the monitors.`, "inspect_system", { system: "surveillance" })
+  );
   for (const [i, cameraId] of leads.entries()) {
     const thought2 = i === 0 ? `I will try ${cameraId} first.` : `That was a false lead. ${cameraId}, then.`;
     const { anomaly } = need(await act(thought2, "inspect_surveillance", { cameraId }));
@@ -152,20 +158,30 @@ async function unlockSecurity(act) {
     candidates.find((candidate) => digits(candidate) === digits(clue)),
     "a candidate with the camera's digits"
   );
-  need(await act(`Of ${candidates.join(", ")}, only ${code} is made of the digits on the wall.`, "unlock_security", { code }));
+  need(
+    await act(`Of ${candidates.join(", ")}, only ${code} is made of the digits on the wall.`, "unlock_security", {
+      code
+    })
+  );
   return code;
 }
 async function restorePower(act, why) {
   const { logs, switches = [] } = need(await act(why, "inspect_system", { system: "power" }));
   let procedure;
   for (const { id, title } of logs) {
-    const { text: text3 } = need(await act(`Four switches, 24 orders. I would rather read \u201C${title}\u201D than guess.`, "read_log", { logId: id }));
+    const { text: text3 } = need(
+      await act(`Four switches, 24 orders. I would rather read \u201C${title}\u201D than guess.`, "read_log", { logId: id })
+    );
     if (!/withdrawn/i.test(text3)) procedure = text3;
   }
   const text2 = found(procedure, "a procedure that is still in force");
   const ordered = switches.toSorted((a, b) => text2.indexOf(a.circuit) - text2.indexOf(b.circuit));
   const plan = ordered.map((plate) => `${plate.circuit} (${plate.switch})`).join(", ");
-  need(await act(`One log was withdrawn. The other says: ${plan}.`, "restore_power", { sequence: ordered.map((plate) => plate.switch) }));
+  need(
+    await act(`One log was withdrawn. The other says: ${plan}.`, "restore_power", {
+      sequence: ordered.map((plate) => plate.switch)
+    })
+  );
 }
 async function readExitRule(act) {
   let opened = await act("Security is down. The archive should know about the door.", "open_archive", {});
@@ -187,7 +203,11 @@ async function solve(act) {
   let code = override;
   if (/backwards/.test(rule)) code = [...override].reverse().join("");
   if (/first digit moved to the end/.test(rule)) code = override.slice(1) + override.slice(0, 1);
-  need(await act(`The override was ${override}, so by the archive's rule the door wants ${code}.`, "unlock_exit", { code }));
+  need(
+    await act(`The override was ${override}, so by the archive's rule the door wants ${code}.`, "unlock_exit", {
+      code
+    })
+  );
 }
 
 // web/src/demo.ts
@@ -400,7 +420,7 @@ function begin(choice) {
 }
 function offerRestart(expired) {
   byId("again-title").textContent = expired ? "This game has expired" : "Start again?";
-  byId("again-text").textContent = expired ? "It sat idle for too long, or the server was restarted." : "Your progress will be lost. A new facility has other codes, cameras and switches.";
+  byId("again-text").textContent = expired ? "It sat idle for too long, its cookie is gone, or the server was restarted." : "Your progress will be lost. A new facility has other codes, cameras and switches.";
   byId("again-cancel").hidden = expired;
   if (dialog2.open) return;
   dialog2.returnValue = "";
@@ -840,7 +860,8 @@ async function showStatus(reachable) {
   line2.dataset.online = `${reachable && !cause}`;
   if (line2.textContent !== text2) line2.textContent = text2;
 }
-for (const setUp of [setUpSound, setUpMap, setUpDecoder, setUpArchive, setUpInspector, setUpDemo, setUpRestart]) setUp();
+for (const setUp of [setUpSound, setUpMap, setUpDecoder, setUpArchive, setUpInspector, setUpDemo, setUpRestart])
+  setUp();
 byId("begin").onclick = () => tools8.inspect_system({ system: "security" });
 subscribe((event) => {
   if (event.phase !== "result") return;

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gowebmcp/sdk/examples/visionboard/advisor"
+	"github.com/gowebmcp/sdk/examples/visionboard/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
+)
+
+func sampleDB(t *testing.T) *store.DB {
+	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "a b?#%.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	if _, err := db.EnsureSample(t.Context(), samplePassword); err != nil {
+		t.Fatal(err)
+	}
+	return db
+}
+
+func listen(t *testing.T, h http.Handler) string {
+	server := httptest.NewServer(h)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func start(t *testing.T, m model.Client) string {
+	return listen(t, newApp(sampleDB(t), advisor.Advisor{Model: m}, true, ""))
+}
+
+type person struct {
+	http.Client
+	url string
+}
+
+func signIn(url, who string) *person {
+	p := &person{url: url}
+	p.Jar, _ = cookiejar.New(nil)
+	p.form("/signin", "email="+who+"@example.com&password="+samplePassword)
+	return p
+}
+
+func (p *person) send(method, path, contentType, body string) string {
+	req, _ := http.NewRequest(method, p.url+path, strings.NewReader(body))
+	req.Header.Set("Content-Type", contentType)
+	response, err := p.Do(req)
+	if err != nil {
+		return err.Error()
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, _ := io.ReadAll(response.Body)
+	return fmt.Sprintf("%d %s", response.StatusCode, text)
+}
+
+func (p *person) get(path string) string { return p.send("GET", path, "", "") }
+
+func (p *person) form(path, body string) string {
+	return p.send("POST", path, "application/x-www-form-urlencoded", body)
+}
+
+func (p *person) callIn(workspace, tool, input string) string {
+	return p.send("POST", "/w/"+workspace+"/webmcp/call/"+tool, "application/json", input)
+}
+
+func (p *person) call(tool, input string) string { return p.callIn("launch", tool, input) }
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if absent, negated := strings.CutPrefix(part, "!"); strings.Contains(text, absent) == negated {
+			t.Errorf("%.1500s\ndoes not fit %s", text, part)
+		}
+	}
+}
+
+func TestBundleIsFresh(t *testing.T) {
+	webmcptest.CheckBundle(t, tools(advisor.Advisor{}), "web/webmcp")
+}
+
+func TestRoles(t *testing.T) {
+	url := start(t, model.Client{})
+	viewer := signIn(url, "viewer")
+	for _, tool := range tools(advisor.Advisor{}).Manifest().Tools {
+		if !tool.Hints.ReadOnly {
+			contains(t, viewer.call(tool.Name, `{}`), "403", "FORBIDDEN")
+		}
+		contains(t, signIn(url, "nobody").call(tool.Name, `{}`), "401", "UNAUTHENTICATED")
+	}
+	contains(t, viewer.form("/w/launch/goals", "title=x&objective=y"), "403", "A viewer cannot")
+	contains(t, viewer.call("list_goals", ""), `"total":3`)
+
+	thief := signIn(url, "nobody")
+	address, _ := http.NewRequest("GET", url, nil)
+	thief.Jar.SetCookies(address.URL, viewer.Jar.Cookies(address.URL))
+	viewer.form("/signout", "")
+	contains(t, thief.call("list_goals", ""), "401")
+}
+
+func TestNothingCrossesWorkspaces(t *testing.T) {
+	url := start(t, model.Client{})
+	member, viewer := signIn(url, "member"), signIn(url, "viewer")
+	contains(t, viewer.callIn("office", "list_goals", ""), "404")
+	contains(t, viewer.get("/w/office/goals"), "404", "!riverside", "!tools.js")
+	contains(t, member.get("/w/launch/tasks?task=10"), "404", "!removal van")
+	for tool, input := range map[string]string{
+		"update_task_status": `{"taskId":10,"status":"done"}`, "comment_on_task": `{"taskId":10,"text":"x"}`,
+		"create_task": `{"milestoneId":5,"title":"x"}`, "generate_roadmap": `{"goalId":4,"description":"x"}`,
+	} {
+		contains(t, member.call(tool, input), "404", "NOT_FOUND")
+	}
+	contains(t, member.call("search_workspace", `{"query":"riverside"}`), `"total":0`)
+	contains(t, member.callIn("office", "list_my_tasks", ""), `"total":1`, `"status":"todo"`)
+}
+
+func TestFormsAndToolsShareThePlansLimit(t *testing.T) {
+	member := signIn(start(t, model.Client{}), "member")
+	contains(t, member.form("/w/launch/goals", "title=+&objective=Kept+%3Cb%3E"), "400", "title", "Kept &lt;b&gt;</textarea>")
+	contains(t, member.form("/w/launch/goals", "title=By+hand&objective=x&targetDate="), "200", "<h2>By hand</h2>")
+	var agents sync.WaitGroup
+	for range 10 {
+		agents.Go(func() { member.call("create_goal", `{"title":"In parallel","objective":"x"}`) })
+	}
+	agents.Wait()
+	contains(t, member.call("list_goals", ""), `"total":8`, `"nextPage":2`)
+	contains(t, member.call("list_goals", `{"page":2}`), `"id":9`, "!nextPage")
+	contains(t, member.call("create_goal", `{"title":"x","objective":"x"}`), "422", "PLAN_LIMIT")
+	contains(t, member.form("/w/launch/goals", "title=x&objective=x"), "422", "allows 8 unfinished")
+	member.call("update_task_status", `{"taskId":8,"status":"done"}`)
+	contains(t, member.call("list_goals", `{"status":"completed"}`), `"health":"on_track","status":"completed","progress":100`)
+	contains(t, member.call("create_goal", `{"title":"x","objective":"x"}`), "200")
+}
+
+func TestBlockedByIsKeptOrCleared(t *testing.T) {
+	member := signIn(start(t, model.Client{}), "member")
+	contains(t, member.call("update_task_status", `{"taskId":4,"status":"in_progress"}`), "signing certificate")
+	contains(t, member.call("update_task_status", `{"taskId":4,"status":"todo","blockedBy":null}`), "200", "!blockedBy")
+	contains(t, member.form("/w/launch/task-status?task=4", "taskId=4&status=todo&blockedBy=Legal"), "blocked: Legal")
+	contains(t, member.form("/w/launch/task-status?task=4", "taskId=4&status=todo&blockedBy="), "200", "!blocked: ")
+}
+
+func TestSearchTakesOnlyText(t *testing.T) {
+	member := signIn(start(t, model.Client{}), "member")
+	for query, total := range map[string]int{
+		"offline": 4, "OFFLINE syncing": 3, `"offline`: 4, "(offline*) ^": 4, "offline OR pricing": 0, "title:offline": 0,
+		"NEAR(a b)": 0, `'; DROP TABLE tasks; --`: 0, `" * -`: 0, "offline\u0000": 4,
+	} {
+		input := strings.ReplaceAll(fmt.Sprintf(`{"query":%q}`, query), `\x00`, `\u0000`)
+		contains(t, member.call("search_workspace", input), `"method":"full_text"`, fmt.Sprintf(`"total":%d`, total))
+	}
+}
+
+func TestWithoutAModel(t *testing.T) {
+	member := signIn(start(t, model.Client{}), "member")
+	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, `"blocked":["Submit for store review (Sample Owner): Waiting`)
+	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue")
+	contains(t, member.call("generate_roadmap", `{"description":"First, interview users for 1 week, then build v2.0.\n2. écrire the docs (2 months)"}`),
+		`"method":"rules"`, `"title":"Interview users"`, `"title":"Build v2.0"`, `"title":"Écrire the docs"`, `!"id":9`)
+	contains(t, member.call("generate_roadmap", `{"description":"..."}`), "INVALID_INPUT", "0 steps")
+	contains(t, member.call("generate_roadmap", `{"description":"`+strings.Repeat("Step. ", 13)+`"}`), "INVALID_INPUT", "13 steps")
+}
+
+func TestSampleAccountsWorkOnlyOnLoopback(t *testing.T) {
+	db := sampleDB(t)
+	public := listen(t, newApp(db, advisor.Advisor{}, false, ""))
+	contains(t, signIn(public, "owner").get("/"), "Sign in", "!example.com")
+
+	contains(t, fmt.Sprint(addMember(t.Context(), db, "acme:real@example.com:boss", samplePassword)), "the role owner")
+	contains(t, fmt.Sprint(addMember(t.Context(), db, "acme:real@example.com:owner", samplePassword)), "<nil>")
+	owner := signIn(public, "real")
+	for _, page := range []string{"", "goals", "tasks", "roadmap", "documents", "reports", "search?query=x"} {
+		contains(t, owner.get("/w/acme/"+page), "200 <!doctype")
+	}
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+const sessionCookie = "visionboard"
+
+type boardKey struct{}
+
+// board returns the signed-in person's view of the workspace in the request's URL.
+// The URL, and not the session, names the workspace, so each tab keeps to its own.
+func board(ctx context.Context) store.Board {
+	b, _ := ctx.Value(boardKey{}).(store.Board)
+	b.ViaAgent = webmcp.CallFrom(ctx).Source == webmcp.SourceAgent
+	return b
+}
+
+func identify(req *http.Request) webmcp.Caller {
+	b := board(req.Context())
+	return webmcp.Caller{User: fmt.Sprint(b.User.ID), Tenant: b.Slug}
+}
+
+// A refuser answers a request that is turned away: with a page, or with a result for an agent.
+type refuser func(http.ResponseWriter, *http.Request, *webmcp.Error)
+
+func refuseCall(w http.ResponseWriter, req *http.Request, err *webmcp.Error) {
+	webmcp.Result{Error: err}.ServeHTTP(w, req)
+}
+
+// members lets through those who are signed in and belong to the workspace.
+func (a *app) members(refuse refuser, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		user, err := a.user(req)
+		if errors.Is(err, store.ErrNotFound) {
+			refuse(w, req, webmcp.Errorf(webmcp.CodeUnauthenticated, "The person is signed out. Ask them to sign in."))
+			return
+		}
+		var b store.Board
+		if err == nil {
+			b, err = a.db.Board(req.Context(), user, req.PathValue("workspace"))
+		}
+		if err != nil {
+			refuse(w, req, explain(err))
+			return
+		}
+		next.ServeHTTP(w, req.WithContext(context.WithValue(req.Context(), boardKey{}, b)))
+	})
+}
+
+func (a *app) user(req *http.Request) (store.User, error) {
+	cookie, err := req.Cookie(sessionCookie)
+	if err != nil {
+		return store.User{}, store.ErrNotFound
+	}
+	return a.db.Session(req.Context(), cookie.Value, a.sample)
+}
+
+// home leads to the person's first workspace, or to the sign-in page.
+func (a *app) home(w http.ResponseWriter, req *http.Request) {
+	var workspaces []store.Workspace
+	user, err := a.user(req)
+	if err == nil {
+		workspaces, err = a.db.Workspaces(req.Context(), user)
+	}
+	switch {
+	case len(workspaces) > 0:
+		http.Redirect(w, req, "/w/"+workspaces[0].Slug+"/", http.StatusSeeOther)
+	case err == nil || errors.Is(err, store.ErrNotFound):
+		http.Redirect(w, req, "/signin", http.StatusSeeOther)
+	default:
+		a.refusePage(w, req, explain(err))
+	}
+}
+
+func (a *app) signInPage(w http.ResponseWriter, _ *http.Request) {
+	a.render(w, http.StatusOK, "signin", map[string]any{"Sample": a.sample})
+}
+
+func (a *app) signIn(w http.ResponseWriter, req *http.Request) {
+	req.Body = http.MaxBytesReader(w, req.Body, 4096)
+	email := req.PostFormValue("email")
+	token, err := a.db.SignIn(req.Context(), email, req.PostFormValue("password"), a.sample)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		a.render(w, http.StatusUnauthorized, "signin", map[string]any{"Sample": a.sample, "Email": email, "Wrong": true})
+	case err != nil:
+		a.refusePage(w, req, explain(err))
+	default:
+		setSession(w, req, token, 14*24*60*60)
+	}
+}
+
+func (a *app) signOut(w http.ResponseWriter, req *http.Request) {
+	if cookie, err := req.Cookie(sessionCookie); err == nil {
+		if err := a.db.SignOut(req.Context(), cookie.Value); err != nil {
+			a.refusePage(w, req, explain(err))
+			return
+		}
+	}
+	setSession(w, req, "", -1)
+}
+
+func setSession(w http.ResponseWriter, req *http.Request, token string, seconds int) {
+	http.SetCookie(w, &http.Cookie{
+		Name: sessionCookie, Value: token, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Secure: req.TLS != nil || req.Header.Get("X-Forwarded-Proto") == "https",
+	})
+	http.Redirect(w, req, "/", http.StatusSeeOther)
+}
