@@ -32,7 +32,7 @@ var parts = []struct {
 // privateNames are properties that only the runtime reads. Copies of the bundle share
 // objects that have them, so changing this list needs a new key in state.ts.
 var privateNames = strings.Fields(`specs parts settings activations implementations listeners registrations
-	marked warned calls observer scheduled polling polyfillFailure controller answered failure running overdue listener`)
+	marked warned calls observer scheduled polling polyfillFailure controller answered failure running overdue listener blind`)
 
 func shortNames() map[string]any {
 	names := map[string]any{}

@@ -84,6 +84,14 @@ func TestRandomScopeChanges(t *testing.T) {
 	console(t, p)
 }
 
+func TestScopeChangeInAStormOfOthers(t *testing.T) {
+	p := newSite(t).open("")
+	const storm = `for (let i = 0; i < 100; i++) { document.body.append("x"); await 0; }`
+	p.Eval(`(async () => {` + storm + `document.body.dataset.webmcpScope = "a"; })()`)
+	waitTools(p, "a", "ab")
+	equal(t, p.Eval(`(async () => {`+storm+`document.body.dataset.webmcpScope = "b"; return (await m.status()).tools.sort().join(); })()`), `"ab,add,b,echo"`)
+}
+
 func TestBundleLoadedTwice(t *testing.T) {
 	s := newSite(t)
 	p := s.open(countRegistrations + `<script type="module" src="/webmcp/tools.js?again"></script>`)

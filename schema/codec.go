@@ -2,7 +2,10 @@ package schema
 
 import (
 	"cmp"
+	"encoding"
 	"encoding/json"
+	"reflect"
+	"slices"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -36,3 +39,33 @@ var numberCodec = jsonv2.JoinOptions(codec,
 		return err
 	})),
 )
+
+// decoderFor drops the checks that parse has made already. Legacy errors cost a whole
+// pass over the input, so they stay only if T has a struct that json/v2 would refuse.
+func decoderFor[T any](options jsonv2.Options) jsonv2.Options {
+	options = jsonv2.JoinOptions(options, jsontext.AllowDuplicateNames(true))
+	modern := jsonv2.JoinOptions(options, jsonv1.ReportErrorsWithLegacySemantics(false))
+	if needsLegacy(reflect.TypeFor[T](), modern, map[reflect.Type]bool{}) {
+		return options
+	}
+	return modern
+}
+
+func needsLegacy(t reflect.Type, modern jsonv2.Options, seen map[reflect.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return needsLegacy(t.Elem(), modern, seen)
+	case reflect.Struct:
+		if implements[json.Unmarshaler](t) || implements[encoding.TextUnmarshaler](t) {
+			return false
+		}
+		return jsonv2.Unmarshal([]byte("{}"), reflect.New(t).Interface(), modern) != nil ||
+			slices.ContainsFunc(jsonFields(t), func(f field) bool { return f.has("string") || needsLegacy(f.Type, modern, seen) })
+	default:
+		return false
+	}
+}

@@ -12,7 +12,8 @@ import (
 // An Input reads JSON into checked values of type T. It is safe for concurrent use.
 type Input[T any] struct {
 	*compiled
-	checks *checker
+	checks  *checker
+	decoder jsonv2.Options
 }
 
 // Decoded is an input that passed every check.
@@ -32,7 +33,7 @@ func NewInput[T any](opts Options) (*Input[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Input[T]{compiled: c, checks: newChecker(t)}, nil
+	return &Input[T]{compiled: c, checks: newChecker(t), decoder: decoderFor[T](c.codec)}, nil
 }
 
 // Compile makes an Input from a JSON Schema, of draft 2020-12 unless it names
@@ -43,7 +44,7 @@ func Compile(schema []byte, opts Options) (*Input[json.RawMessage], error) {
 	if err != nil {
 		return nil, fmt.Errorf("schema: %w", err)
 	}
-	return &Input[json.RawMessage]{compiled: c}, nil
+	return &Input[json.RawMessage]{compiled: c, decoder: decoderFor[json.RawMessage](codec)}, nil
 }
 
 // Schema returns the JSON Schema.
@@ -73,7 +74,7 @@ func (in *Input[T]) Decode(data []byte) (Decoded[T], error) {
 		data = encodeTree(tree)
 	}
 	var value T
-	if err := jsonv2.Unmarshal(data, &value, in.codec); err != nil {
+	if err := jsonv2.Unmarshal(data, &value, in.decoder); err != nil {
 		return Decoded[T]{}, in.explain(tree, nil)
 	}
 	if in.checks != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -16,6 +17,7 @@ import (
 type parser struct {
 	decoder jsontext.Decoder
 	source  bytes.Buffer
+	text    string // of the source; the tree's strings share it
 	limits  Options
 }
 
@@ -25,11 +27,11 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 func parse(data []byte, limits Options, depth int) (any, *Error) {
 	p := parsers.Get().(*parser)
 	defer func() {
-		p.source = bytes.Buffer{}
+		p.source, p.text = bytes.Buffer{}, ""
 		p.decoder.Reset(&p.source)
 		parsers.Put(p)
 	}()
-	p.source, p.limits = *bytes.NewBuffer(data), limits
+	p.source, p.text, p.limits = *bytes.NewBuffer(data), string(data), limits
 	p.decoder.Reset(&p.source, jsontext.AllowDuplicateNames(true)) // the map finds them for less
 
 	tree, err := p.value(depth)
@@ -42,16 +44,35 @@ func parse(data []byte, limits Options, depth int) (any, *Error) {
 	return tree, nil
 }
 
-func (p *parser) value(depth int) (any, error) {
+// next reads a token, and returns its text if it is a string or a number.
+func (p *parser) next() (jsontext.Kind, string, error) {
+	start := p.decoder.InputOffset()
 	token, err := p.decoder.ReadToken()
-	if err != nil {
-		return nil, err
+	kind := token.Kind()
+	if err != nil || kind != '"' && kind != '0' {
+		return kind, "", err
 	}
-	switch kind := token.Kind(); {
-	case kind == '"':
-		return token.String(), nil
+	end := p.decoder.InputOffset()
+	for p.text[start] <= ' ' || p.text[start] == ',' || p.text[start] == ':' {
+		start++
+	}
+	switch text := p.text[start:end]; {
 	case kind == '0':
-		return p.number(token.String())
+		return kind, text, nil
+	case strings.IndexByte(text, '\\') < 0:
+		return kind, text[1 : len(text)-1], nil
+	}
+	return kind, token.String(), nil
+}
+
+func (p *parser) value(depth int) (any, error) {
+	switch kind, text, err := p.next(); {
+	case err != nil:
+		return nil, err
+	case kind == '"':
+		return text, nil
+	case kind == '0':
+		return p.number(text)
 	case kind == 't' || kind == 'f':
 		return kind == 't', nil
 	case kind == 'n':
@@ -93,11 +114,11 @@ func (p *parser) array(depth int) (any, error) {
 func (p *parser) object(depth int) (any, error) {
 	members := map[string]any{}
 	for {
-		token, err := p.decoder.ReadToken()
-		if err != nil || token.Kind() == '}' {
+		kind, name, err := p.next()
+		if err != nil || kind == '}' {
 			return members, err
 		}
-		name, before := token.String(), len(members)
+		before := len(members)
 		if members[name], err = p.value(depth); err != nil {
 			return nil, err
 		}

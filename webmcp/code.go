@@ -8,23 +8,23 @@ type Code string
 
 // The library's codes, with their HTTP statuses.
 const (
-	CodeBadRequest      Code = "BAD_REQUEST"            // 400: not a well-formed call
-	CodeInvalidInput    Code = "INVALID_INPUT"          // 400: see Error.Faults
-	CodeUnauthenticated Code = "UNAUTHENTICATED"        // 401: the person must sign in
-	CodeForbidden       Code = "FORBIDDEN"              // 403: the person may not do this
-	CodeNotFound        Code = "NOT_FOUND"              // 404: the input names something that does not exist
-	CodeUnknownTool     Code = "UNKNOWN_TOOL"           // 404
-	CodeConflict        Code = "CONFLICT"               // 409: the present state does not allow it
-	CodeStaleTool       Code = "STALE_TOOL"             // 409: the page is older than the tool
-	CodeInputTooLarge   Code = "INPUT_TOO_LARGE"        // 413
-	CodeKeyReused       Code = "IDEMPOTENCY_KEY_REUSED" // 422: the key belongs to another call
-	CodeRateLimited     Code = "RATE_LIMITED"           // 429: see Error.RetryAfterSeconds
-	CodeCancelled       Code = "CANCELLED"              // 499
-	CodeInternal        Code = "INTERNAL"               // 500: Error.ID is in the log
-	CodeResultTooLarge  Code = "RESULT_TOO_LARGE"       // 500
-	CodeOutcomeUnknown  Code = "OUTCOME_UNKNOWN"        // 502: a write may or may not have happened
-	CodeUnavailable     Code = "UNAVAILABLE"            // 503: try again later
-	CodeTimeout         Code = "TIMEOUT"                // 504
+	CodeBadRequest           Code = "BAD_REQUEST"            // 400: not a well-formed call
+	CodeInvalidInput         Code = "INVALID_INPUT"          // 400: see Error.Faults
+	CodeUnauthenticated      Code = "UNAUTHENTICATED"        // 401: the person must sign in
+	CodeForbidden            Code = "FORBIDDEN"              // 403: the person may not do this
+	CodeNotFound             Code = "NOT_FOUND"              // 404: the input names something that does not exist
+	CodeUnknownTool          Code = "UNKNOWN_TOOL"           // 404
+	CodeConflict             Code = "CONFLICT"               // 409: the present state does not allow it
+	CodeStaleTool            Code = "STALE_TOOL"             // 409: the page is older than the tool
+	CodeInputTooLarge        Code = "INPUT_TOO_LARGE"        // 413
+	CodeIdempotencyKeyReused Code = "IDEMPOTENCY_KEY_REUSED" // 422: the key belongs to another call
+	CodeRateLimited          Code = "RATE_LIMITED"           // 429: see Error.RetryAfterSeconds
+	CodeCancelled            Code = "CANCELLED"              // 499
+	CodeInternal             Code = "INTERNAL"               // 500: Error.ID is in the log
+	CodeResultTooLarge       Code = "RESULT_TOO_LARGE"       // 500
+	CodeOutcomeUnknown       Code = "OUTCOME_UNKNOWN"        // 502: a write may or may not have happened
+	CodeUnavailable          Code = "UNAVAILABLE"            // 503: try again later
+	CodeTimeout              Code = "TIMEOUT"                // 504
 )
 
 var statuses = map[Code]int{

@@ -52,7 +52,7 @@ func (s *callState) executeOnce(ctx context.Context) Result {
 	case found == nil && s.lookupOnly:
 		return Result{Error: outcomeUnknown()}
 	case found != nil && found.Call != mine.Call:
-		return Result{Error: Errorf(CodeKeyReused, "The idempotency key was used for another call. Use a new key for each new call.")}
+		return Result{Error: Errorf(CodeIdempotencyKeyReused, "The idempotency key was used for another call. Use a new key for each new call.")}
 	case found != nil && found.Owner != mine.Owner: // it is our own if the store's client retried the claim
 		return s.replay(key, found)
 	}
@@ -140,12 +140,20 @@ func (s *callState) isRepeat() bool {
 	return found != nil
 }
 
+// storeContext outlasts the client. Memory answers at once, and is spared the timer.
+func (s *callState) storeContext() (context.Context, context.CancelFunc) {
+	if _, private := s.registry.store.(*memoryStore); private {
+		return s, func() {}
+	}
+	return context.WithTimeout(context.WithoutCancel(s), storeTimeout)
+}
+
 func (s *callState) load(key string) (*record, error) {
 	return s.fetch(func(ctx context.Context) ([]byte, error) { return s.registry.store.Load(ctx, key) })
 }
 
 func (s *callState) fetch(get func(context.Context) ([]byte, error)) (found *record, err error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(s), storeTimeout)
+	ctx, cancel := s.storeContext()
 	defer cancel()
 	data, err := get(ctx)
 	if err == nil && data != nil {
@@ -158,7 +166,7 @@ func (s *callState) fetch(get func(context.Context) ([]byte, error)) (found *rec
 }
 
 func (s *callState) save(key string, r record) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(s), storeTimeout)
+	ctx, cancel := s.storeContext()
 	defer cancel()
 	if err := s.registry.store.Save(ctx, key, r.encode()); err != nil {
 		s.report(fmt.Errorf("writing to the idempotency store: %w", err))

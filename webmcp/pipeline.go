@@ -114,7 +114,7 @@ func (s *callState) executeInTime(ctx context.Context) Result {
 	defer cancel()
 	done := make(chan Result, 1)
 	go func() {
-		var result Result
+		result := Result{Error: outcomeUnknown()} // stands if the handler ends its goroutine
 		defer func() { done <- result }()
 		defer s.rescue(&result)
 		result = s.executeOnce(ctx)

@@ -129,7 +129,7 @@ func BenchmarkDOMChanges(b *testing.B) {
 		list.innerHTML = ("<section>" + "<p>Some text</p>".repeat(99) + "</section>").repeat(100);
 	</script>`)
 	page := webmcptest.Open(b, s.url+"without")
-	compare(b, "without", 5, func(side string) time.Duration {
+	compare(b, "without", 9, func(side string) time.Duration {
 		page.Navigate(s.url + side)
 		return milliseconds(b, page.Eval(`(async () => {
 			document.body.offsetHeight;

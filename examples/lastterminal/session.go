@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gowebmcp/sdk/examples/lastterminal/engine"
+	"github.com/gowebmcp/sdk/examples/lastterminal/internal/engine"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 

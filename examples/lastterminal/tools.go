@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/gowebmcp/sdk/examples/lastterminal/engine"
+	"github.com/gowebmcp/sdk/examples/lastterminal/internal/engine"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 

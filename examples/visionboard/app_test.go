@@ -11,9 +11,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/advisor"
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
-	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 

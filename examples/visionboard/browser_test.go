@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/gowebmcp/sdk/examples/internal/audit"
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/advisor"
-	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 )
 
 const pageSize = 6

@@ -20,9 +20,9 @@ import (
 	"time"
 
 	"github.com/gowebmcp/sdk/examples/internal/serve"
-	"github.com/gowebmcp/sdk/examples/visionboard/advisor"
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
-	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 )
 
 const samplePassword = "visionboard"

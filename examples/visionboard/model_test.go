@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 )
 
 type object = map[string]any

@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/advisor"
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
-	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 )

@@ -7,7 +7,7 @@ import { cancelled, failure, send } from "./transport.ts";
 /** Runs any call from the page or an agent. It never rejects. */
 export async function call(name: string, given: unknown, options: CallOptions): Promise<Result> {
   const spec = state.specs.get(name);
-  if (!inBrowser) return failure("UNAVAILABLE", "Tools can be called only in a browser.");
+  if (!inBrowser) return failure("UNAVAILABLE", "This is not a browser.");
   if (!spec) return failure("UNKNOWN_TOOL", `There is no tool named "${name}".`);
   const { source, signal } = options;
   let body: string;

@@ -47,7 +47,8 @@ export async function observed(
   guardNavigation();
   const earlier = htmxRequests();
   const duration = performance.now() - began;
-  const shown = tell({ ...started, phase: "result", result: structuredClone(result), duration, waitUntil });
+  const copy: Result = JSON.parse(JSON.stringify(result)); // a listener cannot spoil the caller's
+  const shown = tell({ ...started, phase: "result", result: copy, duration, waitUntil });
   if (result.success && writes(spec)) announce("write", shown);
 
   const timer = setTimeout(stopWaiting, longestHold);
@@ -62,7 +63,8 @@ export async function observed(
 const htmxBusy = "htmx-request";
 
 function htmxRequests(): Element[] {
-  return [...document.getElementsByClassName(htmxBusy)];
+  const busy = document.getElementsByClassName(htmxBusy);
+  return busy.length ? [...busy] : [];
 }
 
 async function caughtUp(holds: unknown[], requests: Element[], ranInPage: boolean): Promise<void> {

@@ -15,7 +15,8 @@ export function schedule(): void {
 /** Resolves when the browser has the tools that the page calls for. */
 export async function settled(): Promise<void> {
   await undefined; // lets the mutation observer run
-  await undefined; // and then what it scheduled
+  if (state.blind) schedule();
+  await undefined; // and then what was scheduled
   await Promise.all([...state.registrations.values()].map((registration) => registration.answered));
 }
 

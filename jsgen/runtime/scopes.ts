@@ -33,13 +33,28 @@ export function observeScopes(changed: () => void): MutationObserver {
     }
     return record.type === "attributes";
   };
+  let batches = 0;
+  let since = 0;
   const observer = new MutationObserver((records) => {
     if (records.some(matters) || state.marked.some((element) => !element.isConnected)) changed();
+    if (++batches % 16) return;
+    // In a storm of changes, one look at the whole page afterwards costs less than hearing of each.
+    if (performance.now() - since < 50) {
+      state.blind = true;
+      observer.disconnect();
+      setTimeout(observe);
+    }
+    since = performance.now();
   });
-  observer.observe(document, {
-    subtree: true,
-    childList: true,
-    attributeFilter: ["data-webmcp-scope", "open", "toolname"],
-  });
+  const observe = (): void => {
+    state.blind = false;
+    observer.observe(document, {
+      subtree: true,
+      childList: true,
+      attributeFilter: ["data-webmcp-scope", "open", "toolname"],
+    });
+    changed();
+  };
+  observe();
   return observer;
 }

@@ -63,6 +63,8 @@ interface State {
   warned: Set<string>;
   calls: number;
   observer?: MutationObserver;
+  /** The observer is pausing, so the page may have changed unseen. */
+  blind?: boolean;
   scheduled?: boolean;
   polling?: boolean;
   polyfill?: Promise<void>;

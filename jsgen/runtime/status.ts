@@ -6,7 +6,7 @@ import { inBrowser, state } from "./state.ts";
 export async function status(): Promise<Status> {
   const tools: string[] = [];
   const because = (cause: NonNullable<Status["cause"]>, message: string): Status => ({ tools, cause, message });
-  if (!inBrowser) return because("no-document", "There is no document.");
+  if (!inBrowser) return because("no-document", "This is not a browser.");
   await settled();
   await state.polyfill;
   await settled();
@@ -17,7 +17,7 @@ export async function status(): Promise<Status> {
   }
   if (refusal) return because("rejected", refusal);
   if (tools.length) return { tools };
-  if (findHost()) return because("no-active-scope", "No tool's scope is active, and no page tool is implemented.");
+  if (findHost()) return because("no-active-scope", "No tool's scope is active.");
   if (!isSecureContext) return because("insecure-origin", "WebMCP needs HTTPS or localhost.");
   if (state.polyfillFailure) return because("polyfill-failed", state.polyfillFailure);
   return because(

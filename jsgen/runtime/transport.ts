@@ -18,7 +18,7 @@ export function lost(spec: Spec): Result {
         "OUTCOME_UNKNOWN",
         "The reply was lost, and the call may have taken effect. Check with a read-only tool or on the page before trying again.",
       )
-    : failure("UNAVAILABLE", "The server could not be reached. Try again shortly.");
+    : failure("UNAVAILABLE", "The server did not answer. Wait before trying again.");
 }
 
 export async function headersFor(spec: Spec, source: Source | undefined): Promise<Headers> {
@@ -38,10 +38,10 @@ export async function headersFor(spec: Spec, source: Source | undefined): Promis
 
 const refusals: Record<number, [code: string, advice: string]> = {
   401: ["UNAUTHENTICATED", "Ask the person to sign in, then reload the page."],
-  403: ["FORBIDDEN", "Reload the page and try once more; the person may lack permission."],
-  404: ["UNAVAILABLE", "The tools' endpoint is wrong or gone. Reload the page."],
+  403: ["FORBIDDEN", "Reload the page. The person may lack permission."],
+  404: ["UNAVAILABLE", "The endpoint is wrong or gone. Reload the page."],
   413: ["INPUT_TOO_LARGE", "Send less at a time."],
-  429: ["RATE_LIMITED", "Wait, then try again."],
+  429: ["RATE_LIMITED", "Wait before trying again."],
 };
 
 /** Posts once. It gives nothing if the reply was lost, so that the handler may or may not have run. */
@@ -56,7 +56,7 @@ export async function post(url: string, init: RequestInit): Promise<[Result, Hea
     // A redirect (status 0) or a whole page in place of a result is a sign-in page.
     const signIn = !status || (response.ok && /html/.test(type));
     if (!signIn && (status < 400 || status > 498 || status === 408)) return;
-    const [code, advice] = refusals[signIn ? 401 : status] ?? ["BAD_REQUEST", "Reload the page and try again."];
+    const [code, advice] = refusals[signIn ? 401 : status] ?? ["BAD_REQUEST", "Reload the page."];
     return [failure(code, `The site refused the call (${signIn ? "it sent a page" : status}). ${advice}`), headers];
   } catch {
     return;

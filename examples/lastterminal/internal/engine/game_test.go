@@ -10,7 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/gowebmcp/sdk/examples/lastterminal/engine"
+	"github.com/gowebmcp/sdk/examples/lastterminal/internal/engine"
 )
 
 // must also holds every report to the size that an agent reads well.

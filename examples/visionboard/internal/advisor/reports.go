@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
-	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 )
 
 // A Digest is what a stand-up meeting would say.

@@ -5,7 +5,7 @@ package advisor
 import (
 	"fmt"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 )
 
 // An Advisor works with whichever models its client names, or with none.

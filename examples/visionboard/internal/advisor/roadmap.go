@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/model"
-	"github.com/gowebmcp/sdk/examples/visionboard/store"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/schema"
 )
 
