@@ -25,23 +25,31 @@ func installHooks(s *jsonschema.Schema, maxFaults int) {
 		s.Extensions = append(s.Extensions, uniqueItems{})
 	}
 	if s.Items2020 != nil && len(s.PrefixItems) == 0 {
-		s.Extensions = append(s.Extensions, itemsUpTo{s.Items2020, maxFaults})
+		s.Extensions = append(s.Extensions, itemsUpTo{s, s.Items2020, maxFaults})
 		s.Items2020 = nil
 	}
 	if items, ok := s.Items.(*jsonschema.Schema); ok {
-		s.Extensions = append(s.Extensions, itemsUpTo{items, maxFaults})
+		s.Extensions = append(s.Extensions, itemsUpTo{s, items, maxFaults})
 		s.Items = nil
 	}
 }
 
+// worthChecking cuts short an array that is far too long, and so is refused whatever its items.
+func worthChecking(items []any, array *jsonschema.Schema, maxFaults int) []any {
+	if array.MaxItems != nil && len(items)-maxFaults > *array.MaxItems {
+		return items[:*array.MaxItems+maxFaults]
+	}
+	return items
+}
+
 type itemsUpTo struct {
-	schema    *jsonschema.Schema
-	maxFaults int
+	array, schema *jsonschema.Schema
+	maxFaults     int
 }
 
 func (e itemsUpTo) Validate(ctx *jsonschema.ValidatorContext, v any) {
 	items, _ := v.([]any)
-	faults := 0
+	items, faults := worthChecking(items, e.array, e.maxFaults), 0
 	for i := 0; i < len(items) && faults <= e.maxFaults; i++ {
 		if err := ctx.Validate(e.schema, items[i], []string{strconv.Itoa(i)}); err != nil {
 			ctx.AddErr(err)

@@ -89,7 +89,7 @@ func (r *repairer) value(v any, n *node) any {
 			}
 		}
 	case []any:
-		for i, item := range value {
+		for i, item := range worthChecking(value, n.schema, r.opts.MaxFaults) {
 			value[i] = r.child(step{index: i}, item, n.item(i))
 		}
 	case map[string]any:
