@@ -90,21 +90,20 @@ func TestBundleIsFresh(t *testing.T) {
 
 func TestRoles(t *testing.T) {
 	url := start(t, model.Client{})
-	viewer := signIn(url, "viewer")
+	viewer, stranger := signIn(url, "viewer"), signIn(url, "nobody")
 	for _, tool := range tools(advisor.Advisor{}).Manifest().Tools {
 		if !tool.Hints.ReadOnly {
 			contains(t, viewer.call(tool.Name, `{}`), "403", "FORBIDDEN")
 		}
-		contains(t, signIn(url, "nobody").call(tool.Name, `{}`), "401", "UNAUTHENTICATED")
+		contains(t, stranger.call(tool.Name, `{}`), "401", "UNAUTHENTICATED")
 	}
 	contains(t, viewer.form("/w/launch/goals", "title=x&objective=y"), "403", "A viewer cannot")
 	contains(t, viewer.call("list_goals", ""), `"total":3`)
 
-	thief := signIn(url, "nobody")
 	address, _ := http.NewRequest("GET", url, nil)
-	thief.Jar.SetCookies(address.URL, viewer.Jar.Cookies(address.URL))
+	stranger.Jar.SetCookies(address.URL, viewer.Jar.Cookies(address.URL))
 	viewer.form("/signout", "")
-	contains(t, thief.call("list_goals", ""), "401")
+	contains(t, stranger.call("list_goals", ""), "401")
 }
 
 func TestNothingCrossesWorkspaces(t *testing.T) {

@@ -44,6 +44,8 @@ func Start(ctx context.Context, flags []string) (*Tab, error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1280, 800),
 		chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("enable-features", "WebMCP"),
+		// The browser's own interface is made of pages too, which slow its start.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton"),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium refuses root otherwise
 	for _, flag := range flags {
