@@ -121,7 +121,7 @@ func TestRuntimeSize(t *testing.T) {
 	size := func(m webmcp.Manifest) int {
 		_, runtime, _ := strings.Cut(script(t, m), "\n];\n")
 		var zipped bytes.Buffer
-		w := gzip.NewWriter(&zipped)
+		w, _ := gzip.NewWriterLevel(&zipped, gzip.BestCompression) // as the registry serves it
 		_, _ = w.Write([]byte(runtime))
 		_ = w.Close()
 		return zipped.Len()
