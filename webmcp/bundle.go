@@ -71,7 +71,7 @@ func readBundle(fsys fs.FS) (b *bundle, dir string, err error) {
 	}
 	var gzipped bytes.Buffer
 	zw, _ := gzip.NewWriterLevel(&gzipped, gzip.BestCompression) // fails only on a bad level
-	_, _ = zw.Write(plain) // a buffer takes everything
+	_, _ = zw.Write(plain)                                       // a buffer takes everything
 	_ = zw.Close()
 	return &bundle{plain, gzipped.Bytes(), digest(plain)[:16]}, path.Dir(found[0]), nil
 }
