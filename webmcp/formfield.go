@@ -20,13 +20,16 @@ type formField struct {
 	AnyOf                []*formField
 }
 
+// formFields parses the schema once, since templates ask for it at each control they write.
 func (t *tool) formFields() (*formField, error) {
-	whole := t.InputSchema
-	if t.CallSchema != nil {
-		whole = t.CallSchema
-	}
-	var root formField
-	return &root, json.Unmarshal(whole, &root)
+	t.fields.once.Do(func() {
+		whole := t.InputSchema
+		if t.CallSchema != nil {
+			whole = t.CallSchema
+		}
+		t.fields.err = json.Unmarshal(whole, &t.fields.root)
+	})
+	return &t.fields.root, t.fields.err
 }
 
 // plain returns the field without its choice of null, and whether it had one.

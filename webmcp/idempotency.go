@@ -20,10 +20,14 @@ func outcomeUnknown() *Error {
 	return Errorf(CodeOutcomeUnknown, "It is not known whether the call took effect. Check with a read-only tool or on the page before trying again.")
 }
 
+func (s *callState) isKeyedWrite() bool {
+	return s.tool != nil && s.tool.writes() && s.call.IdempotencyKey != ""
+}
+
 // executeOnce runs the handler unless the call repeats a write, in this process or
 // in any other that shares the store.
 func (s *callState) executeOnce(ctx context.Context) Result {
-	if !s.tool.writes() || s.call.IdempotencyKey == "" {
+	if !s.isKeyedWrite() {
 		if s.lookupOnly {
 			return Result{Error: outcomeUnknown()}
 		}
@@ -129,7 +133,7 @@ func (s *callState) beat(key string, pending record) (stop func()) {
 
 // isRepeat reports whether the call's key has been claimed.
 func (s *callState) isRepeat() bool {
-	if s.tool == nil || !s.tool.writes() || s.call.IdempotencyKey == "" {
+	if !s.isKeyedWrite() {
 		return false
 	}
 	key := recordKey(s.call)

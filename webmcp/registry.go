@@ -45,6 +45,11 @@ type tool struct {
 	timeout    time.Duration
 	// decode checks an input and binds it to the handler.
 	decode func(data []byte) (invocation, error)
+	fields struct { // see formFields
+		once sync.Once
+		root formField
+		err  error
+	}
 }
 
 // An invocation is a call whose input passed every check.

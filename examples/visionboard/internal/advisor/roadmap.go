@@ -32,10 +32,12 @@ type step struct {
 }
 
 // Roadmap drafts milestones from a description and adds them, one after another from today.
-func (a Advisor) Roadmap(ctx context.Context, b store.Board, goalID int64, description string) (Roadmap, error) {
-	roadmap := Roadmap{Method: "rules"}
-	d, err := draftByRules(description)
-	if a.Model.Chat != "" {
+func (a Advisor) Roadmap(ctx context.Context, b store.Board, goalID int64, description string) (roadmap Roadmap, err error) {
+	var d draft
+	if a.Model.Chat == "" {
+		roadmap.Method = "rules"
+		d, err = draftByRules(description)
+	} else {
 		roadmap.Method = "model"
 		d, err = model.Ask[draft](ctx, a.Model, "Break this project into milestones, in order.", description)
 	}
