@@ -182,3 +182,16 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+type Codes struct {
+	Codes []string `json:"codes" secret:"true"`
+}
+
+func (Codes) Validate() error { return errors.New("refused") }
+
+func TestAMaskIsNotMaskedAgain(t *testing.T) {
+	_, err := input[Codes](t, schema.Options{}).Decode([]byte(`{"codes":["e"` + repeat(`,"*"`, 24) + `]}`))
+	if got, want := fmt.Sprint(err), "r***fus***d"; got != want {
+		t.Errorf("got %.100s, want %s", got, want)
+	}
+}

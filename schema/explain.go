@@ -129,8 +129,10 @@ func wantsNull(e *jsonschema.ValidationError) bool {
 	return ok && slices.Equal(k.Want, []string{"null"})
 }
 
-// withoutSecrets removes secret values from messages that a Validate method wrote.
+// withoutSecrets removes secret values from messages that a Validate method wrote. It reads
+// each message once, so a mask is never searched for the next secret.
 func (c *compiled) withoutSecrets(faults []Fault, tree any) []Fault {
+	var secrets []string
 	var visit func(v any, secret bool)
 	visit = func(v any, secret bool) {
 		switch v := v.(type) {
@@ -144,14 +146,19 @@ func (c *compiled) withoutSecrets(faults []Fault, tree any) []Fault {
 			}
 		default:
 			if text := scalarText(v); secret && text != "" {
-				for i := range faults {
-					faults[i].Message = strings.ReplaceAll(faults[i].Message, text, "***")
-				}
+				secrets = append(secrets, text)
 			}
 		}
 	}
-	if len(c.secrets) > 0 {
-		visit(tree, false)
+	visit(tree, false)
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, secret := range secrets {
+		pairs = append(pairs, secret, "***")
+	}
+	masker := strings.NewReplacer(pairs...)
+	for i := range faults {
+		faults[i].Message = masker.Replace(faults[i].Message)
 	}
 	return faults
 }

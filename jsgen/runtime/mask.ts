@@ -22,9 +22,14 @@ export function mask<Event extends CallStarted | CallEnded>(spec: Spec, event: E
     return secret || !schema?.type || schema.type === "object" || schema.type === "array" ? hidden : value;
   });
   if (event.phase === "call" || !event.result.success) return { ...event, input };
+  // One pattern for all the secrets reads each text once, so a mask is never searched for the next secret.
+  const literals = secrets
+    .sort((a, b) => b.length - a.length)
+    .map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  const echoes = RegExp(literals.join("|") || "[]", "g");
   const data = copy(event.result.data, undefined, false, (value, _schema, secret) => {
     if (secret) return hidden;
-    return typeof value === "string" ? secrets.reduce((text, each) => text.replaceAll(each, hidden), value) : value;
+    return typeof value === "string" ? value.replace(echoes, hidden) : value;
   });
   return { ...event, input, result: { ...event.result, data } };
 }
