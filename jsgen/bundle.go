@@ -3,7 +3,6 @@ package jsgen
 import (
 	"bytes"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
@@ -29,34 +28,16 @@ var parts = []struct {
 	{"values", func(t webmcp.ManifestTool) bool { return len(t.ScopeFields) > 0 }},
 }
 
-// privateNames are properties that only the runtime reads. Copies of the bundle share
-// objects that have them, so changing this list needs a new key in state.ts.
-var privateNames = strings.Fields(`specs parts settings activations implementations listeners registrations
-	marked warned calls observer scheduled polling polyfillFailure controller answered failure running overdue listener blind`)
-
-func shortNames() map[string]any {
-	names := map[string]any{}
-	for i, name := range privateNames {
-		names[name] = string(rune('a' + i))
-	}
-	return names
-}
-
 // bundle puts each tool on a line of its own above the minified runtime, so that a
 // change to one tool is a change to one line.
 func bundle(m webmcp.Manifest) ([]byte, error) {
 	script := bytes.NewBufferString(generatedMark + "const webmcpTools = [\n")
 	for _, t := range m.Tools {
-		line, err := json.Marshal(struct {
-			webmcp.ManifestTool
-			OutputSchema any `json:"outputSchema,omitempty"` // these hide the schemas that the browser does not need
-			CallSchema   any `json:"callSchema,omitempty"`
-		}{ManifestTool: t})
+		line, err := specOf(t)
 		if err != nil {
 			return nil, err
 		}
-		// In a JavaScript literal that key would set the prototype.
-		script.Write(bytes.ReplaceAll(line, []byte(`"__proto__":`), []byte(`["__proto__"]:`)))
+		script.Write(line)
 		script.WriteString(",\n")
 	}
 	script.WriteString("];\n")
@@ -69,8 +50,6 @@ func bundle(m webmcp.Manifest) ([]byte, error) {
 		MinifyWhitespace:  true,
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
-		MangleProps:       "^(" + strings.Join(privateNames, "|") + ")$",
-		MangleCache:       shortNames(),
 		Plugins:           []api.Plugin{{Name: "runtime", Setup: loadRuntime}},
 	})
 	if len(built.Errors) > 0 {
@@ -81,6 +60,7 @@ func bundle(m webmcp.Manifest) ([]byte, error) {
 	return script.Bytes(), nil
 }
 
+// entry writes the module that esbuild starts from. It imports the core and the parts that the tools need.
 func entry(m webmcp.Manifest) string {
 	var source strings.Builder
 	var used []string
@@ -99,6 +79,7 @@ export const tools = start(webmcpTools, { %s });`, strings.Join(used, ", "))
 	return source.String()
 }
 
+// loadRuntime has esbuild read the embedded sources, so that generating needs no files on disk.
 func loadRuntime(build api.PluginBuild) {
 	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return api.OnResolveResult{Path: path.Join("runtime", args.Path), Namespace: "runtime"}, nil

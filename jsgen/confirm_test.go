@@ -42,6 +42,7 @@ func TestConfirmationUnderStrictPolicy(t *testing.T) {
 	call = ask()
 	p.Click(`dialog button[value="allow"]`)
 	contains(t, text(call.Wait()), `"success":true`)
+	equal(t, s.lastHeader("Webmcp-Confirm"), "true")
 	contains(t, p.Eval(`__webmcp.tools.erase({path: "mine"})`), `"success":true`)
 	console(t, p)
 }

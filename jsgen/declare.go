@@ -2,13 +2,13 @@ package jsgen
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -19,19 +19,19 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 	var types, functions strings.Builder
 	var pageTools []string
 	scopes := map[string]map[string]string{} // scope → field → its type
-	w := &typeWriter{taken: map[string]bool{}}
+	w := &typeWriter{takenNames: map[string]bool{}}
 
 	for _, t := range m.Tools {
-		input, output, err := readSchemas(t)
+		input, output, err := parseSchemas(t)
 		if err != nil {
-			return nil, fmt.Errorf("tool %s: %w", t.Name, err)
+			return nil, err
 		}
 		name, comment := literal(t.Name), docComment(t.Description, "  ")
-		input.Required = slices.DeleteFunc(input.Required, func(field string) bool { return slices.Contains(t.ScopeFields, field) })
+		needsInput := slices.ContainsFunc(input.Required, func(field string) bool { return !slices.Contains(t.ScopeFields, field) })
 		fmt.Fprintf(&types, "%s  %s: {\n    input: %s;\n    output: %s;\n  };\n",
-			comment, propertyName(t.Name), w.document(input, t.Name+" input"), w.document(output, t.Name+" output"))
+			comment, propertyName(t.Name), w.document(input, t.Name+" input", t.ScopeFields), w.document(output, t.Name+" output", nil))
 		fmt.Fprintf(&functions, "%s  readonly %s: (input%s: Input<%s>, options?: CallOptions) => Promise<Result<Output<%[4]s>>>;\n",
-			comment, propertyName(t.Name), optionalMark(len(input.Required) == 0), name)
+			comment, propertyName(t.Name), optionalMark(!needsInput), name)
 		if t.Page {
 			pageTools = append(pageTools, name)
 		}
@@ -70,15 +70,22 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func readSchemas(t webmcp.ManifestTool) (input, output *node, err error) {
-	input, output = &node{}, &node{}
+// parseSchemas returns the shapes of a tool's whole input, scope fields included, and of its
+// output. The output's is nil if the tool does not declare one.
+func parseSchemas(t webmcp.ManifestTool) (input, output *shape.Shape, err error) {
+	wholeInput := t.InputSchema
 	if t.CallSchema != nil {
-		t.InputSchema = t.CallSchema
+		wholeInput = t.CallSchema
 	}
-	if err = json.Unmarshal(t.InputSchema, input); err == nil && t.OutputSchema != nil {
-		err = json.Unmarshal(t.OutputSchema, output)
+	input, err = shape.Parse(wholeInput)
+	// A manifest that was read from JSON has null where there is no schema.
+	if err == nil && t.OutputSchema != nil && string(t.OutputSchema) != "null" {
+		output, err = shape.Parse(t.OutputSchema)
 	}
-	return input, output, err
+	if err != nil {
+		return nil, nil, fmt.Errorf("tool %s: %w", t.Name, err)
+	}
+	return input, output, nil
 }
 
 func valuesType(fields map[string]string) string {

@@ -130,7 +130,7 @@ func TestRuntimeSize(t *testing.T) {
 	webmcp.Handle(r, same[OnlyA])
 	core, all := size(r.Manifest()), size(newSite(t).registry.Manifest())
 	t.Logf("gzipped: %d bytes, or %d with every part", core, all)
-	if core > 5000 || strings.Contains(script(t, r.Manifest()), "showModal") {
+	if core > 6000 || strings.Contains(script(t, r.Manifest()), "showModal") {
 		t.Errorf("the runtime is %d bytes gzipped, or has a part that no tool uses", core)
 	}
 }
@@ -146,5 +146,5 @@ func TestCheck(t *testing.T) {
 	equal(t, jsgen.Check(m, dir), nil)
 	delete(dir, "tools.d.ts")
 	m.Tools[0].OutputSchema = json.RawMessage(`{}`)
-	equal(t, fmt.Sprint(jsgen.Check(m, dir)), "stale or missing: tools.d.ts, tools.json; run go generate")
+	equal(t, fmt.Sprint(jsgen.Check(m, dir)), "stale or missing: tools.d.ts, tools.js, tools.json; run go generate")
 }

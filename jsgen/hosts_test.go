@@ -1,6 +1,8 @@
 package jsgen_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -104,4 +106,12 @@ func TestExposedTo(t *testing.T) {
 	p.Eval(`m.configure({exposedTo: ["` + other + `"]})`)
 	equal(t, p.Eval(seen), "2")
 	console(t, p)
+}
+
+func TestRuntimeFitsTheStandardsTypes(t *testing.T) {
+	dir := generateInto(t, newSite(t).registry.Manifest())
+	for _, file := range []string{"runtime/modelcontext.ts", "testdata/standard.ts"} {
+		equal(t, os.WriteFile(filepath.Join(dir, filepath.Base(file)), []byte(readFile(t, file)), 0o644), nil)
+	}
+	equal(t, run(t, dir, npm(t, ".bin/tsc"), "--strict", "--noEmit", "--allowImportingTsExtensions", "--target", "es2022", "--module", "nodenext", "--types", "", "standard.ts"), "")
 }

@@ -81,6 +81,8 @@ type site struct {
 	mu       sync.Mutex
 	traces   []webmcp.Trace
 	requests []string
+	// postHeader is the header of the latest POST.
+	postHeader http.Header
 }
 
 func same[In any](_ context.Context, in In) (In, error) { return in, nil }
@@ -131,6 +133,9 @@ func newSite(t *testing.T, options ...webmcp.Option) *site {
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		s.mu.Lock()
 		s.requests = append(s.requests, req.URL.Path)
+		if req.Method == http.MethodPost {
+			s.postHeader = req.Header.Clone()
+		}
 		s.mu.Unlock()
 		s.mux.ServeHTTP(w, req)
 	}))
@@ -189,6 +194,12 @@ func (s *site) lastTrace() webmcp.Trace {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.traces[len(s.traces)-1]
+}
+
+func (s *site) lastHeader(name string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.postHeader.Get(name)
 }
 
 // waitTools waits for the tools that have no scope, and these.

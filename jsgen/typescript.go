@@ -5,137 +5,115 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	orderedmap "github.com/pb33f/ordered-map/v2"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 const emptyObject = "Record<string, never>"
 
-// A node is the part of a JSON Schema that a TypeScript type can express.
-type node struct {
-	never bool // the schema false
+var (
+	identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
+	word       = regexp.MustCompile(`[A-Za-z0-9]+`)
+)
 
-	Ref                  string           `json:"$ref"`
-	Defs                 map[string]*node `json:"$defs"`
-	Definitions          map[string]*node
-	Type                 any
-	Description          string
-	Default, Const       json.RawMessage
-	Deprecated           bool
-	Enum                 []json.RawMessage
-	Properties           *orderedmap.OrderedMap[string, *node]
-	Required             []string
-	AdditionalProperties *node
-	PatternProperties    map[string]*node
-	Items                *node
-	PrefixItems          []*node
-	AnyOf, OneOf, AllOf  []*node
-}
-
-func (n *node) UnmarshalJSON(data []byte) error {
-	if data[0] != '{' { // true, false, or an older draft's list of items
-		n.never = data[0] == 'f'
-		return nil
-	}
-	type plain node
-	return json.Unmarshal(data, (*plain)(n))
-}
-
-// A typeWriter turns schemas into types. They are written in place, so two Go types
-// of one name never meet; only a $ref gets an alias, named after its tool.
+// A typeWriter turns shapes into TypeScript types. Types are written in place, so two Go
+// types of one name never meet. Only a $ref gets an alias, which is named after its tool.
 type typeWriter struct {
-	aliases strings.Builder
-	taken   map[string]bool
+	aliases    strings.Builder
+	takenNames map[string]bool
 
-	root   *node
-	prefix string
-	refs   map[string]string
+	// These describe the schema that is being written.
+	root           *shape.Shape
+	optionalFields []string
+	aliasPrefix    string
+	aliasOf        map[*shape.Shape]string
 }
 
-func (w *typeWriter) document(root *node, name string) string {
-	w.root, w.prefix, w.refs = root, name, map[string]string{}
+// document returns the type of a whole schema, in which the named fields may be left out
+// even if the schema requires them.
+func (w *typeWriter) document(root *shape.Shape, name string, optionalFields []string) string {
+	w.root, w.optionalFields, w.aliasPrefix, w.aliasOf = root, optionalFields, name, map[*shape.Shape]string{}
 	return w.write(root, "    ")
 }
 
-func (w *typeWriter) write(n *node, indent string) string {
+func (w *typeWriter) write(s *shape.Shape, indent string) string {
+	var members []json.RawMessage
 	switch {
-	case n == nil:
+	case s == nil:
 		return "unknown"
-	case n.never:
+	case s.Never:
 		return "never"
-	case n.Ref != "":
-		return w.alias(n.Ref)
-	case n.Const != nil:
-		return literal(n.Const)
-	case n.Enum != nil:
-		return join(n.Enum, " | ", func(member json.RawMessage) string { return literal(member) })
+	case s.Ref != nil:
+		return w.alias(s.Ref)
+	case s.Keyword("const") != nil:
+		return literal(s.Keyword("const"))
+	case json.Unmarshal(s.Keyword("enum"), &members) == nil:
+		return join(members, " | ", func(member json.RawMessage) string { return literal(member) })
 	}
-	write := func(each *node) string { return w.write(each, indent) }
-	var all []string
-	if names, several := n.Type.([]any); several {
-		all = append(all, join(names, " | ", func(name any) string { return w.named(n, name, indent) }))
-	} else if n.Type != nil || n.Properties != nil {
-		all = append(all, w.named(n, cmp.Or(n.Type, "object"), indent))
+	write := func(each *shape.Shape) string { return w.write(each, indent) }
+	var intersection []string
+	if s.Types != nil {
+		intersection = append(intersection, join(s.Types, " | ", func(kind string) string { return w.ofKind(s, kind, indent) }))
+	} else if s.Fields != nil {
+		intersection = append(intersection, w.object(s, indent))
 	}
-	for _, choices := range [][]*node{n.AnyOf, n.OneOf} {
+	for _, choices := range [][]*shape.Shape{s.AnyOf, s.OneOf} {
 		if choices != nil {
-			all = append(all, join(choices, " | ", write))
+			intersection = append(intersection, join(choices, " | ", write))
 		}
 	}
-	for _, each := range n.AllOf {
-		all = append(all, write(each))
+	for _, each := range s.AllOf {
+		intersection = append(intersection, write(each))
 	}
-	if all = slices.DeleteFunc(all, func(t string) bool { return t == "unknown" }); len(all) > 1 {
-		return "(" + strings.Join(all, ") & (") + ")"
+	intersection = slices.DeleteFunc(intersection, func(t string) bool { return t == "unknown" })
+	if len(intersection) > 1 {
+		return "(" + strings.Join(intersection, ") & (") + ")"
 	}
-	return cmp.Or(strings.Join(all, ""), "unknown")
+	return cmp.Or(strings.Join(intersection, ""), "unknown")
 }
 
-func (w *typeWriter) named(n *node, name any, indent string) string {
-	switch name {
+// ofKind returns the type of those of a shape's values that have one JSON Schema type.
+func (w *typeWriter) ofKind(s *shape.Shape, kind, indent string) string {
+	switch kind {
 	case "string", "boolean", "null", "number":
-		return fmt.Sprint(name)
+		return kind
 	case "integer":
 		return "number"
 	case "array":
-		if n.PrefixItems != nil {
+		if s.Tuple != nil {
 			return "unknown[]"
 		}
-		item := w.write(n.Items, indent)
+		item := w.write(s.Items, indent)
 		if identifier.MatchString(item) {
 			return item + "[]"
 		}
 		return "Array<" + item + ">"
 	case "object":
-		return w.object(n, indent)
+		return w.object(s, indent)
 	}
 	return "unknown"
 }
 
-func (w *typeWriter) object(n *node, indent string) string {
-	closed := n.AdditionalProperties != nil && n.AdditionalProperties.never && n.PatternProperties == nil
-	if n.Properties.Len() == 0 {
-		values := n.AdditionalProperties
-		for _, each := range n.PatternProperties {
-			if values = each; len(n.PatternProperties) > 1 {
-				values = nil
-			}
-		}
-		if closed {
-			return emptyObject
-		}
-		return "{ [key: string]: " + w.write(values, indent) + " }"
+func (w *typeWriter) object(s *shape.Shape, indent string) string {
+	closed := s.Others != nil && s.Others.Never && s.Patterns == nil
+	switch {
+	case len(s.Fields) == 0 && closed:
+		return emptyObject
+	case len(s.Fields) == 0:
+		return "{ [key: string]: " + w.write(mapValues(s), indent) + " }"
 	}
 	var out strings.Builder
 	out.WriteString("{\n")
 	inner := indent + "  "
-	for name, field := range n.Properties.FromOldest() {
-		fmt.Fprintf(&out, "%s%s%s%s: %s;\n", docComment(field.doc(), inner), inner,
-			propertyName(name), optionalMark(!slices.Contains(n.Required, name)), w.write(field, inner))
+	for _, field := range s.Fields {
+		optional := !slices.Contains(s.Required, field.Name) || s == w.root && slices.Contains(w.optionalFields, field.Name)
+		fmt.Fprintf(&out, "%s%s%s%s: %s;\n", docComment(fieldDoc(field.Shape), inner), inner,
+			propertyName(field.Name), optionalMark(optional), w.write(field.Shape, inner))
 	}
 	if !closed {
 		out.WriteString(inner + "[key: string]: unknown;\n")
@@ -143,40 +121,40 @@ func (w *typeWriter) object(n *node, indent string) string {
 	return out.String() + indent + "}"
 }
 
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
-	word       = regexp.MustCompile(`[A-Za-z0-9]+`)
-)
+// mapValues returns the shape of the values of an object with no fields, or nil if they have several.
+func mapValues(s *shape.Shape) *shape.Shape {
+	switch len(s.Patterns) {
+	case 0:
+		return s.Others
+	case 1:
+		return s.Patterns[0].Shape
+	}
+	return nil
+}
 
-func (w *typeWriter) alias(ref string) string {
-	if name, ok := w.refs[ref]; ok {
+// alias returns the name of the type that a $ref points to, and declares it the first time.
+func (w *typeWriter) alias(target *shape.Shape) string {
+	if name, ok := w.aliasOf[target]; ok {
 		return name
 	}
-	last := ref[strings.LastIndex(ref, "/")+1:]
-	target := map[string]*node{"#": w.root, "#/$defs/" + last: w.root.Defs[last], "#/definitions/" + last: w.root.Definitions[last]}[ref]
-	if target == nil {
-		return "unknown"
-	}
-	base := "_" + join(word.FindAllString(w.prefix+" "+last, -1), "", func(s string) string { return strings.ToUpper(s[:1]) + s[1:] })
+	words := word.FindAllString(w.aliasPrefix+" "+path.Base(target.Pointer()), -1)
+	base := "_" + join(words, "", func(s string) string { return strings.ToUpper(s[:1]) + s[1:] })
 	name := base
-	for i := 2; w.taken[name]; i++ {
+	for i := 2; w.takenNames[name]; i++ {
 		name = base + strconv.Itoa(i)
 	}
-	w.taken[name], w.refs[ref] = true, name
-	body := w.write(target, "") // may add aliases of its own
+	w.takenNames[name], w.aliasOf[target] = true, name
+	body := w.write(target, "") // This may declare other aliases, so it comes before this one's first line.
 	fmt.Fprintf(&w.aliases, "\ntype %s = %s;\n", name, body)
 	return name
 }
 
-func (n *node) doc() string {
-	if n == nil {
-		return ""
+func fieldDoc(s *shape.Shape) string {
+	text := s.Description
+	if s.Default != nil {
+		text += "\n@default " + literal(s.Default)
 	}
-	text := n.Description
-	if n.Default != nil {
-		text += "\n@default " + literal(n.Default)
-	}
-	if n.Deprecated {
+	if string(s.Keyword("deprecated")) == "true" {
 		text += "\n@deprecated"
 	}
 	return text
@@ -212,7 +190,7 @@ func literal(value any) string {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)
-	_ = enc.Encode(value)
+	_ = enc.Encode(value) // Strings and valid JSON always encode.
 	return strings.TrimSpace(out.String())
 }
 

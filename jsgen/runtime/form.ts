@@ -1,7 +1,9 @@
 import type { Result } from "./contract.ts";
-import { observed } from "./observe.ts";
-import { inBrowser, type Spec, state, type Values } from "./state.ts";
-import { headersFor, lost, post } from "./transport.ts";
+import { observe } from "./observe.ts";
+import { headersFor, post } from "./request.ts";
+import type { Spec } from "./spec.ts";
+import { inBrowser, state, type Values } from "./state.ts";
+import { noReply } from "./transport.ts";
 
 interface AgentSubmitEvent extends SubmitEvent {
   agentInvoked?: boolean;
@@ -35,10 +37,10 @@ function answerAgent(submit: Event): void {
   );
   const action = event.submitter?.getAttribute("formaction") ?? element.getAttribute("action") ?? "";
   let next: string | null | undefined;
-  const result = observed(spec, input, "agent", async () => {
+  const result = observe(spec, input, "agent", async () => {
     const reply = await post(action, { headers: await headersFor(spec, "agent"), body });
-    next = reply?.[1].get("Webmcp-Location");
-    return reply?.[0] ?? lost(spec);
+    next = reply?.response.headers.get("Webmcp-Location");
+    return reply?.result ?? noReply(spec);
   });
   event.respondWith(result);
   result.then(() => {

@@ -1,11 +1,6 @@
 import { announce, meta, warnOnce } from "./document.ts";
+import type { Host } from "./modelcontext.ts";
 import { state } from "./state.ts";
-
-/** The part of modelContext that every variant of it has. */
-export interface Host {
-  registerTool(tool: object, options: object): unknown;
-  unregisterTool?(name: string): unknown;
-}
 
 interface HostOwner {
   modelContext?: Host;
@@ -16,26 +11,38 @@ export function findHost(): Host | undefined {
   return host?.registerTool ? host : undefined;
 }
 
-/** The older navigator.modelContext ignores the signal that ends a registration. */
-export function unregisterFromOlderHost(host: Host, name: string): void {
-  if (host !== (document as HostOwner).modelContext) {
-    (async () => host.unregisterTool?.(name))().catch(() => {}); // one that does heed the signal has dropped it already
+/** Asks agents not to read the list of tools until the promise settles, in a host that can. */
+export function expectToolChange(done: Promise<unknown>): void {
+  try {
+    findHost()?.waitForToolsUntil?.(done);
+  } catch {
+    // It throws where tools are not allowed. Registering fails there too, and reports the cause.
   }
 }
 
-/** Loads the polyfill, if the page names one, and polls until a host appears: no event tells of it. */
+/** Removes a tool from the older navigator.modelContext, which may ignore the signal that ends a registration. */
+export async function unregisterFromOlderHost(host: Host, name: string): Promise<void> {
+  try {
+    if (host !== (document as HostOwner).modelContext) await host.unregisterTool?.(name);
+  } catch {
+    // This host heeded the signal, so the tool was already gone.
+  }
+}
+
+/** Loads the polyfill, if the page names one, and polls until a host appears, because no event announces one. */
 export function awaitHost(found: () => void): void {
   const polyfill = state.settings.polyfill ?? meta("webmcp-polyfill");
-  if (polyfill) state.polyfill ??= loadPolyfill(polyfill).then(found);
-  if (state.polling) return;
-  state.polling = true;
+  if (polyfill) state.polyfillLoaded ??= loadPolyfill(polyfill).then(found);
+  if (state.pollingForHost) return;
+  state.pollingForHost = true;
+  const pageIsYoung = performance.now() < 10_000;
   setTimeout(
     () => {
-      state.polling = false;
+      state.pollingForHost = false;
       if (findHost()) found();
       else awaitHost(found);
     },
-    performance.now() < 10_000 ? 100 : 1000,
+    pageIsYoung ? 100 : 1000,
   );
 }
 
@@ -58,7 +65,7 @@ const remedies: Record<string, string> = {
   InvalidStateError: "Check that no other script or form uses a tool's name.",
 };
 
-/** A host may reject with anything, even an empty object. */
+/** Words a failed registration for a developer. A host may reject with anything, even an empty object. */
 export function explainRefusal(error: unknown): string {
   const { name = "", message } = Object(error) as Partial<Error>;
   const reason = message ? `${name}: ${message}` : (typeof error === "string" && error) || "it gave no reason";

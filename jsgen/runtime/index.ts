@@ -1,8 +1,10 @@
 import { call } from "./call.ts";
-import type { CallEnded, CallOptions, CallStarted, Result, Settings, Source } from "./contract.ts";
+import type { CallOptions, Result, Settings, Source } from "./contract.ts";
+import { takeOverFromFirstRelease } from "./handover.ts";
 import { schedule } from "./reconcile.ts";
 import { observeScopes } from "./scopes.ts";
-import { hold, inBrowser, type Parts, type Spec, state, type Values } from "./state.ts";
+import type { Spec } from "./spec.ts";
+import { inBrowser, keepUntilReleased, type Listener, type Parts, state, type Values } from "./state.ts";
 import { status } from "./status.ts";
 
 export { status };
@@ -24,7 +26,11 @@ export function start(specs: Spec[], parts: Parts): Tools {
   if (inBrowser) {
     state.specs = new Map(specs.map((spec) => [spec.name, spec]));
     state.parts = parts;
-    state.observer ??= observeScopes(schedule);
+    state.call = call;
+    if (!state.observer) {
+      takeOverFromFirstRelease(schedule);
+      state.observer = observeScopes(schedule);
+    }
     Object.assign(window, { __webmcp: { tools, callTool, status } });
     schedule();
   }
@@ -36,11 +42,11 @@ export function callTool(name: string, input?: unknown, source?: Source): Promis
 }
 
 export function activate(scope: string, options?: Lifetime & { values?: Values }): () => void {
-  return hold(state.activations, { scope, values: options?.values }, options?.signal, schedule);
+  return keepUntilReleased(state.activations, { scope, values: options?.values }, options?.signal, schedule);
 }
 
-export function subscribe(listener: (event: CallStarted | CallEnded) => unknown, options?: Lifetime): () => void {
-  return hold(state.listeners, { listener }, options?.signal);
+export function subscribe(listener: Listener, options?: Lifetime): () => void {
+  return keepUntilReleased(state.listeners, { listener }, options?.signal);
 }
 
 export function configure(settings: Settings): void {

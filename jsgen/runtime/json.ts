@@ -1,4 +1,4 @@
-import type { Schema } from "./state.ts";
+import { memberSchema, type Schema } from "./spec.ts";
 
 /** Parses JSON, keeping as a string any integer that JavaScript would round. */
 export function parseExactly(text: string): unknown {
@@ -9,12 +9,7 @@ export function parseExactly(text: string): unknown {
   return JSON.parse(text, /\d{16}/.test(text) ? keepDigits : undefined);
 }
 
-export function memberSchema(schema: Schema | undefined, key: string): Schema | undefined {
-  const member = schema?.items ?? schema?.properties?.[key] ?? schema?.additionalProperties;
-  return member?.anyOf?.[0] ?? member;
-}
-
-/** Writes an input, and throws on a number that would reach the server as another. */
+/** Writes an input as JSON. It throws if a number in it may have been rounded, or has no form in JSON. */
 export function stringifyExactly(input: unknown, schema: Schema): string {
   const text = JSON.stringify(input, (_key, value: unknown) => (typeof value === "bigint" ? `${value}` : value));
   const check = (value: unknown, rule: Schema | undefined, path: string): void => {

@@ -1,6 +1,5 @@
 import type { CallEnded, CallStarted } from "./contract.ts";
-import { memberSchema } from "./json.ts";
-import type { Schema, Spec } from "./state.ts";
+import { memberSchema, type Schema, type Spec } from "./spec.ts";
 
 const hidden = "[secret]";
 

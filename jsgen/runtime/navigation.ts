@@ -6,14 +6,15 @@ interface NavigateEvent extends Event {
   destination: { url: string; sameDocument: boolean };
 }
 
-/** For each agent's call that is about to return, what ends its waiting. */
-const returning = new Set<() => void>();
+/** One function for each agent's call that is about to return. It makes that call stop waiting for the page. */
+const returningCalls = new Set<() => void>();
+/** Starts the navigation that was put off. */
 let resume: (() => void) | undefined;
 
 function intercept(event: Event): void {
   const { navigationType: type, destination, userInitiated, formData, downloadRequest } = event as NavigateEvent;
-  if (!returning.size || destination.sameDocument || downloadRequest !== null) return;
-  for (const hurry of returning) hurry();
+  if (!returningCalls.size || destination.sameDocument || downloadRequest !== null) return;
+  for (const returnNow of returningCalls) returnNow();
   if (userInitiated || formData || type === "traverse" || event.defaultPrevented) return;
   event.preventDefault();
   resume = () =>
@@ -22,15 +23,15 @@ function intercept(event: Event): void {
 
 /**
  * Leaving the page loses an agent's result, so this puts off a script's navigation until
- * just after the returned function is called. For any navigation away it calls hurry.
+ * just after the returned function is called. Whenever the page is about to be left, it calls returnNow.
  */
-export function postponeNavigation(hurry: () => void): () => void {
+export function postponeNavigation(returnNow: () => void): () => void {
   // The listener stays: adding or removing it costs a message to the browser's process.
   (globalThis as { navigation?: EventTarget }).navigation?.addEventListener("navigate", intercept);
-  returning.add(hurry);
+  returningCalls.add(returnNow);
   return () => {
-    returning.delete(hurry);
-    if (returning.size || !resume) return;
+    returningCalls.delete(returnNow);
+    if (returningCalls.size || !resume) return;
     setTimeout(resume);
     resume = undefined;
   };

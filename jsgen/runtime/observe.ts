@@ -1,37 +1,31 @@
-import type { CallEnded, CallStarted, Result, Source } from "./contract.ts";
+import type { CallStarted, Result, Source } from "./contract.ts";
 import { announce } from "./document.ts";
+import { expectToolChange } from "./host.ts";
 import { postponeNavigation } from "./navigation.ts";
-import { settled } from "./reconcile.ts";
-import { type Spec, state } from "./state.ts";
-import { failure, writes } from "./transport.ts";
+import { busyHtmxElements, redrawn } from "./redraw.ts";
+import { failure } from "./result.ts";
+import { isWrite, type Spec } from "./spec.ts";
+import { type CallEvent, state } from "./state.ts";
 
-const longestHold = 2000;
+/** How many milliseconds a page may take to redraw before the caller gets its result anyway. */
+const longestRedraw = 2000;
 
-/** Tells the page of a call, and returns its result once the page and its tools have caught up. */
-export async function observed(
+/**
+ * Runs a call between its two events, and returns the result once the page and its tools have caught up.
+ * If run goes on to the page's own code, it calls guardNavigation first, so that navigating cannot lose the result.
+ */
+export async function observe(
   spec: Spec,
   input: unknown,
   source: Source | undefined,
   run: (guardNavigation: () => void) => Promise<Result>,
 ): Promise<Result> {
   const began = performance.now();
-  const started: CallStarted = { phase: "call", id: ++state.calls, tool: spec.name, source, input, start: Date.now() };
-  const holds: unknown[] = [];
-  const waitUntil = (redrawn: unknown): void => {
-    holds.push(Promise.resolve(redrawn).catch(reportError));
-  };
-  const tell = (event: CallStarted | CallEnded): CallStarted | CallEnded => {
-    const shown = (spec.secrets && state.parts.mask?.(spec, event)) ?? event;
-    for (const { listener } of [...state.listeners]) {
-      const heard = (async () => listener(shown))().catch(reportError);
-      if (event !== started) holds.push(heard);
-    }
-    announce(event.phase, shown);
-    return shown;
-  };
+  state.lastCallId++;
+  const call: CallStarted = { phase: "call", id: state.lastCallId, tool: spec.name, source, input, start: Date.now() };
 
   let stopWaiting = (): void => {};
-  const impatience = new Promise<void>((resolve) => {
+  const waitingStopped = new Promise<void>((resolve) => {
     stopWaiting = resolve;
   });
   let resumeNavigation: (() => void) | undefined;
@@ -39,46 +33,43 @@ export async function observed(
     if (source === "agent") resumeNavigation ??= postponeNavigation(stopWaiting);
   };
 
-  tell(started);
+  publish(spec, call);
   const result = await run(guardNavigation).catch((error: unknown) => {
     reportError(error);
     return failure("INTERNAL", "The page's script failed. Its console has the cause.");
   });
   guardNavigation();
-  const earlier = htmxRequests();
-  const duration = performance.now() - began;
-  const copy: Result = JSON.parse(JSON.stringify(result)); // a listener cannot spoil the caller's
-  const shown = tell({ ...started, phase: "result", result: copy, duration, waitUntil });
-  if (result.success && writes(spec)) announce("write", shown);
 
-  const timer = setTimeout(stopWaiting, longestHold);
-  const requests = htmxRequests().filter((element) => !earlier.includes(element));
-  await Promise.race([caughtUp(holds, requests, !!spec.page), impatience]);
-  requests.length = 0;
+  const redraws: unknown[] = [];
+  const waitUntil = (redraw: unknown): void => {
+    redraws.push(Promise.resolve(redraw).catch(reportError));
+  };
+  const alreadyBusy = busyHtmxElements();
+  // Listeners get a copy of the result, so that they cannot change the caller's.
+  const copy: Result = JSON.parse(JSON.stringify(result));
+  const duration = performance.now() - began;
+  const published = publish(spec, { ...call, phase: "result", result: copy, duration, waitUntil });
+  if (result.success && isWrite(spec)) announce("write", published);
+
+  const timer = setTimeout(stopWaiting, longestRedraw);
+  const htmxElements = busyHtmxElements().filter((element) => !alreadyBusy.includes(element));
+  const mayRender = redraws.length > 0 || !!spec.page;
+  const caughtUp = Promise.race([redrawn(redraws, htmxElements, mayRender), waitingStopped]);
+  if (mayRender || htmxElements.length) expectToolChange(caughtUp);
+  await caughtUp;
+  htmxElements.length = 0; // This ends the polling for a request that outlasted the wait.
   clearTimeout(timer);
   resumeNavigation?.();
   return result;
 }
 
-const htmxBusy = "htmx-request";
-
-function htmxRequests(): Element[] {
-  const busy = document.getElementsByClassName(htmxBusy);
-  return busy.length ? [...busy] : [];
-}
-
-async function caughtUp(holds: unknown[], requests: Element[], ranInPage: boolean): Promise<void> {
-  await Promise.all(holds);
-  while (requests.some((element) => element.classList.contains(htmxBusy))) {
-    await new Promise((resume) => setTimeout(resume, 5));
+/** Gives an event to the listeners and the document, and returns it as they saw it: without its secrets. */
+function publish(spec: Spec, event: CallEvent): CallEvent {
+  const published = (spec.secrets && state.parts.mask?.(spec, event)) ?? event;
+  for (const { listener } of [...state.listeners]) {
+    const handled = (async () => listener(published))().catch(reportError);
+    if (event.phase === "result") event.waitUntil(handled);
   }
-  // A framework renders in one task and runs effects in another. Timers would crawl in a background tab.
-  for (let tasks = holds.length || ranInPage ? 3 : 0; tasks--; ) {
-    await new Promise((resume) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = resume;
-      port2.postMessage(0);
-    });
-  }
-  await settled();
+  announce(event.phase, published);
+  return published;
 }

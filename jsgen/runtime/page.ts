@@ -1,14 +1,10 @@
 import type { CallOptions, Result, ToolError } from "./contract.ts";
 import { schedule } from "./reconcile.ts";
-import { hold, state } from "./state.ts";
-import { failure } from "./transport.ts";
+import { failure } from "./result.ts";
+import { type Implementation, keepUntilReleased, state } from "./state.ts";
 
-export function implement(
-  name: string,
-  run: (input: unknown, options: CallOptions) => unknown,
-  options?: { signal?: AbortSignal },
-): () => void {
-  return hold(state.implementations, { name, run }, options?.signal, schedule);
+export function implement(name: string, run: Implementation, options?: { signal?: AbortSignal }): () => void {
+  return keepUntilReleased(state.implementations, { name, run }, options?.signal, schedule);
 }
 
 /** Runs the newest implementation of a page tool, on input that the server has checked. */
@@ -16,7 +12,7 @@ export async function page(name: string, input: unknown, options: CallOptions): 
   const implementation = [...state.implementations].findLast((each) => each.name === name);
   if (!implementation) return failure("UNKNOWN_TOOL", `This page does not offer ${name} now.`);
   try {
-    // The copy is what the agent can be sent, and fails here if there is none.
+    // An agent can only be sent JSON. Copying through it here turns a value with no JSON form into a failure.
     return { success: true, data: JSON.parse(JSON.stringify((await implementation.run(input, options)) ?? {})) };
   } catch (error) {
     const { code, message } = Object(error) as Partial<ToolError>;

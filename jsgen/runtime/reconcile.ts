@@ -1,23 +1,60 @@
-import { call } from "./call.ts";
 import type { Result } from "./contract.ts";
 import { announce, warnOnce } from "./document.ts";
-import { awaitHost, explainRefusal, findHost, type Host, unregisterFromOlderHost } from "./host.ts";
+import { awaitHost, expectToolChange, explainRefusal, findHost, unregisterFromOlderHost } from "./host.ts";
+import type { Host, HostTool } from "./modelcontext.ts";
+import { resultSchema } from "./result.ts";
 import { activeScopeNames } from "./scopes.ts";
-import { inBrowser, type Registration, type Spec, state } from "./state.ts";
+import type { Spec } from "./spec.ts";
+import { inBrowser, type Registration, state } from "./state.ts";
+import { sleep } from "./wait.ts";
 
-/** Reconciles once the running script is done, so that a mount, unmount and mount is one change. */
+/** Reconciles once the running script is done, so that a mount, an unmount and a mount are one change. */
 export function schedule(): void {
-  if (!inBrowser || state.scheduled) return;
-  state.scheduled = true;
+  if (!inBrowser || state.reconcileScheduled) return;
+  state.reconcileScheduled = true;
   queueMicrotask(reconcile);
 }
 
-/** Resolves when the browser has the tools that the page calls for. */
+/** Resolves when the host has the tools that the page calls for. */
 export async function settled(): Promise<void> {
-  await undefined; // lets the mutation observer run
-  if (state.blind) schedule();
-  await undefined; // and then what was scheduled
+  await undefined; // The mutation observer runs here, and may schedule the reconciler.
+  if (state.observerPaused) schedule();
+  await undefined; // The reconciler runs here.
   await Promise.all([...state.registrations.values()].map((registration) => registration.answered));
+}
+
+/** Makes the host's tools match the page. Nothing else registers or removes one. */
+function reconcile(): void {
+  state.reconcileScheduled = false;
+  const host = findHost();
+  const scopes = activeScopeNames();
+  if (!host) {
+    awaitHost(schedule);
+    return;
+  }
+  let change: Promise<void> | undefined;
+  const beginChange = (): void => {
+    if (change) return;
+    change = settled().then(() => announce("change"));
+    expectToolChange(change);
+  };
+  for (const [name, registration] of state.registrations) {
+    const spec = state.specs.get(name);
+    const upToDate =
+      spec && isOffered(spec, scopes) && registration.fingerprint === fingerprint(spec) && registration.host === host;
+    registration.removalPending = !upToDate;
+    // Some hosts lose the result of a tool that is removed while it runs.
+    if (upToDate || registration.runningCalls) continue;
+    beginChange();
+    state.registrations.delete(name);
+    registration.controller.abort();
+    if (!registration.refusal) unregisterFromOlderHost(registration.host, name);
+  }
+  for (const spec of state.specs.values()) {
+    if (state.registrations.has(spec.name) || !isOffered(spec, scopes)) continue;
+    beginChange();
+    register(host, spec);
+  }
 }
 
 function isOffered(spec: Spec, scopes: Set<string>): boolean {
@@ -26,63 +63,48 @@ function isOffered(spec: Spec, scopes: Set<string>): boolean {
   return spec.scopes?.some((scope) => scopes.has(scope)) ?? true;
 }
 
-function keyOf({ name, title, description, annotations, version }: Spec): string {
-  return JSON.stringify([name, title, description, annotations, version, state.settings.exposedTo]);
-}
-
-/** Makes the browser's tools match the page. Nothing else registers or removes one. */
-function reconcile(): void {
-  state.scheduled = false;
-  const host = findHost();
-  const scopes = activeScopeNames();
-  if (!host) {
-    awaitHost(schedule);
-    return;
-  }
-  let changed = false;
-  for (const [name, registration] of state.registrations) {
-    const spec = state.specs.get(name);
-    const current = spec && isOffered(spec, scopes) && registration.key === keyOf(spec) && registration.host === host;
-    registration.overdue = !current;
-    if (current || registration.running) continue; // some hosts lose the result of a tool that is removed
-    state.registrations.delete(name);
-    registration.controller.abort();
-    if (!registration.failure) unregisterFromOlderHost(registration.host, name);
-    changed = true;
-  }
-  for (const spec of state.specs.values()) {
-    if (state.registrations.has(spec.name) || !isOffered(spec, scopes)) continue;
-    register(host, spec);
-    changed = true;
-  }
-  if (changed) settled().then(() => announce("change"));
+function fingerprint({ name, title, description, annotations, version, dataSchema }: Spec): string {
+  return JSON.stringify([name, title, description, annotations, version, dataSchema, state.settings.exposedTo]);
 }
 
 function register(host: Host, spec: Spec): void {
-  const { name, title, description, inputSchema, annotations } = spec;
+  const { name, title, description, inputSchema, dataSchema, annotations } = spec;
   const { exposedTo } = state.settings;
-  const registration: Registration = { host, key: keyOf(spec), controller: new AbortController(), running: 0 };
-  const { signal } = registration.controller;
-  const execute = async (input: unknown, options?: { signal?: AbortSignal }): Promise<Result> => {
-    registration.running++;
-    const result = await call(name, input, { source: "agent", signal: options?.signal });
-    setTimeout(() => {
-      registration.running--;
-      if (registration.overdue) schedule();
-    });
-    return result;
+  const controller = new AbortController();
+  const registration: Registration = { host, fingerprint: fingerprint(spec), controller, runningCalls: 0 };
+  const tool: HostTool = {
+    name,
+    description,
+    inputSchema,
+    execute: (input, options) => execute(registration, name, input, options?.signal),
+    ...(title && { title }),
+    ...(dataSchema && { outputSchema: resultSchema(dataSchema) }),
+    ...(annotations && { annotations }),
   };
   state.registrations.set(name, registration);
   registration.answered = (async () => {
     try {
-      await host.registerTool(
-        { name, description, inputSchema, execute, ...(title && { title }), ...(annotations && { annotations }) },
-        { signal, ...(exposedTo && { exposedTo }) },
-      );
+      await host.registerTool(tool, { signal: controller.signal, ...(exposedTo && { exposedTo }) });
     } catch (error) {
-      if (signal.aborted) return;
-      registration.failure = explainRefusal(error);
-      warnOnce(registration.failure);
+      if (controller.signal.aborted) return;
+      registration.refusal = explainRefusal(error);
+      warnOnce(registration.refusal);
     }
   })();
+}
+
+/** Runs an agent's call, and keeps its tool registered until the agent has the result or has given up. */
+function execute(registration: Registration, name: string, input: unknown, signal?: AbortSignal): Promise<Result> {
+  registration.runningCalls++;
+  const result = state.call(name, input, { source: "agent", signal });
+  const givenUp = new Promise((resolve) => signal?.addEventListener("abort", resolve));
+  Promise.race([result, givenUp]).then(() => {
+    // The host passes the result on before the timer fires.
+    const released = sleep(0).then(() => {
+      registration.runningCalls--;
+      if (registration.removalPending) schedule();
+    });
+    if (registration.removalPending) expectToolChange(released.then(settled));
+  });
+  return result;
 }

@@ -1,13 +1,13 @@
 import { warnOnce } from "./document.ts";
 import { state, type Values } from "./state.ts";
 
-const marks = "[data-webmcp-scope],form[toolname]";
+const markedSelector = "[data-webmcp-scope],form[toolname]";
 
-/** Lists each activation with its element or its values: the document's in order, then the script's. */
+/** Lists the active scopes: first those in markup, each with its element, then those of activate, with their values. */
 export function activeScopes(): [scope: string, from: Element | Values | undefined][] {
   const active: ReturnType<typeof activeScopes> = [];
-  state.marked = [...document.querySelectorAll(marks)];
-  for (const element of state.marked) {
+  state.markedElements = [...document.querySelectorAll(markedSelector)];
+  for (const element of state.markedElements) {
     if (element.closest("dialog:not([open])")) continue;
     for (const scope of element.getAttribute("data-webmcp-scope")?.match(/\S+/g) ?? []) active.push([scope, element]);
   }
@@ -15,6 +15,7 @@ export function activeScopes(): [scope: string, from: Element | Values | undefin
   return active;
 }
 
+/** Returns the names of the active scopes, and warns of any that no tool has. */
 export function activeScopeNames(): Set<string> {
   const names = new Set(activeScopes().map(([scope]) => scope));
   const known = new Set([...state.specs.values()].flatMap((spec) => spec.scopes ?? []));
@@ -26,28 +27,29 @@ export function activeScopeNames(): Set<string> {
 
 /** Calls changed only for mutations that may bear on the tools, so that other work on the page stays cheap. */
 export function observeScopes(changed: () => void): MutationObserver {
-  const matters = (record: MutationRecord): boolean => {
+  const mayChangeTools = (record: MutationRecord): boolean => {
     for (let i = 0, added = record.addedNodes; i < added.length; i++) {
       const node = added[i] as Element;
-      if (node.nodeType === 1 && (node.matches(marks) || node.querySelector(marks))) return true;
+      if (node.nodeType === 1 && (node.matches(markedSelector) || node.querySelector(markedSelector))) return true;
     }
     return record.type === "attributes";
   };
   let batches = 0;
-  let since = 0;
+  let countingSince = 0;
   const observer = new MutationObserver((records) => {
-    if (records.some(matters) || state.marked.some((element) => !element.isConnected)) changed();
-    if (++batches % 16) return;
-    // In a storm of changes, one look at the whole page afterwards costs less than hearing of each.
-    if (performance.now() - since < 50) {
-      state.blind = true;
+    if (records.some(mayChangeTools) || state.markedElements.some((element) => !element.isConnected)) changed();
+    batches++;
+    if (batches % 16) return;
+    // When 16 batches come within 50 ms, searching the document once afterwards is cheaper than examining each.
+    if (performance.now() - countingSince < 50) {
+      state.observerPaused = true;
       observer.disconnect();
       setTimeout(observe);
     }
-    since = performance.now();
+    countingSince = performance.now();
   });
   const observe = (): void => {
-    state.blind = false;
+    state.observerPaused = false;
     observer.observe(document, {
       subtree: true,
       childList: true,

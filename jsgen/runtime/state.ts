@@ -1,80 +1,67 @@
 import type { CallEnded, CallOptions, CallStarted, Result, Settings } from "./contract.ts";
-import type { Host } from "./host.ts";
+import type { Host } from "./modelcontext.ts";
+import type { Spec } from "./spec.ts";
 
 export type Values = Record<string, unknown>;
+export type CallEvent = CallStarted | CallEnded;
+export type Listener = (event: CallEvent) => unknown;
+export type Implementation = (input: unknown, options: CallOptions) => unknown;
 
-export interface Schema {
-  type?: string;
-  properties?: Record<string, Schema>;
-  additionalProperties?: Schema;
-  items?: Schema;
-  anyOf?: Schema[];
-}
-
-/** A manifest entry, less what only the type declarations need. */
-export interface Spec {
-  name: string;
-  title?: string;
-  description: string;
-  inputSchema: Schema;
-  annotations?: { readOnlyHint?: boolean };
-  version: string;
-  scopes?: string[];
-  scopeFields?: string[];
-  secrets?: string[];
-  confirm?: boolean;
-  page?: boolean;
-  form?: "auto" | "review";
-}
-
-/** What a bundle has only if one of its tools needs it. */
+/** The optional modules. A bundle has one only if one of its tools needs it. */
 export interface Parts {
   confirm?: (spec: Spec, input: unknown, signal: AbortSignal | undefined) => Promise<boolean>;
-  mask?: <Event extends CallStarted | CallEnded>(spec: Spec, event: Event) => Event;
+  mask?: (spec: Spec, event: CallEvent) => CallEvent;
   page?: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
   form?: (spec: Spec) => Values | undefined;
   values?: (spec: Spec, input: unknown, fromPage: boolean) => Values;
 }
 
+/** A tool that has been handed to the host. */
 export interface Registration {
   host: Host;
-  /** Differs when the browser would be told something else. */
-  key: string;
+  /** Everything that the host was told, as text. The tool is registered again when this would differ. */
+  fingerprint: string;
+  /** Aborting this removes the tool. */
   controller: AbortController;
-  /** Resolves, and never rejects, once the host has answered. */
+  /** Resolves, and never rejects, once the host has accepted or refused the tool. */
   answered?: Promise<void>;
-  failure?: string;
-  /** How many of an agent's calls are under way. */
-  running: number;
-  /** It is to be removed as soon as none is. */
-  overdue?: boolean;
+  /** Why the host refused the tool, if it did. */
+  refusal?: string;
+  /** How many calls an agent is waiting for. */
+  runningCalls: number;
+  /** The page no longer offers the tool, which will be removed when no call is running. */
+  removalPending?: boolean;
 }
 
 interface State {
   specs: Map<string, Spec>;
   parts: Parts;
+  /** Runs a call with the code of the bundle that was loaded last. Registered tools reach the call path through it. */
+  call: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
   settings: Settings;
   activations: Set<{ scope: string; values: Values | undefined }>;
-  implementations: Set<{ name: string; run: (input: unknown, options: CallOptions) => unknown }>;
-  listeners: Set<{ listener: (event: CallStarted | CallEnded) => unknown }>;
+  implementations: Set<{ name: string; run: Implementation }>;
+  listeners: Set<{ listener: Listener }>;
   registrations: Map<string, Registration>;
-  /** The elements that bore on the tools at the last look. */
-  marked: Element[];
-  warned: Set<string>;
-  calls: number;
+  /** The elements that named a scope or a form tool when the document was last searched. */
+  markedElements: Element[];
+  warnings: Set<string>;
+  lastCallId: number;
   observer?: MutationObserver;
-  /** The observer is pausing, so the page may have changed unseen. */
-  blind?: boolean;
-  scheduled?: boolean;
-  polling?: boolean;
-  polyfill?: Promise<void>;
+  /** The observer is disconnected for a moment, so the document may have changed without notice. */
+  observerPaused?: boolean;
+  reconcileScheduled?: boolean;
+  pollingForHost?: boolean;
+  polyfillLoaded?: Promise<void>;
   polyfillFailure?: string;
 }
 
 export const inBrowser: boolean = typeof document !== "undefined";
 
-const holder = (inBrowser ? window : {}) as Record<symbol, State | undefined>;
-const key = Symbol.for("webmcp.state.1");
+// Bundles of different releases can meet in one page, so State may gain optional members but never change one.
+// A change that breaks this rule needs a new key, and a handover like the one in handover.ts.
+const key = Symbol.for("webmcp.state.2");
+const holder = (inBrowser ? window : {}) as Record<symbol, Omit<State, "call"> | undefined>;
 holder[key] ??= {
   specs: new Map(),
   parts: {},
@@ -83,16 +70,16 @@ holder[key] ??= {
   implementations: new Set(),
   listeners: new Set(),
   registrations: new Map(),
-  marked: [],
-  warned: new Set(),
-  calls: 0,
+  markedElements: [],
+  warnings: new Set(),
+  lastCallId: 0,
 };
 
 /** Every copy of the bundle in a page shares this, so loading it twice registers nothing twice. */
-export const state: State = holder[key];
+export const state = holder[key] as State;
 
 /** Keeps an entry in a set until the signal aborts or the returned function is called. */
-export function hold<Entry>(
+export function keepUntilReleased<Entry>(
   set: Set<Entry>,
   entry: Entry,
   signal: AbortSignal | undefined,

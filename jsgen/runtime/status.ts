@@ -8,11 +8,11 @@ export async function status(): Promise<Status> {
   const because = (cause: NonNullable<Status["cause"]>, message: string): Status => ({ tools, cause, message });
   if (!inBrowser) return because("no-document", "This is not a browser.");
   await settled();
-  await state.polyfill;
+  await state.polyfillLoaded;
   await settled();
   let refusal: string | undefined;
-  for (const [name, { failure }] of state.registrations) {
-    if (failure) refusal = failure;
+  for (const [name, registration] of state.registrations) {
+    if (registration.refusal) refusal = registration.refusal;
     else tools.push(name);
   }
   if (refusal) return because("rejected", refusal);

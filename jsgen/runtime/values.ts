@@ -1,9 +1,10 @@
 import { parseExactly } from "./json.ts";
 import { activeScopes } from "./scopes.ts";
-import { type Spec, state, type Values } from "./state.ts";
+import type { Spec } from "./spec.ts";
+import { state, type Values } from "./state.ts";
 
 /** Fills in the fields that come from a scope, which only the page's own script may set. */
-export function values(spec: Spec, given: unknown, fromPage: boolean): unknown {
+export function values(spec: Spec, given: unknown, fromPage: boolean): Values {
   if (typeof given !== "object" || Array.isArray(given)) throw Error("The input must be an object.");
   const input: Values = { ...given };
   const carried = scopeValues(spec);

@@ -1,0 +1,67 @@
+import type { Result, Source } from "./contract.ts";
+import { meta } from "./document.ts";
+import { parseExactly } from "./json.ts";
+import { failure } from "./result.ts";
+import { isWrite, type Spec } from "./spec.ts";
+import { state } from "./state.ts";
+
+/** Returns the address of one of the registry's routes for a tool. */
+export function routeURL(route: "call" | "outcome", spec: Spec): string {
+  const { endpoint = meta("webmcp-endpoint") || "/webmcp/" } = state.settings;
+  const base = typeof endpoint === "string" ? endpoint : endpoint();
+  return `${base.replace(/\/?$/, "/")}${route}/${spec.name}`;
+}
+
+/** Returns the headers of one call: the page's own, then the protocol's. Each write gets a new idempotency key. */
+export async function headersFor(spec: Spec, source: Source | undefined): Promise<Headers> {
+  const headers = new Headers(await state.settings.headers?.());
+  for (const { content, dataset } of document.querySelectorAll<HTMLMetaElement>('meta[name="webmcp-header"]')) {
+    const { cookie: cookieName, meta: metaName } = dataset;
+    const cookie = cookieName && `; ${document.cookie}`.split(`; ${cookieName}=`)[1]?.split(";")[0];
+    const value = cookie ? decodeURIComponent(cookie) : metaName && meta(metaName);
+    if (value) headers.set(content, value);
+  }
+  headers.set("Webmcp-Version", spec.version);
+  // With this the server can refuse a tool that has come to need approval since the page was loaded.
+  headers.set("Webmcp-Confirm", `${!!spec.confirm}`);
+  if (source) headers.set("Webmcp-Source", source);
+  // Unlike randomUUID, getRandomValues is there on insecure origins too.
+  if (isWrite(spec)) headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  return headers;
+}
+
+export interface Reply {
+  result: Result;
+  response: Response;
+  /** The reply held no result, so the one here was made up from its status. */
+  foreign?: boolean;
+}
+
+const refusals: Record<number, [code: string, advice: string]> = {
+  401: ["UNAUTHENTICATED", "Ask the person to sign in, then reload the page."],
+  403: ["FORBIDDEN", "Reload the page. The person may lack permission."],
+  404: ["UNAVAILABLE", "The endpoint is wrong or gone. Reload the page."],
+  413: ["INPUT_TOO_LARGE", "Send less at a time."],
+  429: ["RATE_LIMITED", "Wait before trying again."],
+};
+
+/** Posts once. It returns nothing if the reply was lost, in which case the handler may or may not have run. */
+export async function post(url: string, init: RequestInit): Promise<Reply | undefined> {
+  try {
+    const response = await fetch(url, { ...init, method: "POST", credentials: "include", redirect: "manual" });
+    const { status } = response;
+    const type = response.headers.get("Content-Type") ?? "";
+    const text = await response.text();
+    const result = (/json/.test(type) && parseExactly(text || "0")) as Result | undefined;
+    if (result?.success === true || (result?.success === false && result.error?.code)) return { result, response };
+    // A redirect, whose status reads as 0, or a whole page in place of a result, is taken for a sign-in page.
+    const signIn = !status || (response.ok && /html/.test(type));
+    // Proxies answer 408, 499 and 5xx for requests that they have already passed on.
+    if (!signIn && (status < 400 || status > 498 || status === 408)) return;
+    const [code, advice] = refusals[signIn ? 401 : status] ?? ["BAD_REQUEST", "Reload the page."];
+    const message = `The site refused the call (${signIn ? "it sent a page" : status}). ${advice}`;
+    return { result: failure(code, message), response, foreign: true };
+  } catch {
+    return;
+  }
+}

@@ -1,0 +1,39 @@
+/** The keywords of JSON Schema that the runtime reads. */
+export interface Schema {
+  type?: string;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema;
+  items?: Schema;
+  anyOf?: Schema[];
+}
+
+/** One tool as the bundle knows it: its entry in the manifest, without what only the type declarations need. */
+export interface Spec {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema: Schema;
+  /** The shape of a successful result's data. */
+  dataSchema?: Schema;
+  annotations?: { readOnlyHint?: boolean };
+  version: string;
+  /** How long the server lets the handler run. */
+  timeoutMs?: number;
+  scopes?: string[];
+  scopeFields?: string[];
+  secrets?: string[];
+  confirm?: boolean;
+  page?: boolean;
+  form?: "auto" | "review";
+}
+
+/** Reports whether the tool may change something on the server, and so must never run twice. */
+export function isWrite(spec: Spec): boolean {
+  return !spec.annotations?.readOnlyHint && !spec.page;
+}
+
+/** Returns the schema of an array's item or an object's member. For one that may be null, it is the other choice. */
+export function memberSchema(schema: Schema | undefined, key: string): Schema | undefined {
+  const member = schema?.items ?? schema?.properties?.[key] ?? schema?.additionalProperties;
+  return member?.anyOf?.[0] ?? member;
+}

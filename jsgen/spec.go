@@ -1,0 +1,31 @@
+package jsgen
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+// specOf writes what the runtime needs to know of a tool as a JavaScript literal. Its type is
+// Spec in runtime/spec.ts.
+func specOf(t webmcp.ManifestTool) ([]byte, error) {
+	_, output, err := parseSchemas(t)
+	if err != nil {
+		return nil, err
+	}
+	spec := struct {
+		webmcp.ManifestTool
+		DataSchema *outline `json:"dataSchema,omitempty"`
+		// These stay nil, and hide the manifest's schemas that only the declarations need.
+		OutputSchema any `json:"outputSchema,omitempty"`
+		CallSchema   any `json:"callSchema,omitempty"`
+	}{ManifestTool: t}
+	// Nothing checks what the page's own code returns, so no shape is promised for a page tool.
+	if output != nil && !t.Page {
+		spec.DataSchema = outlineOf(output)
+	}
+	literal, err := json.Marshal(spec)
+	// Written plainly in a JavaScript literal, this key would set the prototype.
+	return bytes.ReplaceAll(literal, []byte(`"__proto__":`), []byte(`["__proto__"]:`)), err
+}
