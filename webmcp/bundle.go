@@ -2,6 +2,7 @@ package webmcp
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -24,8 +25,8 @@ func (r *Registry) SetBundle(fsys fs.FS) {
 		b, dir, err := readBundle(fsys)
 		if err != nil {
 			r.log().Error("webmcp: cannot serve the bundle; run go generate and embed its output", "error", err)
-		} else if differ := r.differences(fsys, dir); len(differ) > 0 {
-			r.log().Warn("webmcp: the bundle was made from other declarations; run go generate", "tools", differ)
+		} else if stale := r.staleTools(fsys, dir); len(stale) > 0 {
+			r.log().Warn("webmcp: the bundle was made from other declarations; run go generate", "tools", stale)
 		}
 		return b
 	})
@@ -76,23 +77,36 @@ func readBundle(fsys fs.FS) (b *bundle, dir string, err error) {
 	return &bundle{plain, gzipped.Bytes(), digest(plain)[:16]}, path.Dir(found[0]), nil
 }
 
-// differences names the tools that the manifest beside the bundle has otherwise, or not at all.
-func (r *Registry) differences(fsys fs.FS, dir string) []string {
+// staleTools returns the tools that have been added, removed or changed since the bundle
+// in dir was generated.
+func (r *Registry) staleTools(fsys fs.FS, dir string) []string {
 	var generated Manifest
-	if data, err := fs.ReadFile(fsys, path.Join(dir, "tools.json")); err != nil || json.Unmarshal(data, &generated) != nil {
+	data, err := fs.ReadFile(fsys, path.Join(dir, "tools.json"))
+	if err != nil || json.Unmarshal(data, &generated) != nil {
 		return nil // only the script was handed over
 	}
-	sides := map[string][2]string{}
-	for side, m := range []Manifest{generated, r.Manifest()} {
-		for _, t := range m.Tools {
-			data, _ := json.Marshal(t) // its schemas have been parsed before
-			pair := sides[t.Name]
-			pair[side] = string(data)
-			sides[t.Name] = pair
-		}
+	unmatched := map[string]ManifestTool{}
+	for _, t := range generated.Tools {
+		unmatched[t.Name] = t
 	}
-	maps.DeleteFunc(sides, func(_ string, pair [2]string) bool { return pair[0] == pair[1] })
-	return slices.Sorted(maps.Keys(sides))
+	var stale []string
+	for _, t := range r.all() {
+		if !sameDeclaration(unmatched[t.Name], t.ManifestTool) {
+			stale = append(stale, t.Name)
+		}
+		delete(unmatched, t.Name)
+	}
+	return slices.Sorted(slices.Values(slices.AppendSeq(stale, maps.Keys(unmatched))))
+}
+
+// sameDeclaration overlooks what differs between releases of the SDK: how a version is
+// worked out, and whether a bundle knows of timeouts.
+func sameDeclaration(generated, current ManifestTool) bool {
+	generated.Version = current.Version
+	generated.TimeoutMilliseconds = cmp.Or(generated.TimeoutMilliseconds, current.TimeoutMilliseconds)
+	a, _ := json.Marshal(generated) // their schemas have been parsed before
+	b, _ := json.Marshal(current)
+	return bytes.Equal(a, b)
 }
 
 var acceptsGzip = regexp.MustCompile(`(^|,)gzip(;q=(1|0\.0*[1-9])[0-9.]*)?(,|$)`)
@@ -107,7 +121,8 @@ func (b *bundle) serve(w http.ResponseWriter, req *http.Request) {
 		content, etag = b.gzipped, etag+"-gzip"
 		h.Set("Content-Encoding", "gzip")
 	}
-	if h.Set("Cache-Control", "no-cache"); req.URL.Query().Get("v") == b.version {
+	h.Set("Cache-Control", "no-cache")
+	if req.URL.Query().Get("v") == b.version {
 		h.Set("Cache-Control", "private, max-age=31536000, immutable")
 	}
 	h.Add("Vary", "Accept-Encoding")

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"sync"
-	"sync/atomic"
 )
 
 // A Call is one use of a tool.
@@ -17,7 +15,7 @@ type Call struct {
 	Source Source
 	// Caller, when it is zero, is filled in by [WithCaller] from Request.
 	Caller Caller
-	// Request carried the call; its body has been read. It is nil for a call that
+	// Request carried the call; its body is not to be read. It is nil for a call that
 	// did not come over HTTP.
 	Request *http.Request
 	// IdempotencyKey, of up to 255 bytes, makes a repeat of a write return the first result.
@@ -51,10 +49,19 @@ type CallFunc func(ctx context.Context, call Call) Result
 // context derived from the one it was given.
 type Middleware func(next CallFunc) CallFunc
 
+// Call runs a tool by the path that every other call takes.
+//
+// Inside a handler it inherits the outer call's Source, Caller and Request where it has
+// none. If it has the idempotency key of the write that is running, it counts as a part
+// of that write, and gets no record of its own.
+func (r *Registry) Call(ctx context.Context, call Call) Result {
+	return r.run(ctx, call, entry{})
+}
+
 // CallFrom returns the call that ctx belongs to, or the zero Call.
 func CallFrom(ctx context.Context) Call {
-	if s := stateFrom(ctx); s != nil {
-		return s.call
+	if c := activeCallFrom(ctx); c != nil {
+		return c.Call
 	}
 	return Call{}
 }
@@ -62,48 +69,7 @@ func CallFrom(ctx context.Context) Call {
 // SetCookie adds a cookie to the HTTP response of the call that ctx belongs to.
 // A replay does not set it again.
 func SetCookie(ctx context.Context, cookie *http.Cookie) {
-	for s := stateFrom(ctx); s != nil; s = s.parent {
-		s.mu.Lock()
-		s.cookies = append(s.cookies, cookie)
-		s.mu.Unlock()
+	for c := activeCallFrom(ctx); c != nil; c = c.outer {
+		c.notes.update(func(n *notes) { n.cookies = append(n.cookies, cookie) })
 	}
-}
-
-// An arrival is what an entry point knows beyond the [Call].
-type arrival struct {
-	version    string // of the tool in the page's bundle
-	lookupOnly bool   // asks for a stored result and never runs the handler
-	refusal    *Error // found while reading the request; told only to one who may call
-}
-
-// A callState is a call in progress, and its context.
-type callState struct {
-	context.Context
-	arrival
-	registry *Registry
-	parent   *callState
-	name     string
-	tool     *tool // nil if unknown
-	call     Call
-
-	checked  invocation // set before accepted is
-	accepted atomic.Bool
-
-	mu      sync.Mutex
-	cookies []*http.Cookie
-	deepest context.Context // the last that middleware passed on, for trace hooks
-}
-
-type stateKey struct{}
-
-func (s *callState) Value(key any) any {
-	if key == (stateKey{}) {
-		return s
-	}
-	return s.Context.Value(key)
-}
-
-func stateFrom(ctx context.Context) *callState {
-	s, _ := ctx.Value(stateKey{}).(*callState)
-	return s
 }

@@ -2,11 +2,12 @@ package webmcp
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"unicode/utf8"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/form"
+	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
 )
 
 // FormHandler returns a handler that reads a posted form into the named tool's
@@ -21,8 +22,6 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 	if t == nil || t.Page {
 		panic(fmt.Sprintf("webmcp: FormHandler: the server has no tool named %q; call Handle first", tool))
 	}
-	fields, err := t.formFields()
-	must(t.declaredBy+": its schema does not fit a form", err)
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		if req.Method != http.MethodPost {
 			wrongMethod(w, "POST")
@@ -31,46 +30,40 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 		if r.refuseCrossOrigin(w, req) {
 			return
 		}
-		call, how := callOf(req, tool), arrival{}
-		call.Input, how.refusal = r.readForm(w, req, fields)
+		req.Body = http.MaxBytesReader(w, req.Body, int64(r.input.MaxBytes))
+		call := callOf(req, tool)
 		scripted := call.Source != ""
 		call.Source = cmp.Or(call.Source, SourceHuman)
-		result := r.run(req.Context(), call, how)
+		result := r.run(req.Context(), call, entry{read: func(call *Call) *Error { return r.readForm(t, call) }})
 		for _, cookie := range result.Cookies {
 			http.SetCookie(w, cookie)
 		}
-		if result.Cookies = nil; !scripted {
+		result.Cookies = nil
+		if !scripted {
 			respond(w, req, result)
 			return
 		}
-		page := newRecorder(0)
+		page := recorder.New(0)
 		respond(page, req, result)
-		for _, cookie := range page.header["Set-Cookie"] {
+		for _, cookie := range page.Header()["Set-Cookie"] {
 			w.Header().Add("Set-Cookie", cookie)
 		}
-		if location := page.header.Get("Location"); location != "" {
+		if location := page.Header().Get("Location"); location != "" {
 			w.Header().Set(headerLocation, location)
 		}
 		writeResult(w, result)
 	})
 }
 
-func (r *Registry) readForm(w http.ResponseWriter, req *http.Request, fields *formField) (json.RawMessage, *Error) {
-	limit := int64(r.input.MaxBytes)
-	req.Body = http.MaxBytesReader(w, req.Body, limit)
-	if err := req.ParseForm(); err != nil { // ParseMultipartForm would drop this error
-		return nil, unreadable(err)
+// readForm fills in the call's input from its request.
+func (r *Registry) readForm(t *tool, call *Call) *Error {
+	values, err := form.Posted(call.Request, int64(r.input.MaxBytes))
+	if bad, ok := errors.AsType[form.EncodingError](err); ok {
+		return Errorf(CodeBadRequest, "The field %.60q is not UTF-8. Serve the form's page as UTF-8.", bad.Name)
 	}
-	if err := req.ParseMultipartForm(limit); err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return nil, unreadable(err)
+	if err != nil {
+		return unreadable(err)
 	}
-	for name, values := range req.PostForm {
-		for _, value := range values {
-			if !utf8.ValidString(value) {
-				return nil, Errorf(CodeBadRequest, "The field %.60q is not UTF-8. Serve the form's page as UTF-8.", name)
-			}
-		}
-	}
-	input, _ := json.Marshal(fields.object(req.PostForm, "")) // scalar makes only values that encode
-	return input, nil
+	call.Input = form.Input(t.input, values)
+	return nil
 }

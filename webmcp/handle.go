@@ -6,14 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
+	"sync"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
 // Handle adds the tool that In declares; see [Tool]. The handler receives only
 // input that passed In's schema. To fail with a code it returns an [*Error]; to blame one
-// field of the input, a [schema.Fault].
+// field of the input, a [schema.Fault], or several through [errors.Join].
 //
 // A bad declaration panics, naming the type, the field and the remedy.
 func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, error), options ...ToolOption) {
@@ -26,9 +27,9 @@ func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, er
 		if err != nil {
 			return nil, err
 		}
-		return encode(output, out)
+		return encode(ctx, output, out)
 	})
-	r.add(t, options)
+	must(t.declaredBy, r.add(t, options))
 }
 
 // HandlePage adds a tool that the page implements, with the generated function
@@ -36,52 +37,72 @@ func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, er
 // result is the checked input; the page's function then makes an Out from that.
 func HandlePage[In, Out any](r *Registry, options ...ToolOption) {
 	t, input, _ := reflectTool[In, Out](r)
-	if t.Page = true; t.Form != "" {
+	if t.Form != "" {
 		must(t.declaredBy, errors.New("a form posts to the server; use Handle, or remove the form tag"))
 	}
+	t.Page = true
 	t.decode = bind(input, func(_ context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return in.JSON, nil })
-	r.add(t, options)
+	must(t.declaredBy, r.add(t, options))
 }
 
 // HandleJSON adds a tool that is defined at run time. The handler receives the
 // input once it is repaired and validated, and returns anything that encodes as
 // JSON. As a definition is data, a bad one is an error and not a panic.
-func HandleJSON(r *Registry, def Definition, handler func(context.Context, json.RawMessage) (any, error), options ...ToolOption) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: fmt.Sprintf("definition %q", def.Name)}
-	must(t.declaredBy, def.check())
-	if handler == nil {
-		must(t.declaredBy, errors.New("the handler is nil; pass a function"))
+func HandleJSON(r *Registry, def Definition, handler func(context.Context, json.RawMessage) (any, error), options ...ToolOption) error {
+	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: fmt.Sprintf("definition %q", def.Name), hasOpenResult: true}
+	err := r.compileTool(t, handler)
+	if err == nil {
+		err = r.add(t, options)
 	}
+	if err != nil {
+		return fmt.Errorf("webmcp: %s: %w", t.declaredBy, err)
+	}
+	return nil
+}
+
+// anyOutput encodes the results of every tool that is defined at run time.
+var anyOutput = sync.OnceValue(func() *schema.Output[any] {
 	output, err := schema.NewOutput[any]()
-	must(t.declaredBy, err)
-	if len(def.InputSchema) == 0 {
-		def.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
+	must("any", err)
+	return output
+})
+
+// compileTool completes a tool that has only its definition.
+func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMessage) (any, error)) error {
+	if err := t.check(); err != nil {
+		return err
 	}
-	if len(def.OutputSchema) == 0 {
-		def.OutputSchema = output.Schema()
+	if handler == nil {
+		return errors.New("the handler is nil; pass a function")
 	}
-	input, err := schema.Compile(def.InputSchema, r.input)
-	must(t.declaredBy+": InputSchema", err)
-	must(t.declaredBy+": InputSchema", checkObject(def.InputSchema))
-	result, err := schema.Compile(def.OutputSchema, r.input)
-	must(t.declaredBy+": OutputSchema", err)
-	must(t.declaredBy, t.describe(input.Schema(), result.Schema(), slices.Concat(input.Secrets(), result.Secrets())))
+	if len(t.InputSchema) == 0 {
+		t.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
+	}
+	input, err := schema.Compile(t.InputSchema, r.input)
+	if err != nil {
+		return fmt.Errorf("InputSchema: %w", err)
+	}
+	var output side = anyOutput()
+	if len(t.OutputSchema) > 0 {
+		output, err = schema.Compile(t.OutputSchema, r.input)
+	}
+	if err != nil {
+		return fmt.Errorf("OutputSchema: %w", err)
+	}
+	if err := r.describe(t, input, output); err != nil {
+		return fmt.Errorf("InputSchema: %w", err)
+	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
 		out, err := handler(ctx, in.JSON)
 		if err != nil {
 			return nil, err
 		}
-		return encode(output, out)
+		return encode(ctx, anyOutput(), out)
 	})
-	r.add(t, options)
 	return nil
 }
 
+// reflectTool makes a tool from its types, all but the handler. It panics on a bad declaration.
 func reflectTool[In, Out any](r *Registry) (*tool, *schema.Input[In], *schema.Output[Out]) {
 	name := reflect.TypeFor[In]().String()
 	info, err := declare(reflect.TypeFor[In]())
@@ -90,20 +111,14 @@ func reflectTool[In, Out any](r *Registry) (*tool, *schema.Input[In], *schema.Ou
 	must(name, err)
 	output, err := schema.NewOutput[Out]()
 	must(name+"'s result", err)
-	must(name, info.describe(input.Schema(), output.Schema(), slices.Concat(input.Secrets(), output.Secrets())))
-	must(name, checkObject(info.InputSchema))
+	t := &tool{ManifestTool: info, declaredBy: name, hasOpenResult: mask.HoldsInterface(reflect.TypeFor[Out]())}
+	t.ScopeFields, err = scopeFields(reflect.TypeFor[In](), true, map[reflect.Type]bool{})
+	must(name, err)
+	must(name, r.describe(t, input, output))
 	for _, warning := range input.Warnings() {
-		r.log().Warn("webmcp: "+warning, "tool", info.Name)
+		r.log().Warn("webmcp: "+warning, "tool", t.Name)
 	}
-	return &tool{ManifestTool: info, declaredBy: name}, input, output
-}
-
-func checkObject(inputSchema json.RawMessage) error {
-	var root struct{ Type any }
-	if json.Unmarshal(inputSchema, &root) != nil || root.Type != "object" {
-		return errors.New(`a tool's input must be of type "object"; put the value in a named field`)
-	}
-	return nil
+	return t, input, output
 }
 
 func must(declaredBy string, err error) {
@@ -112,6 +127,7 @@ func must(declaredBy string, err error) {
 	}
 }
 
+// bind returns a tool's decode function, which hides the type of its input from the stages.
 func bind[In any](input *schema.Input[In], run func(context.Context, schema.Decoded[In]) (json.RawMessage, error)) func([]byte) (invocation, error) {
 	return func(data []byte) (invocation, error) {
 		in, err := input.Decode(data)
@@ -125,7 +141,8 @@ func bind[In any](input *schema.Input[In], run func(context.Context, schema.Deco
 // An unsendableError means that the handler succeeded but its result is lost.
 type unsendableError struct{ error }
 
-func encode[Out any](output *schema.Output[Out], out Out) (data json.RawMessage, err error) {
+// encode writes a handler's result. Any error is an unsendableError.
+func encode[Out any](ctx context.Context, output *schema.Output[Out], out Out) (data json.RawMessage, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // in a MarshalJSON method
 			err = panicError(cause)
@@ -134,5 +151,10 @@ func encode[Out any](output *schema.Output[Out], out Out) (data json.RawMessage,
 			err = unsendableError{fmt.Errorf("encoding the result: %w", err)}
 		}
 	}()
+	// Only the value can say which fields behind an interface are secret.
+	if c := activeCallFrom(ctx); c.traced && c.tool.hasOpenResult {
+		c.masker.Declare(c.tool.maskFields())
+		c.masker.DeclareIn(out)
+	}
 	return output.Encode(out)
 }

@@ -14,6 +14,7 @@ import (
 const (
 	headerSource   = "Webmcp-Source"
 	headerVersion  = "Webmcp-Version"
+	headerConfirm  = "Webmcp-Confirm"
 	headerKey      = "Idempotency-Key"
 	headerReplayed = "Idempotent-Replayed"
 	headerLocation = "Webmcp-Location"
@@ -65,42 +66,15 @@ func wrongMethod(w http.ResponseWriter, allowed string) {
 	writeResult(w, Result{Error: &Error{Code: CodeBadRequest, Status: http.StatusMethodNotAllowed, Message: "This route takes " + allowed + "."}})
 }
 
-// serveCORS admits trusted origins, and reports whether it answered a preflight.
-func (r *Registry) serveCORS(w http.ResponseWriter, req *http.Request) bool {
-	if len(r.trustedOrigins) == 0 {
-		return false
-	}
-	h, origin := w.Header(), req.Header.Get("Origin")
-	if h.Add("Vary", "Origin"); !slices.Contains(r.trustedOrigins, origin) {
-		return false
-	}
-	h.Set("Access-Control-Allow-Origin", origin)
-	h.Set("Access-Control-Allow-Credentials", "true")
-	if req.Method != http.MethodOptions {
-		h.Set("Access-Control-Expose-Headers", headerReplayed+", "+headerLocation)
-		return false
-	}
-	h.Set("Access-Control-Allow-Headers", req.Header.Get("Access-Control-Request-Headers"))
-	h.Set("Access-Control-Max-Age", "7200")
-	w.WriteHeader(http.StatusNoContent)
-	return true
-}
-
-func (r *Registry) refuseCrossOrigin(w http.ResponseWriter, req *http.Request) bool {
-	if r.origins.Check(req) == nil {
-		return false
-	}
-	writeResult(w, Result{Error: Errorf(CodeForbidden, "A page on another origin may not call this tool. The site can allow one with WithTrustedOrigins.")})
-	return true
-}
-
-func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name string, lookupOnly bool) {
+func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name string, outcomeOnly bool) {
 	if r.refuseCrossOrigin(w, req) {
 		return
 	}
-	call, how := callOf(req, name), arrival{version: header(req, headerVersion), lookupOnly: lookupOnly}
-	call.Input, how.refusal = r.readInput(w, req)
-	writeResult(w, r.run(req.Context(), call, how))
+	read := func(call *Call) (refusal *Error) {
+		call.Input, refusal = readJSON(w, req, r.input.MaxBytes)
+		return refusal
+	}
+	writeResult(w, r.run(req.Context(), callOf(req, name), entry{read: read, outcomeOnly: outcomeOnly, page: pageViewOf(req)}))
 }
 
 // header skips the work that Header.Get does for names that are not canonical.
@@ -119,29 +93,64 @@ func callOf(req *http.Request, name string) Call {
 	return call
 }
 
-func (r *Registry) readInput(w http.ResponseWriter, req *http.Request) (json.RawMessage, *Error) {
-	limit := r.input.MaxBytes
+// pageViewOf reads what a bundle says of the tool that it calls. The first release's bundles
+// do not say whether they know it as a confirm tool, and are known by coming from a browser.
+func pageViewOf(req *http.Request) pageView {
+	confirm := header(req, headerConfirm)
+	return pageView{
+		version:           header(req, headerVersion),
+		fromBundle:        confirm != "" || header(req, "Origin") != "",
+		skipsConfirmation: confirm == "false",
+	}
+}
+
+func readJSON(w http.ResponseWriter, req *http.Request, limit int) (json.RawMessage, *Error) {
 	if req.ContentLength > int64(limit) {
-		return nil, tooLarge(limit)
+		return nil, inputTooLarge(limit)
 	}
 	if req.Body == nil {
 		return nil, nil
 	}
-	input, err := io.ReadAll(http.MaxBytesReader(w, req.Body, int64(limit)))
+	input, err := readAll(http.MaxBytesReader(w, req.Body, int64(limit)), req.ContentLength)
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	if contentType := header(req, "Content-Type"); len(input) > 0 && contentType != "application/json" {
-		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != "application/json" {
-			return nil, &Error{Code: CodeBadRequest, Status: http.StatusUnsupportedMediaType, Message: "Send the input with Content-Type: application/json."}
-		}
+	if len(input) > 0 && !isJSONType(header(req, "Content-Type")) {
+		return nil, &Error{Code: CodeBadRequest, Status: http.StatusUnsupportedMediaType, Message: "Send the input with Content-Type: application/json."}
 	}
 	return input, nil
 }
 
+// readAll is io.ReadAll with a buffer that fits the announced length. The buffer grows only
+// as bytes arrive, so announcing a large body costs the server nothing.
+func readAll(body io.Reader, announced int64) ([]byte, error) {
+	const firstBuffer = 4096
+	data := make([]byte, 0, min(max(announced, 0), firstBuffer)+1) // the extra byte lets Read report the end
+	for {
+		n, err := body.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+		switch {
+		case errors.Is(err, io.EOF):
+			return data, nil
+		case err != nil:
+			return nil, err
+		case len(data) == cap(data):
+			data = slices.Grow(data, max(len(data), firstBuffer))
+		}
+	}
+}
+
+func isJSONType(contentType string) bool {
+	if contentType == "application/json" {
+		return true
+	}
+	mediaType, _, _ := mime.ParseMediaType(contentType)
+	return mediaType == "application/json"
+}
+
 func unreadable(err error) *Error {
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return tooLarge(int(over.Limit))
+		return inputTooLarge(int(over.Limit))
 	}
 	return Errorf(CodeBadRequest, "The request's body is incomplete or malformed. Send it again.")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
 	"time"
 )
@@ -28,7 +29,8 @@ func WithErrorMapper(mapError func(error) *Error) Option {
 }
 
 // WithCaller tells the registry who makes a request. Idempotency records, rate
-// limits and traces all use the answer. It refuses no one; see [Authorize].
+// limits and traces all use the answer. It runs before the request's body is read,
+// and refuses no one; see [Authorize].
 func WithCaller(identify func(*http.Request) Caller) Option {
 	return func(r *Registry) { r.identify = identify }
 }
@@ -89,7 +91,10 @@ func Authorize(check func(context.Context) error) ToolOption {
 }
 
 // Timeout ends the handler's context after d and answers [CodeTimeout], whether or
-// not the handler has returned. There is none by default.
+// not the handler has returned. There is none by default. See also [Registry.Wait].
 func Timeout(d time.Duration) ToolOption {
-	return func(t *tool) { t.timeout = d }
+	return func(t *tool) {
+		t.timeout = d
+		t.TimeoutMilliseconds = int64(math.Ceil(float64(max(d, 0)) / float64(time.Millisecond)))
+	}
 }

@@ -11,161 +11,203 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 )
 
-// Call runs a tool by the path that every other call takes. Inside a handler it
-// inherits the outer call's Source, Caller and Request where it has none.
-func (r *Registry) Call(ctx context.Context, call Call) Result {
-	return r.run(ctx, call, arrival{})
-}
-
-func (r *Registry) run(ctx context.Context, call Call, how arrival) Result {
-	s := &callState{Context: ctx, arrival: how, registry: r, parent: stateFrom(ctx), call: call, tool: r.lookup(call.Tool)}
-	if s.name = call.Tool; s.tool == nil {
-		s.name = fmt.Sprintf("%.128s", call.Tool)
-	}
+// run takes a call from any entry point through the stages, which this file has in order:
+//
+//	admit     identify the caller → limit the rate → read the input → find the tool
+//	          → the application's middleware
+//	dispatch  authorise → check the input → check that the page is up to date
+//	settle    within the timeout, replay an earlier result, or refuse, or
+//	execute   run the handler, once for each idempotency key
+//	trace
+func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
 	var start time.Time
 	if len(r.traces) > 0 {
 		start = time.Now()
 	}
-	result := s.finish(s.admit())
+	c := r.begin(ctx, call, from)
+	result := r.admit(c)
+	if c.outcomeOnly {
+		result = asOutcome(result)
+	}
+	result.Cookies = slices.Clip(append(result.Cookies, c.notes.read().cookies...))
+	c.masker.Learn(result.Data)
 	if len(r.traces) > 0 {
-		s.trace(start, result)
+		r.trace(c, start, result)
 	}
 	return result
 }
 
-// admit identifies the caller and takes the call through the rate limit and the middleware.
-func (s *callState) admit() (result Result) {
-	defer s.rescue(&result)
-	r, call := s.registry, &s.call
-	if s.parent != nil {
-		outer := s.parent.call
-		call.Source, call.Caller, call.Request = cmp.Or(call.Source, outer.Source), cmp.Or(call.Caller, outer.Caller), cmp.Or(call.Request, outer.Request)
-	}
-	if call.Caller == (Caller{}) && call.Request != nil && r.identify != nil {
-		call.Caller = r.identify(call.Request)
-	}
-	if r.limiter != nil && s.parent == nil {
-		// A repeat of a write is let through: refusing it would report as failed what was done.
-		if refusal := r.limiter.take(*call); refusal != nil && !s.isRepeat() {
-			return Result{Error: refusal}
-		}
-	}
-	if s.tool == nil {
-		return Result{Error: Errorf(CodeUnknownTool, "There is no tool named %q.", s.name)}
-	}
-	call.Hints = s.tool.Hints
-	return r.chain(s, *call)
-}
-
-// dispatch is what the middleware wraps.
-func (r *Registry) dispatch(ctx context.Context, call Call) (result Result) {
-	s := stateFrom(ctx)
-	if s == nil {
-		panic("webmcp: middleware must pass on a context derived from the one it was given")
-	}
-	defer s.rescue(&result)
-	s.call.Input, s.call.Caller = call.Input, call.Caller
-	for _, check := range s.tool.authorize {
-		if err := check(ctx); err != nil {
-			return s.failure(ctx, err)
-		}
-	}
-	if refusal := s.check(call.Input); refusal != nil {
+// admit holds the stages up to and including the middleware.
+func (r *Registry) admit(c *activeCall) (result Result) {
+	defer r.rescue(c, &result)
+	r.identifyCaller(c)
+	if refusal := r.limitRate(c); refusal != nil {
 		return Result{Error: refusal}
 	}
-	if s.tool.writes() {
-		if ctx.Err() != nil && s.parent == nil && s.call.IdempotencyKey == "" {
+	readInput(c)
+	if c.tool == nil {
+		return Result{Error: r.unknownTool(c)}
+	}
+	c.Hints = c.tool.Hints
+	return r.vetMiddleware(c, r.chain(&c.ctx, c.Call))
+}
+
+// dispatch holds the stages that the middleware wraps.
+func (r *Registry) dispatch(ctx context.Context, call Call) (result Result) {
+	c := activeCallFrom(ctx)
+	if c == nil {
+		panic("webmcp: middleware must pass on a context derived from the one it was given")
+	}
+	defer r.noteRefusal(c, &result)
+	defer r.rescue(c, &result)
+	c.Input, c.Caller = call.Input, call.Caller
+	c.masker.Learn(c.Input)
+
+	for _, authorize := range c.tool.authorize {
+		if err := authorize(ctx); err != nil {
+			return Result{Error: r.explain(ctx, c, err)}
+		}
+	}
+	if refusal := r.checkRequest(c); refusal != nil {
+		return Result{Error: cmp.Or(c.overLimit, refusal)}
+	}
+	checked, refusal := r.checkInput(c)
+	refusal = checkPage(c, refusal)
+	if refusal != nil && !isKeyedWrite(c) {
+		return Result{Error: refusal}
+	}
+	if c.tool.writes() {
+		if ctx.Err() != nil && c.outer == nil && c.IdempotencyKey == "" {
 			return Result{Error: Errorf(CodeCancelled, "The call was cancelled before it began.")}
 		}
 		// A cancelled call looks the same as a dropped connection, and half a write helps no one.
 		ctx = context.WithoutCancel(ctx)
 	}
-	if s.tool.timeout > 0 {
-		return s.executeInTime(ctx)
-	}
-	return s.executeOnce(ctx)
+	return r.settleInTime(ctx, c, checked, refusal)
 }
 
-func (s *callState) check(input []byte) *Error {
-	switch limit := s.registry.input.MaxBytes; {
-	case s.refusal != nil:
-		return s.refusal
-	case len(input) > limit:
-		return tooLarge(limit)
-	case len(s.call.IdempotencyKey) > maxKeyBytes:
+// identifyCaller fills in who is calling, from the outer call or from the request.
+func (r *Registry) identifyCaller(c *activeCall) {
+	if outer := c.outer; outer != nil {
+		c.Source, c.Caller, c.Request = cmp.Or(c.Source, outer.Source), cmp.Or(c.Caller, outer.Caller), cmp.Or(c.Request, outer.Request)
+		// A route passes on the outer call's headers, but what they say is not about this tool.
+		c.page = pageView{}
+		if keyIsHeld(outer, c.IdempotencyKey) {
+			c.IdempotencyKey = ""
+		}
+	}
+	if c.Caller == (Caller{}) && c.Request != nil && r.identify != nil {
+		c.Caller = r.identify(c.Request)
+	}
+	c.arrivedAs = c.Caller
+}
+
+// readInput has the entry point read the input, unless that has been done.
+func readInput(c *activeCall) {
+	if c.read != nil {
+		c.unreadable, c.read = c.read(&c.Call), nil
+	}
+	c.masker.Learn(c.Input)
+}
+
+func (r *Registry) unknownTool(c *activeCall) *Error {
+	switch {
+	case r.mayBeRepeat(c):
+		// A deploy has removed the tool, and with it the checks that guarded its result.
+		return cmp.Or(c.overLimit, outcomeUnknown())
+	case c.page.version != "":
+		return staleTool(c)
+	}
+	return Errorf(CodeUnknownTool, "There is no tool named %q.", c.toolName)
+}
+
+const maxKeyBytes = 255
+
+// checkRequest refuses what is wrong with a call whatever its tool.
+func (r *Registry) checkRequest(c *activeCall) *Error {
+	switch {
+	case c.unreadable != nil:
+		return c.unreadable
+	case len(c.Input) > r.input.MaxBytes:
+		return inputTooLarge(r.input.MaxBytes)
+	case len(c.IdempotencyKey) > maxKeyBytes:
 		return Errorf(CodeBadRequest, "The idempotency key is longer than the limit of %d bytes.", maxKeyBytes)
 	}
-	var err error
-	if s.checked, err = s.tool.decode(input); err != nil {
-		invalid, _ := errors.AsType[*schema.Error](err)
-		return &Error{Code: CodeInvalidInput, Message: invalid.Error(), Faults: invalid.Faults}
-	}
-	s.accepted.Store(true)
 	return nil
 }
 
-func tooLarge(limit int) *Error {
-	return Errorf(CodeInputTooLarge, "The input is larger than the limit of %d bytes. Send less at a time.", limit)
+// checkInput repairs, validates and decodes the input.
+func (r *Registry) checkInput(c *activeCall) (invocation, *Error) {
+	checked, err := c.tool.decode(c.Input)
+	if invalid, ok := errors.AsType[*schema.Error](err); ok {
+		return invocation{}, r.invalidInput(c, invalid)
+	}
+	c.masker.Learn(checked.input)
+	if len(r.traces) > 0 {
+		c.notes.update(func(n *notes) { n.checked, n.repairs = checked.input, checked.repairs })
+	}
+	return checked, nil
 }
 
-// executeInTime answers at the deadline. A write that ends later still stores its result.
-func (s *callState) executeInTime(ctx context.Context) Result {
-	ctx, cancel := context.WithTimeout(ctx, s.tool.timeout)
+// settleInTime answers at the tool's deadline, if it has one. A write that ends later still
+// stores its result.
+func (r *Registry) settleInTime(ctx context.Context, c *activeCall, checked invocation, refusal *Error) Result {
+	if c.tool.writes() {
+		r.runningWrites.Add(1) // here and not in settle, whose goroutine may start after the reply
+	}
+	if c.tool.timeout <= 0 {
+		return r.settle(ctx, c, checked, refusal)
+	}
+	limited, cancel := context.WithTimeout(ctx, c.tool.timeout)
 	defer cancel()
 	done := make(chan Result, 1)
 	go func() {
 		result := Result{Error: outcomeUnknown()} // stands if the handler ends its goroutine
 		defer func() { done <- result }()
-		defer s.rescue(&result)
-		result = s.executeOnce(ctx)
+		defer r.rescue(c, &result)
+		result = r.settle(limited, c, checked, refusal)
 	}()
 	select {
 	case result := <-done:
 		return result
-	case <-ctx.Done():
-		return s.failure(ctx, ctx.Err())
+	case <-limited.Done():
+		return Result{Error: r.explain(limited, c, limited.Err())}
 	}
 }
 
-// execute runs the handler.
-func (s *callState) execute(ctx context.Context) (result Result) {
-	defer s.rescue(&result)
-	data, err := s.checked.run(ctx)
+// settle decides between replaying, refusing and running. A keyed write's refusal has waited
+// until now because a repeat gets the first result even if its input would no longer be accepted.
+func (r *Registry) settle(ctx context.Context, c *activeCall, checked invocation, refusal *Error) Result {
+	if c.tool.writes() {
+		defer r.runningWrites.Add(-1)
+	}
+	switch {
+	case refusal != nil || c.outcomeOnly || c.overLimit != nil:
+		return r.replayOrRefuse(c, checked, refusal)
+	case isKeyedWrite(c):
+		return r.executeOnce(ctx, c, checked)
+	}
+	return r.execute(ctx, c, checked)
+}
+
+// execute runs the handler. A write that was done is never reported as failed.
+func (r *Registry) execute(ctx context.Context, c *activeCall, checked invocation) (result Result) {
+	defer r.rescue(c, &result)
+	data, err := checked.run(ctx)
 	_, unsendable := errors.AsType[unsendableError](err)
-	switch limit := s.registry.maxResultBytes; {
-	case unsendable && s.tool.writes():
-		return Result{Warning: "The call was done, but its result could not be encoded (ID " + s.report(err) + "). Do not repeat it."}
+	switch limit := r.maxResultBytes; {
+	case unsendable && c.tool.writes():
+		return Result{Warning: "The call was done, but its result could not be encoded (ID " + r.report(c, err) + "). Do not repeat it."}
 	case unsendable:
-		return s.internal(err)
+		return Result{Error: r.internal(c, err)}
 	case err != nil:
-		return s.withoutSecrets(s.failure(ctx, err))
-	case s.tool.Page:
+		return Result{Error: r.explain(ctx, c, err)}
+	case c.tool.Page:
 		return Result{Data: data, Warning: "The input was only checked. This tool runs in the page."}
-	case len(data) > limit && s.tool.writes():
+	case len(data) > limit && c.tool.writes():
 		return Result{Warning: fmt.Sprintf("The call was done, but its result is larger than the limit of %d bytes. Do not repeat it.", limit)}
 	case len(data) > limit:
 		return Result{Error: Errorf(CodeResultTooLarge, "The result is larger than the limit of %d bytes. Ask for less.", limit)}
 	}
 	return Result{Data: data}
-}
-
-// finish words the result for the way the call arrived.
-func (s *callState) finish(result Result) Result {
-	if result.Error != nil && !result.Replayed {
-		code := result.Error.Code
-		stale := s.version != "" && (s.tool == nil && code == CodeUnknownTool || code == CodeInvalidInput && s.version != s.tool.Version)
-		switch {
-		case s.lookupOnly && (stale || code != CodeInvalidInput):
-			// Whatever stops the lookup says nothing about the call that it asks after.
-			result.Error = outcomeUnknown()
-		case stale:
-			result.Error = Errorf(CodeStaleTool, "The tool %s has changed since this page was loaded, and the call was not run. Reload the page, then read its tools again.", s.name)
-		case code != CodeInvalidInput: // package schema keeps secrets out of those
-			result = s.withoutSecrets(result)
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	result.Cookies = slices.Clip(append(result.Cookies, s.cookies...))
-	return result
 }

@@ -22,15 +22,42 @@ func WithRateLimit(calls int, per time.Duration) Option {
 	}
 	return func(r *Registry) {
 		r.limiter = &rateLimiter{limit: rate.Limit(float64(calls) / per.Seconds()), burst: calls}
-		r.limiter.buckets, _ = simplelru.NewLRU[bucketKey, *rate.Limiter](rateLimitedCallers, nil) // fails only on a size below 1
+		r.limiter.buckets, _ = simplelru.NewLRU[bucketKey, *bucket](rateLimitedCallers, nil) // fails only on a size below 1
 	}
+}
+
+// limitRate is the stage that refuses a caller who is over the limit, before the input is read.
+//
+// A write whose key has been used may be a repeat, and refusing that would report as failed
+// what was done. It goes on, but only to be replayed: it cannot run.
+func (r *Registry) limitRate(c *activeCall) *Error {
+	if r.limiter == nil || c.outer != nil {
+		return nil
+	}
+	b := r.limiter.bucketOf(c.Call)
+	if b == nil || b.Allow() {
+		return nil
+	}
+	refusal := b.refusal()
+	if !r.mayBeRepeat(c) {
+		return refusal
+	}
+	select {
+	case b.uploading <- struct{}{}:
+		defer func() { <-b.uploading }()
+	case <-c.ctx.Done():
+		return refusal
+	}
+	readInput(c)
+	c.overLimit = refusal
+	return nil
 }
 
 type rateLimiter struct {
 	limit   rate.Limit
 	burst   int
 	mu      sync.Mutex
-	buckets *simplelru.LRU[bucketKey, *rate.Limiter]
+	buckets *simplelru.LRU[bucketKey, *bucket]
 }
 
 type bucketKey struct {
@@ -38,37 +65,46 @@ type bucketKey struct {
 	network netip.Prefix
 }
 
-func (l *rateLimiter) take(call Call) *Error {
+// A bucket is one caller's allowance.
+type bucket struct {
+	*rate.Limiter
+	// uploading has room for one, so that a caller who is over the limit can make the
+	// server hold only one unfinished body.
+	uploading chan struct{}
+}
+
+// bucketOf returns nil for the application's own call, which has no user and no request.
+func (l *rateLimiter) bucketOf(call Call) *bucket {
 	key := bucketKey{caller: call.Caller}
 	if call.Caller.User == "" {
 		if call.Request == nil {
-			return nil // the application's own call
+			return nil
 		}
 		key = bucketKey{network: network(call.Request.RemoteAddr)}
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	bucket, ok := l.buckets.Get(key)
+	b, ok := l.buckets.Get(key)
 	if !ok {
-		bucket = rate.NewLimiter(l.limit, l.burst)
-		l.buckets.Add(key, bucket)
+		b = &bucket{rate.NewLimiter(l.limit, l.burst), make(chan struct{}, 1)}
+		l.buckets.Add(key, b)
 	}
-	if bucket.Allow() {
-		return nil
-	}
-	seconds := max(1, int(math.Ceil((1-bucket.Tokens())/float64(l.limit))))
+	return b
+}
+
+func (b *bucket) refusal() *Error {
+	seconds := max(1, int(math.Ceil((1-b.Tokens())/float64(b.Limit()))))
 	refusal := Errorf(CodeRateLimited, "Too many calls. Wait %d s, then try again.", seconds)
 	refusal.RetryAfterSeconds = seconds
 	return refusal
 }
 
-// network is an IPv4 address, or the /64 that one IPv6 client has to itself.
-// Middleware that unwraps a proxy's header often leaves an address with no port.
+// network returns an IPv4 address, or the /64 that one IPv6 client has to itself.
 func network(remoteAddr string) netip.Prefix {
-	addr, err := netip.ParseAddr(remoteAddr)
-	if err != nil {
-		withPort, _ := netip.ParseAddrPort(remoteAddr)
-		addr = withPort.Addr()
+	withPort, err := netip.ParseAddrPort(remoteAddr)
+	addr := withPort.Addr()
+	if err != nil { // Middleware that unwraps a proxy's header often leaves no port.
+		addr, _ = netip.ParseAddr(remoteAddr)
 	}
 	addr = addr.Unmap()
 	prefix, _ := addr.Prefix(min(addr.BitLen(), 64))

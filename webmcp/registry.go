@@ -3,7 +3,6 @@ package webmcp
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -13,67 +12,51 @@ import (
 	"time"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 )
 
 // A Registry holds tools and runs calls to them. It is an [http.Handler], and is
 // safe for concurrent use. Make one with [New].
 type Registry struct {
-	mu      sync.RWMutex
-	tools   map[string]*tool
+	byName  sync.Map // name → *tool; calls read it without a lock
+	mu      sync.Mutex
 	ordered []*tool
 	bundle  atomic.Pointer[func() *bundle]
 
+	// Options set these, and nothing changes them after New.
 	input          schema.Options
 	maxResultBytes int
 	logger         *slog.Logger
 	middleware     []Middleware
-	chain          CallFunc
 	mapError       func(error) *Error
 	identify       func(*http.Request) Caller
 	traces         []func(context.Context, Trace)
 	limiter        *rateLimiter
 	store          Store
-	writing        sync.Map // record key → channel that is closed when this process is done with it
 	origins        *http.CrossOriginProtection
 	trustedOrigins []string
-}
 
-type tool struct {
-	ManifestTool
-	declaredBy string
-	authorize  []func(context.Context) error
-	timeout    time.Duration
-	// decode checks an input and binds it to the handler.
-	decode func(data []byte) (invocation, error)
-	fields struct { // see formFields
-		once sync.Once
-		root formField
-		err  error
-	}
+	// chain is dispatch with the middleware around it.
+	chain         CallFunc
+	ledger        *idempotency.Ledger
+	runningWrites atomic.Int64
 }
-
-// An invocation is a call whose input passed every check.
-type invocation struct {
-	input   json.RawMessage
-	repairs []string
-	run     func(context.Context) (json.RawMessage, error)
-}
-
-// writes reports whether running the tool on the server may change something.
-func (t *tool) writes() bool { return !t.Hints.ReadOnly && !t.Page }
 
 // New returns an empty registry. It is safe with no options: it refuses
 // cross-origin posts, caps sizes, honours idempotency keys and keeps unexpected
 // errors from the agent.
 func New(options ...Option) *Registry {
-	r := &Registry{tools: map[string]*tool{}, origins: http.NewCrossOriginProtection()}
+	r := &Registry{origins: http.NewCrossOriginProtection()}
 	for _, option := range options {
 		option(r)
 	}
 	r.input.MaxBytes = cmp.Or(r.input.MaxBytes, 1<<20)
+	r.input.MaxFaults = cmp.Or(r.input.MaxFaults, 20)
 	r.maxResultBytes = cmp.Or(r.maxResultBytes, 1<<20)
 	if r.store == nil {
-		r.store = newMemoryStore()
+		r.ledger = idempotency.InMemory()
+	} else {
+		r.ledger = idempotency.Shared(r.store, func(ctx context.Context, err error) { r.report(activeCallFrom(ctx), err) })
 	}
 	r.chain = r.dispatch
 	for _, wrap := range slices.Backward(r.middleware) {
@@ -85,23 +68,48 @@ func New(options ...Option) *Registry {
 	return r
 }
 
-func (r *Registry) add(t *tool, options []ToolOption) {
+// Wait returns once no write is running and every result has reached the store, or with
+// the error of ctx if that ends first.
+//
+// Call it after [http.Server.Shutdown] and before closing what handlers use. Shutdown waits
+// only for replies, and a write that has passed its [Timeout] has been answered already.
+func (r *Registry) Wait(ctx context.Context) error {
+	for r.runningWrites.Load() > 0 || !r.ledger.Settled() {
+		select {
+		case <-time.After(10 * time.Millisecond):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (r *Registry) add(t *tool, options []ToolOption) error {
 	for _, option := range options {
 		option(t)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if other := r.tools[t.Name]; other != nil {
-		panic(fmt.Sprintf("webmcp: %s: duplicate name %q, already taken by %s; rename one", t.declaredBy, t.Name, other.declaredBy))
+	if other := r.lookup(t.Name); other != nil {
+		return fmt.Errorf("duplicate name %q, already taken by %s; rename one", t.Name, other.declaredBy)
 	}
-	r.tools[t.Name] = t
+	r.byName.Store(t.Name, t)
 	r.ordered = append(r.ordered, t)
+	return nil
 }
 
+// lookup returns nil if there is no such tool.
 func (r *Registry) lookup(name string) *tool {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return r.tools[name]
+	found, _ := r.byName.Load(name)
+	t, _ := found.(*tool)
+	return t
+}
+
+// all returns the tools in the order that they were added.
+func (r *Registry) all() []*tool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clip(r.ordered)
 }
 
 func (r *Registry) log() *slog.Logger { return cmp.Or(r.logger, slog.Default()) }

@@ -45,7 +45,8 @@ func (r Result) encode() []byte {
 		return append(append([]byte(`{"success":false,"error":`), failure...), '}')
 	}
 	out := append(make([]byte, 0, len(r.Data)+32), `{"success":true,"data":`...)
-	if out = append(out, r.Data...); len(r.Data) == 0 {
+	out = append(out, r.Data...)
+	if len(r.Data) == 0 {
 		out = append(out, "null"...)
 	}
 	if r.Warning != "" {

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // HandleRoute adds the tool that In declares in front of a route that the
@@ -26,47 +28,29 @@ import (
 // of a 5xx only the log.
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
 	t, input, output := reflectTool[In, Out](r)
-	route, err := parseRoute(pattern, t)
+	mapping, err := route.Parse(pattern, t.input)
 	must(t.declaredBy, err)
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) {
-		req, err := route.request(routeContext{ctx}, in.JSON, CallFrom(ctx).Request)
+		c := activeCallFrom(ctx)
+		req, err := mapping.Request(ctx, in.JSON, c.Request)
 		if err != nil {
 			return nil, err
 		}
-		reply := newRecorder(8 * r.maxResultBytes) // Out may keep only a part of it
-		handler.ServeHTTP(reply, req)
-		for _, cookie := range (&http.Response{Header: reply.header}).Cookies() {
+		response := recorder.New(8 * r.maxResultBytes) // Out may keep only a part of it
+		handler.ServeHTTP(response, req)
+		for _, cookie := range (&http.Response{Header: response.Header()}).Cookies() {
 			SetCookie(ctx, cookie)
 		}
-		if err := routeFailure(reply, pattern); err != nil {
-			return nil, err
+		if response.Status() >= 300 {
+			return nil, routeFailure(response, pattern, c.masker)
 		}
 		var out Out
-		if text, ok := any(&out).(*string); ok && !strings.Contains(reply.header.Get("Content-Type"), "json") {
-			*text = string(reply.body)
-		} else if len(reply.body) > 0 {
-			err = json.Unmarshal(reply.body, &out)
-		}
-		if reply.overflow {
-			err = fmt.Errorf("it is larger than %d bytes", reply.limit)
-		}
-		if err != nil {
+		if err := route.Decode(response, &out); err != nil {
 			return nil, unsendableError{fmt.Errorf("reading the response of %s: %w", pattern, err)}
 		}
-		return encode(output, out)
+		return encode(ctx, output, out)
 	})
-	r.add(t, options)
-}
-
-// A routeContext hides the state of a chi router that the call came through, with
-// which chi would take the new request for the rest of the old one.
-type routeContext struct{ context.Context }
-
-func (c routeContext) Value(key any) any {
-	if t := reflect.TypeOf(key); t != nil && t.String() == "*chi.contextKey" {
-		return nil
-	}
-	return c.Context.Value(key)
+	must(t.declaredBy, r.add(t, options))
 }
 
 var routeCodes = map[int]Code{
@@ -84,21 +68,21 @@ var routeCodes = map[int]Code{
 	http.StatusGatewayTimeout:        CodeTimeout,
 }
 
-func routeFailure(reply *recorder, pattern string) error {
-	status := cmp.Or(reply.status, http.StatusOK)
-	text, code := strings.TrimSpace(fmt.Sprintf("%.500s", reply.body)), routeCodes[status]
+// routeFailure words a response that is not a success. It masks text before cutting it,
+// or the cut could leave a part of a secret that is not recognised.
+func routeFailure(response *recorder.Response, pattern string, masker *mask.Masker) error {
+	status, code := response.Status(), routeCodes[response.Status()]
+	text := strings.TrimSpace(fmt.Sprintf("%.500s", masker.Text(string(response.Body))))
 	switch {
-	case status < 300:
-		return nil
 	case status < 400:
 		// After a write this may mean success, as with a form, so it must not read as "nothing happened".
-		location, _, _ := strings.Cut(reply.header.Get("Location"), "?")
+		location, _, _ := strings.Cut(masker.Text(response.Header().Get("Location")), "?")
 		return Errorf(CodeUnauthenticated, "The site redirected to %.200s, which usually means that the person must sign in. Check the page before trying again.", location)
 	case status >= 500 && code == "" || status == http.StatusMethodNotAllowed:
 		return fmt.Errorf("%s answered %d: %s", pattern, status, text)
 	case status >= 500 || text == "" || strings.HasPrefix(text, "<"):
 		text = "The site answered " + strconv.Itoa(status) + " " + http.StatusText(status) + "."
 	}
-	seconds, _ := strconv.Atoi(reply.header.Get("Retry-After"))
+	seconds, _ := strconv.Atoi(response.Header().Get("Retry-After"))
 	return &Error{Code: cmp.Or(code, CodeBadRequest), Message: text, Status: status, RetryAfterSeconds: max(seconds, 0)}
 }

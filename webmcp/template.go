@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/form"
 )
 
 // FuncMap returns functions for html/template. Each escapes what it writes, and
@@ -62,12 +64,10 @@ func (r *Registry) scriptTags(prefix string, nonce ...string) (template.HTML, er
 }
 
 func (r *Registry) scopeAttributes(scopes string, pairs ...any) (template.HTMLAttr, error) {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
 	var fields []string
 	for scope := range strings.FieldsSeq(scopes) {
 		known := false
-		for _, t := range r.ordered {
+		for _, t := range r.all() {
 			if slices.Contains(t.Scopes, scope) {
 				known, fields = true, append(fields, t.ScopeFields...)
 			}
@@ -108,25 +108,18 @@ func (r *Registry) fieldAttributes(tool, name string) (template.HTMLAttr, error)
 	if t == nil {
 		return "", fmt.Errorf("there is no tool named %q", tool)
 	}
-	field, err := t.formFields()
-	if err != nil {
-		return "", err
+	control, ok := form.Find(t.input, name)
+	if !ok {
+		return "", fmt.Errorf("the tool %q has no field %q", tool, name)
 	}
-	required := true
-	for part := range strings.SplitSeq(name, ".") {
-		if field.Properties[part] == nil {
-			return "", fmt.Errorf("the tool %q has no field %q", tool, name)
-		}
-		required = required && slices.Contains(field.Required, part)
-		field, _ = field.Properties[part].plain()
-	}
-	description, _ := field.Description.(string)
-	written := attributes("name", name, "toolparamdescription", description,
-		"min", string(field.Minimum), "max", string(field.Maximum), "minlength", string(field.MinLength), "maxlength", string(field.MaxLength))
-	if field.Type == "number" {
+	rule := func(keyword string) string { return string(control.Shape.Keyword(keyword)) }
+	written := attributes("name", name, "toolparamdescription", control.Description,
+		"min", rule("minimum"), "max", rule("maximum"), "minlength", rule("minLength"), "maxlength", rule("maxLength"))
+	kind := control.Shape.Kind()
+	if kind == "number" {
 		written += ` step="any"`
 	}
-	if required && field.Type != "boolean" && field.Type != "array" { // on a checkbox it would mean "must be ticked"
+	if control.Required && kind != "boolean" && kind != "array" { // on a checkbox it would mean "must be ticked"
 		written += " required"
 	}
 	return written, nil

@@ -3,8 +3,10 @@ package webmcp
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
+	"fmt"
 	"time"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
 // A Trace is the record of one call, refused or not. Secret fields are masked in it.
@@ -16,8 +18,10 @@ type Trace struct {
 	// Input is always valid JSON: the input as the handler got it. Where a secret may
 	// be out of place, in a refused input to a tool that has secrets or to an unknown
 	// one, every value is masked. Text that is not JSON becomes a string, cut short.
+	// It is null if the call was refused before its input was read.
 	Input json.RawMessage `json:"input"`
-	// Result has no cookies.
+	// Result has no cookies. In a replay of a result whose type holds an interface, every
+	// value is masked, since the record does not say which fields were secret.
 	Result   Result        `json:"result"`
 	Duration time.Duration `json:"durationNanoseconds"`
 	// Repairs describes what was corrected in the input.
@@ -30,53 +34,64 @@ func WithTrace(hook func(context.Context, Trace)) Option {
 	return func(r *Registry) { r.traces = append(r.traces, hook) }
 }
 
-// LogTrace returns a hook for [WithTrace] that logs one line for each call: at
-// level Info, or Error where the fault is the server's. A nil logger means [slog.Default].
-func LogTrace(logger *slog.Logger) func(context.Context, Trace) {
-	if logger == nil {
-		logger = slog.Default()
-	}
-	return func(ctx context.Context, t Trace) {
-		level := slog.LevelInfo
-		if t.Result.Status() >= 500 {
-			level = slog.LevelError
-		}
-		logger.LogAttrs(ctx, level, "webmcp call",
-			slog.String("tool", t.Tool), slog.String("source", string(t.Source)),
-			slog.String("user", t.Caller.User), slog.String("tenant", t.Caller.Tenant),
-			slog.Any("input", t.Input), slog.Any("result", json.RawMessage(t.Result.encode())),
-			slog.Bool("replayed", t.Result.Replayed), slog.Duration("duration", t.Duration), slog.Any("repairs", t.Repairs))
-	}
-}
-
+// noteContext wraps what a middleware passes the call on to, and keeps the context for the hooks.
 func noteContext(next CallFunc) CallFunc {
 	return func(ctx context.Context, call Call) Result {
-		if s := stateFrom(ctx); s != nil {
-			s.mu.Lock()
-			s.deepest = ctx
-			s.mu.Unlock()
+		if c := activeCallFrom(ctx); c != nil {
+			c.notes.update(func(n *notes) { n.innermost = ctx })
 		}
 		return next(ctx, call)
 	}
 }
 
-func (s *callState) trace(start time.Time, result Result) {
-	t := Trace{Time: start, Duration: time.Since(start), Tool: s.name, Source: s.call.Source, Caller: s.call.Caller, Input: s.maskedInput()}
-	if s.accepted.Load() {
-		t.Repairs = s.checked.repairs
+// trace is the last stage, which hands the record of the call to each hook.
+func (r *Registry) trace(c *activeCall, start time.Time, result Result) {
+	noted := c.notes.read()
+	t := Trace{
+		Time: start, Duration: time.Since(start), Tool: c.toolName, Source: c.Source, Caller: c.Caller,
+		Input: tracedInput(c, noted.checked), Result: tracedResult(c, result),
 	}
-	result.Cookies, result.Data = nil, s.masked(result.Data)
-	t.Result = result
-	s.mu.Lock()
-	ctx := s.deepest
-	s.mu.Unlock()
+	for _, repair := range noted.repairs {
+		t.Repairs = append(t.Repairs, c.masker.Text(repair))
+	}
+	ctx := noted.innermost
 	if ctx == nil {
-		ctx = s
+		ctx = &c.ctx
 	}
-	for _, hook := range s.registry.traces {
+	for _, hook := range r.traces {
 		func() {
-			defer s.rescue(new(Result)) // a broken hook must not lose the result
+			defer r.rescue(c, new(Result)) // a broken hook must not lose the result
 			hook(ctx, t)
 		}()
 	}
+}
+
+// tracedInput takes the checked input, which is nil if the input was not accepted.
+func tracedInput(c *activeCall, checked json.RawMessage) json.RawMessage {
+	text := c.Input
+	switch {
+	case checked != nil:
+		return c.masker.JSON(checked)
+	case len(c.Input) == 0:
+		return json.RawMessage("null")
+	case c.tool == nil || c.masker.Active():
+		if outline := c.masker.Outline(c.Input); outline != nil {
+			return outline
+		}
+		text = json.RawMessage(mask.Placeholder)
+	case json.Valid(c.Input):
+		return c.Input
+	}
+	quoted, _ := json.Marshal(fmt.Sprintf("%.1000s", text)) // strings always encode
+	return quoted
+}
+
+func tracedResult(c *activeCall, result Result) Result {
+	result.Cookies = nil
+	if result.Replayed && c.tool != nil && c.tool.hasOpenResult {
+		result.Data = c.masker.Outline(result.Data)
+	} else {
+		result.Data = c.masker.JSON(result.Data)
+	}
+	return result
 }

@@ -64,7 +64,7 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 	})
 	post(r, "/call/pay", `{"cards":[{"number":"hush\"1","owner":"Ada"}],"vault":{"k":"hush2"}}`).want(t, 200, "", "hush-token")
 	post(r, "/call/pay", `{"cards":"[{\"number\":\"hush-inner\"}]"}`).want(t, 200, "")
-	contains(t, log.String(), `"input":{"cards":[{"number":"[secret]","owner":"Ada"}],"vault":{"k":"[secret]"}}`, `"echo":"paid with [secret]"`)
+	contains(t, log.String(), `"input":{"cards":[{"number":"[secret]","owner":"Ada"}],"vault":"[secret]"}`, `"echo":"paid with [secret]"`)
 	for _, input := range []string{
 		`{"cards":[{"number":"hush\"3"}],"fail":"coded"}`,
 		`{"cards":[{"number":"hush44"}],"vault":{"k":"hush"},"fail":"error"}`,

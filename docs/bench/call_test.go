@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -118,6 +119,23 @@ func (s *sink) Header() http.Header { return s.header }
 func (s *sink) WriteHeader(int)     {}
 func (s *sink) Flush()              {}
 
+// asTheBundle sends what a browser does with a write: the bundle's headers, its own, and a new key each time.
+func asTheBundle(h http.Handler) http.Handler {
+	header := http.Header{
+		"Content-Type": {"application/json"}, "Origin": {"http://example.com"}, "Sec-Fetch-Site": {"same-origin"},
+		"Cookie":         {"session=5Q3ZJ7XK2M4N6P8R0T1V9W3Y5B"},
+		"Webmcp-Version": {ours().Manifest().Tools[0].Version}, "Webmcp-Source": {"agent"}, "Webmcp-Confirm": {"false"},
+		"Idempotency-Key": {""},
+	}
+	key, calls := []byte("1804289383-846930886-1681692777-"), int64(1e9)
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		calls++
+		header["Idempotency-Key"][0] = string(strconv.AppendInt(key, calls, 10))
+		req.Header = header
+		h.ServeHTTP(w, req)
+	})
+}
+
 func caller(h http.Handler, body string) func() string {
 	req, reader, w := httptest.NewRequest("POST", "/call/create", strings.NewReader(body)), strings.NewReader(""), &sink{header: http.Header{}}
 	req.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
@@ -127,7 +145,8 @@ func caller(h http.Handler, body string) func() string {
 		w.Reset()
 		clear(w.header)
 		req.Body = closer
-		if h.ServeHTTP(w, req); !bytes.Contains(w.Bytes(), []byte(`"id":7`)) {
+		h.ServeHTTP(w, req)
+		if !bytes.Contains(w.Bytes(), []byte(`"id":7`)) {
 			return "refused: " + w.String()
 		}
 		return ""
@@ -150,6 +169,7 @@ var sides = []struct {
 	wrap    func(string) string
 }{
 	{"webmcp", func() http.Handler { return mounted(ours()) }, strings.Clone},
+	{"keyed write", func() http.Handler { return asTheBundle(mounted(ours())) }, strings.Clone},
 	{"huma", withHuma, strings.Clone},
 	{"mcp-go", withMCPGo, rpc},
 	{"mcp-sdk", withMCPSDK, rpc},

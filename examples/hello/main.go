@@ -9,6 +9,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"time"
 
 	"github.com/gowebmcp/sdk/webmcp"
 )
@@ -53,5 +54,6 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Printf("http://%s/\n", listener.Addr())
-	log.Fatal(http.Serve(listener, nil))
+	server := &http.Server{ReadTimeout: 15 * time.Second}
+	log.Fatal(server.Serve(listener))
 }

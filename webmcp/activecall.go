@@ -1,0 +1,118 @@
+package webmcp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+)
+
+// An entry is what an entry point tells the stages beyond the [Call].
+type entry struct {
+	// read fills in the call's Input, if the entry point has left it unread so that a caller
+	// who is over the rate limit costs nothing. It may fill in the IdempotencyKey too.
+	// Its refusal is told only to a caller who is authorised.
+	read func(*Call) *Error
+	// outcomeOnly asks for the stored result of an earlier call, and never runs the handler.
+	outcomeOnly bool
+	// page is what the calling page believes about the tool.
+	page pageView
+}
+
+// An activeCall is the data that the stages share about one call.
+type activeCall struct {
+	Call
+	entry
+	// ctx is the caller's context, in which CallFrom finds this call.
+	ctx callContext
+	// outer is the call from within which this one was made, or nil.
+	outer *activeCall
+	// tool is nil if there is none of that name, and toolName is then cut to a safe length.
+	tool     *tool
+	toolName string
+	// masker is shared with the outer call, since secrets pass between the two.
+	masker    *mask.Masker
+	ownMasker mask.Masker
+	// traced reports that a hook will see this call or one around it.
+	traced bool
+
+	// arrivedAs is the caller before any middleware changed it.
+	arrivedAs Caller
+	// unreadable is the refusal that entry.read gave.
+	unreadable *Error
+	// overLimit is the refusal that the call gets unless it turns out to be a repeat.
+	overLimit *Error
+	// holdsKey reports that the handler has begun under the call's idempotency key.
+	holdsKey atomic.Bool
+	notes    guardedNotes
+}
+
+func (r *Registry) begin(ctx context.Context, call Call, from entry) *activeCall {
+	t := r.lookup(call.Tool)
+	c := &activeCall{Call: call, entry: from, outer: activeCallFrom(ctx), tool: t, toolName: call.Tool}
+	c.ctx = callContext{ctx, c}
+	c.masker, c.traced = &c.ownMasker, len(r.traces) > 0
+	if c.outer != nil {
+		c.masker, c.traced = c.outer.masker, c.traced || c.outer.traced
+	}
+	if t == nil {
+		c.toolName = c.masker.Text(fmt.Sprintf("%.128s", call.Tool))
+	} else if len(t.Secrets) > 0 || c.masker.Active() {
+		c.masker.Declare(t.maskFields())
+	}
+	return c
+}
+
+// notes are what the inner stages and the handler leave for the outer stages.
+type notes struct {
+	cookies []*http.Cookie
+	// checked is the input as the handler got it, and repairs says how it came to differ.
+	checked json.RawMessage
+	repairs []string
+	// innermost is the last context that middleware passed on.
+	innermost context.Context
+	// refusal is a copy of the error that the stages gave the middleware.
+	refusal *Error
+}
+
+// guardedNotes has a lock because a handler or a middleware may outlive the call's reply.
+type guardedNotes struct {
+	mu    sync.Mutex
+	notes notes
+}
+
+func (g *guardedNotes) update(change func(*notes)) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	change(&g.notes)
+}
+
+func (g *guardedNotes) read() notes {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.notes
+}
+
+// A callContext is context.WithValue for an activeCall, without the allocation.
+type callContext struct {
+	context.Context
+	call *activeCall
+}
+
+type activeCallKey struct{}
+
+func (ctx *callContext) Value(key any) any {
+	if key == (activeCallKey{}) {
+		return ctx.call
+	}
+	return ctx.Context.Value(key)
+}
+
+func activeCallFrom(ctx context.Context) *activeCall {
+	c, _ := ctx.Value(activeCallKey{}).(*activeCall)
+	return c
+}

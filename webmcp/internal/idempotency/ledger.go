@@ -1,0 +1,153 @@
+// Package idempotency runs a write once for each idempotency key, and gives its reply to
+// every repeat.
+//
+// Repeats within one process wait their turn in the [Ledger]. Behind it, records are kept
+// either in bounded memory or in a [Store] that replicas share.
+package idempotency
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+)
+
+// The reasons why a write has no reply. Any other error means that the store failed, and
+// that the write was not run.
+var (
+	ErrNoRecord  = errors.New("no write has used the key")
+	ErrKeyReused = errors.New("the key belongs to another write")
+	ErrUnknown   = errors.New("a write has begun, and its outcome is not known")
+)
+
+// A Reply is how a write ended.
+type Reply struct {
+	// Result is JSON, which the ledger does not look into.
+	Result []byte
+	Status int
+	// Replayed reports that the reply came from a record.
+	Replayed bool
+}
+
+// A Ledger remembers writes. It is safe for concurrent use.
+type Ledger struct {
+	records records
+
+	mu    sync.Mutex
+	turns map[digest]*turn // by record key
+}
+
+// records is where a ledger keeps what it knows. The ledger never has two calls of once
+// or recall under way for one key.
+type records interface {
+	once(ctx context.Context, id identity, run func() Reply) (Reply, error)
+	recall(ctx context.Context, id identity) (Reply, error)
+	// mark stores an empty record, for has to find.
+	mark(ctx context.Context, id identity)
+	has(ctx context.Context, key digest) bool
+	// settled reports that nothing is waiting to be stored.
+	settled() bool
+}
+
+// InMemory returns a ledger for one process.
+func InMemory() *Ledger {
+	return &Ledger{records: newMemory(), turns: map[digest]*turn{}}
+}
+
+// Shared returns a ledger that keeps its records in store. It calls report with each
+// failure of the store that no caller is told of.
+func Shared(store Store, report func(context.Context, error)) *Ledger {
+	return &Ledger{records: newShared(store, report), turns: map[digest]*turn{}}
+}
+
+// Once calls run, unless the write is a repeat. A repeat gets the first reply, and waits
+// for it if need be. The end of ctx stops only such waiting.
+func (l *Ledger) Once(ctx context.Context, w *Write, run func() Reply) (Reply, error) {
+	id := w.identify()
+	mine, err := l.takeTurn(ctx, id)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer l.endTurn(id.key, mine)
+	return l.records.once(ctx, id, func() Reply {
+		mine.running.Store(true)
+		return run()
+	})
+}
+
+// Recall returns the reply of an earlier write, as Once would, and runs nothing.
+func (l *Ledger) Recall(ctx context.Context, w *Write) (Reply, error) {
+	id := w.identify()
+	mine, err := l.takeTurn(ctx, id)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer l.endTurn(id.key, mine)
+	return l.records.recall(ctx, id)
+}
+
+// Seen reports whether the caller has used the write's key. It needs no input.
+func (l *Ledger) Seen(ctx context.Context, w *Write) bool {
+	key := w.recordKey(w.mountURL())
+	l.mu.Lock()
+	_, busy := l.turns[key]
+	l.mu.Unlock()
+	return busy || l.records.has(ctx, key)
+}
+
+// AddAlias notes that a write which arrived as w is recorded under another caller's name.
+func (l *Ledger) AddAlias(ctx context.Context, w *Write) {
+	l.records.mark(ctx, identity{key: w.aliasKey(), holders: w.holders()})
+}
+
+// HasAlias reports whether AddAlias was given a write with w's key and caller.
+func (l *Ledger) HasAlias(ctx context.Context, w *Write) bool {
+	return l.records.has(ctx, w.aliasKey())
+}
+
+// Settled reports that no record is waiting for the store to come back.
+func (l *Ledger) Settled() bool { return l.records.settled() }
+
+// A turn is one request's hold on a key within this process. It also guards a running
+// write whose record the store loses.
+type turn struct {
+	fingerprint fingerprint
+	running     atomic.Bool
+	ended       chan struct{} // made by the first to wait, under Ledger.mu
+}
+
+func (l *Ledger) takeTurn(ctx context.Context, id identity) (*turn, error) {
+	mine := &turn{fingerprint: id.fingerprint}
+	for {
+		l.mu.Lock()
+		other := l.turns[id.key]
+		if other == nil {
+			l.turns[id.key] = mine
+			l.mu.Unlock()
+			return mine, nil
+		}
+		if other.ended == nil {
+			other.ended = make(chan struct{})
+		}
+		l.mu.Unlock()
+
+		// The running write may itself have made this request, and would never end if it waited.
+		if other.running.Load() && !other.fingerprint.matches(id.fingerprint) {
+			return nil, ErrKeyReused
+		}
+		select {
+		case <-other.ended:
+		case <-ctx.Done():
+			return nil, ErrUnknown
+		}
+	}
+}
+
+func (l *Ledger) endTurn(key digest, mine *turn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.turns, key)
+	if mine.ended != nil {
+		close(mine.ended)
+	}
+}

@@ -1,0 +1,154 @@
+package idempotency
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"hash/maphash"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A Write is a call that carries an idempotency key.
+type Write struct {
+	Key, Tool string
+	// User is empty for a caller who is not signed in.
+	User, Tenant string
+	// Request carried the call, and Network is where it came from. Both may be zero.
+	Request *http.Request
+	Network netip.Prefix
+	// Sent is the input as it arrived. Checked is the input with its repairs and defaults,
+	// or nil if it was refused.
+	Sent, Checked []byte
+}
+
+// An identity is all that the ledger keeps of a write. Its key and its fingerprint are
+// stored, and replicas of different releases must agree on them, so the bytes that go into
+// them can never change.
+type identity struct {
+	key digest
+	fingerprint
+	holders holders
+}
+
+func (w *Write) identify() identity {
+	url := w.mountURL()
+	id := identity{key: w.recordKey(url), holders: w.holders()}
+	if w.Checked == nil {
+		id.Call = w.digestWith(url, w.Sent, isShallow(w.Sent))
+		return id
+	}
+	id.Call = w.digestWith(url, w.Checked, true)
+	if !bytes.Equal(w.Sent, w.Checked) {
+		id.Sent = w.digestWith(url, w.Sent, true)
+	}
+	if id.Sent == id.Call {
+		id.Sent = digest{}
+	}
+	return id
+}
+
+// recordKey binds the idempotency key to the user, or else to the request's URL and
+// credentials, so that no one is shown another's result.
+func (w *Write) recordKey(url string) digest {
+	text := appendQuoted(append(make([]byte, 0, 512), '['), w.Key, w.Tenant, w.User)
+	if req := w.Request; w.User == "" && req != nil {
+		text = appendQuoted(text, url, strings.Join(req.Header["Cookie"], "; "), req.Header.Get("Authorization"))
+		if req.TLS != nil && len(req.TLS.PeerCertificates) > 0 {
+			text = appendQuoted(text, string(req.TLS.PeerCertificates[0].Raw))
+		}
+	}
+	text[len(text)-1] = ']'
+	return digestOf(text)
+}
+
+func (w *Write) aliasKey() digest {
+	key := w.recordKey(w.mountURL())
+	return digestOf(append(key[:], "alias"...))
+}
+
+// digestWith returns a digest of the call with the given input. With sorted, it is the same
+// for inputs that differ only in spacing, escapes or the order of keys. The idempotency key
+// salts it, since the input may hold a secret.
+func (w *Write) digestWith(url string, input []byte, sorted bool) digest {
+	text := appendQuoted(make([]byte, 0, 512), w.Key, w.Tool, url)
+	if !sorted {
+		return digestOf(append(text, input...))
+	}
+	text, _ = jsontext.AppendFormat(text, input, sortKeys) // text that is not JSON is appended as it is
+	return digestOf(text)
+}
+
+var sortKeys = jsontext.ReorderRawObjects(true)
+
+// isShallow reports whether input that no limit has been applied to is cheap to sort.
+// Sorting copies each value once for every object around it.
+func isShallow(input []byte) bool {
+	const maxDepth = 128
+	for dec := jsontext.NewDecoder(bytes.NewBuffer(input)); dec.StackDepth() <= maxDepth; {
+		if _, err := dec.ReadToken(); err != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// mountURL is the request's URL without the registry's own route. It starts from
+// RequestURI, which http.StripPrefix leaves whole, and leaves out the host, which
+// may differ between replicas.
+func (w *Write) mountURL() string {
+	if w.Request == nil {
+		return ""
+	}
+	uri := w.Request.RequestURI
+	if uri == "" {
+		uri = w.Request.URL.RequestURI()
+	}
+	path, query, _ := strings.Cut(uri, "?")
+	return strings.TrimSuffix(strings.TrimSuffix(path, "call/"+w.Tool), "outcome/"+w.Tool) + "?" + query
+}
+
+// appendQuoted appends each text as fmt's %q would, and a space after it.
+func appendQuoted(out []byte, texts ...string) []byte {
+	for _, text := range texts {
+		if isPlain(text) { // the usual case, in which strconv would take five times as long
+			out = append(append(append(out, '"'), text...), '"', ' ')
+		} else {
+			out = append(strconv.AppendQuote(out, text), ' ')
+		}
+	}
+	return out
+}
+
+func isPlain(text string) bool {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
+}
+
+func digestOf(data []byte) digest {
+	sum := sha256.Sum256(data)
+	return digest(sum[:len(digest{})])
+}
+
+// holders name who a record in memory counts against: its caller, and then its network.
+// Someone who is not signed in can change their cookies at will, but not their network.
+type holders [2]uint64
+
+var holderSeed = maphash.MakeSeed()
+
+func (w *Write) holders() holders {
+	if w.User != "" || w.Request == nil {
+		user := maphash.Comparable(holderSeed, [2]string{w.Tenant, w.User})
+		return holders{user, user}
+	}
+	credentials := [2]string{w.Request.Header.Get("Cookie"), w.Request.Header.Get("Authorization")}
+	network := maphash.Comparable(holderSeed, w.Network.Addr().As16())
+	return holders{maphash.Comparable(holderSeed, credentials) ^ network, network}
+}

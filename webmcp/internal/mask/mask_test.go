@@ -1,0 +1,143 @@
+package mask_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+)
+
+// knowing returns a masker that has learnt a document, in which the field "key" is secret.
+func knowing(document string) *mask.Masker {
+	declared, _ := shape.Parse([]byte(`{"properties":{"key":{"properties":{"user":{}}},"list":{},"note":{}}}`))
+	m := &mask.Masker{}
+	m.Declare(mask.NewFields([]string{"key"}, declared))
+	m.Learn([]byte(document))
+	return m
+}
+
+func TestText(t *testing.T) {
+	for _, test := range []struct{ name, document, text, want string }{
+		{"as it is", `{"key":"hunter2"}`, "bad hunter2!", "bad [secret]!"},
+		{"in another case", `{"Key":"Hunter2"}`, "HUNTER2", "[secret]"},
+		{"quoted", `{"key":"a\"b<c"}`, `a\"b<c, a\"b\u003cc, a&#34;b&lt;c`, "[secret], [secret], [secret]"},
+		{"in a URL", `{"key":"a b/c+"}`, "a+b%2Fc%2B a%20b%2fc+ a%20b/c+", "[secret] [secret] [secret]"},
+		{"one is a prefix of another", `{"key":["hunter","hunter-two"]}`, "hunter-two", "[secret]"},
+		{"two overlap", `{"key":["abcde","cdefg"]}`, "(abcdefg)", "([secret])"},
+		{"it overlaps itself", `{"key":"abab"}`, "(ababab)", "([secret])"},
+		{"a part of a long one", `{"key":"0123456789abcdefghij"}`, "(3456789abcdef)", "([secret])"},
+		{"cut short", `{"key":"hunter-two"}`, "was hunte…", "was [secret]"},
+		{"a short one is not found in words", `{"key":["e","12"]}`, "the e 123 pin12", "the [secret] 123 pin[secret]"},
+		{"a number", `{"key":41111111}`, "41111111 4.1111111e+07", "[secret] [secret]"},
+		{"bytes", `{"key":"aHVudGVyMg=="}`, "hunter2", "[secret]"},
+		{"a map's keys, and not a struct's", `{"key":{"user":1,"sk-live":1}}`, "user sk-live", "user [secret]"},
+		{"inside a string of JSON", `{"list":"[{\"key\":\"hunter2\"}]"}`, "hunter2", "[secret]"},
+		{"in broken JSON", `{"key":"hunter2",`, "hunter2", "[secret]"},
+		{"the placeholder is not searched", `{"key":["secret","[","t"]}`, "[secret] [secret]", "[secret] [secret]"},
+		{"empty", `{"key":""}`, "text", "text"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if got := knowing(test.document).Text(test.text); got != test.want {
+				t.Errorf("got %q; want %q", got, test.want)
+			}
+		})
+	}
+}
+
+// manySecrets are documents that are hard on a search, each with a text that echoes all of it.
+var manySecrets = []struct {
+	name    string
+	secrets func(bytes int) []string
+}{
+	{"huge", func(bytes int) []string { return []string{strings.Join(numbered(bytes/8), "<")} }},
+	{"short", func(bytes int) []string { return numbered(bytes / 10) }},
+	{"overlapping", func(bytes int) []string {
+		return []string{strings.Repeat("a", bytes/2), strings.Repeat("a", bytes/2) + "b"}
+	}},
+}
+
+func numbered(count int) []string {
+	texts := make([]string, count)
+	for i := range texts {
+		texts[i] = fmt.Sprintf("s%06d", i)
+	}
+	return texts
+}
+
+func echoed(secrets []string) (document, text string) {
+	data, _ := json.Marshal(map[string]any{"key": secrets})
+	return string(data), strings.Join(secrets, "")
+}
+
+func TestLargeSecretsAreCoveredWhole(t *testing.T) {
+	for _, test := range manySecrets {
+		t.Run(test.name, func(t *testing.T) {
+			document, text := echoed(test.secrets(100_000))
+			if got := knowing(document).Text("(" + text + ")"); got != "([secret])" {
+				t.Errorf("got %.100s; want one placeholder", got)
+			}
+		})
+	}
+}
+
+func BenchmarkCost(b *testing.B) {
+	for _, test := range manySecrets {
+		for _, times := range []int{1, 10} {
+			document, text := echoed(test.secrets(times * 100_000))
+			b.Run(fmt.Sprintf("input=%s/size=%dx", test.name, times), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					knowing(document).Text(text)
+				}
+			})
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	for _, test := range []struct{ name, document, masked, outline string }{
+		{"fields and echoes", `{"key":["hunter2",null,true],"note":"is hunter2","list":[1,false]}`,
+			`{"key":["[secret]",null,"[secret]"],"note":"is [secret]","list":[1,false]}`,
+			`{"key":["[secret]",null,"[secret]"],"note":"[secret]","list":["[secret]","[secret]"]}`},
+		{"keys and numbers", `{"key":{"sk-live":4111},"note":{"sk-live":4111}}`,
+			`{"key":"[secret]","note":{"[secret]":"[secret]"}}`, `{"key":"[secret]","note":{"[secret]":"[secret]"}}`},
+		{"a misspelt name", `{"kye":{"sk-live":1}}`, `{"kye":{"sk-live":1}}`, `{"kye":"[secret]"}`},
+		{"not JSON", `{"key":`, "", ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			m := knowing(test.document)
+			if got := string(m.JSON([]byte(test.document))); got != test.masked {
+				t.Errorf("JSON gave %s; want %s", got, test.masked)
+			}
+			if got := string(m.Outline([]byte(test.document))); got != test.outline {
+				t.Errorf("Outline gave %s; want %s", got, test.outline)
+			}
+		})
+	}
+}
+
+func TestPath(t *testing.T) {
+	m := knowing(`{"key":["note","hunter2"]}`)
+	for path, want := range map[string]string{"list[3].note": "list[3].note", "list.hunter2": "list.[secret]"} {
+		if got := m.Path(path); got != want {
+			t.Errorf("got %s; want %s", got, want)
+		}
+	}
+}
+
+func TestFieldsBehindAnInterface(t *testing.T) {
+	type account struct {
+		Token string `json:"token" secret:"true"`
+		Owner *account
+	}
+	looped := &account{}
+	looped.Owner = looped
+	var m mask.Masker
+	m.DeclareIn(map[string]any{"accounts": []any{nil, 1, looped}})
+	if got, want := string(m.JSON([]byte(`{"token":"x"}`))), `{"token":"[secret]"}`; got != want {
+		t.Errorf("got %s; want %s", got, want)
+	}
+}

@@ -1,0 +1,64 @@
+package mask
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// escapes are the ways in which programs commonly write a string into other text.
+var escapes = []func(string) string{
+	strings.TrimSpace,
+	goEscape,
+	func(s string) string { return goEscape(goEscape(s)) }, // an error that quotes another
+	func(s string) string { return unquote(strconv.QuoteToASCII(s)) },
+	jsonEscape,
+	html.EscapeString,
+	url.QueryEscape,
+	url.PathEscape,
+	func(s string) string { return strings.ReplaceAll(url.PathEscape(s), "%2F", "/") },
+	func(s string) string { return (&url.URL{Path: s}).EscapedPath() },
+}
+
+func goEscape(s string) string { return unquote(strconv.Quote(s)) }
+
+func jsonEscape(s string) string {
+	quoted, _ := json.Marshal(s) // strings always encode
+	return unquote(string(quoted))
+}
+
+func unquote(quoted string) string { return quoted[1 : len(quoted)-1] }
+
+// spellings returns the distinct forms in which a secret, given as the text of a JSON
+// string or number, may be echoed. None is empty.
+func spellings(secret string) []string {
+	var all []string
+	add := func(spelling string) {
+		if spelling != "" && !slices.Contains(all, spelling) {
+			all = append(all, spelling)
+		}
+	}
+	add(secret)
+	if strings.ContainsFunc(secret, mayBeEscaped) {
+		for _, escape := range escapes {
+			add(escape(secret))
+		}
+	}
+	if number, err := strconv.ParseFloat(secret, 64); err == nil {
+		add(strconv.FormatFloat(number, 'g', -1, 64)) // as fmt prints a float64
+	}
+	if data, err := base64.StdEncoding.DecodeString(secret); err == nil && len(data) >= shortSecret && utf8.Valid(data) {
+		add(string(data)) // as a []byte field holds it
+	}
+	return all
+}
+
+func mayBeEscaped(r rune) bool {
+	unreserved := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' || r == '_' || r == '.'
+	return !unreserved
+}

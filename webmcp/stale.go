@@ -1,0 +1,64 @@
+package webmcp
+
+import (
+	"encoding/json"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gowebmcp/sdk/schema/shape"
+)
+
+// A pageView is what a page, which may have been loaded before the last deploy, believes
+// about a tool. It is zero for a call that no page made.
+type pageView struct {
+	version string
+	// fromBundle reports that the caller sends an idempotency key with every write.
+	fromBundle bool
+	// skipsConfirmation reports that the page would not ask the person to approve the call.
+	skipsConfirmation bool
+}
+
+// checkPage is the stage that refuses a call from a page which is out of date in a way that
+// matters. It is given the input's own refusal, if any, and returns the one that stands.
+func checkPage(c *activeCall, refusal *Error) *Error {
+	t, page := c.tool, c.page
+	if page.version == "" {
+		return refusal
+	}
+	if refusal != nil {
+		if v := t.versions(); page.version != v.current && page.version != v.firstRelease {
+			return staleTool(c)
+		}
+		return refusal
+	}
+	takenForRead := t.writes() && c.IdempotencyKey == "" && (page.fromBundle || t.Confirm)
+	unconfirmed := t.Confirm && page.skipsConfirmation && c.Source != SourceHuman
+	if takenForRead || unconfirmed {
+		return staleTool(c)
+	}
+	return nil
+}
+
+func staleTool(c *activeCall) *Error {
+	return Errorf(CodeStaleTool, "The tool %s has changed since this page was loaded, and the call was not run. Reload the page, then read its tools again.", c.toolName)
+}
+
+// versions are the values that an up-to-date page may have for a tool's version.
+type versions struct {
+	current string
+	// firstRelease is what bundles from the first release of the SDK have: a digest of the
+	// schema's whole text.
+	firstRelease string
+}
+
+func versionsOf(input *shape.Shape, text json.RawMessage) versions {
+	rules := jsontext.Value(input.Rewrite(func(_ *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
+		switch keyword {
+		case "description", "title", "examples", "deprecated", "$comment":
+			return nil
+		}
+		return value
+	}))
+	_ = rules.Format(jsontext.ReorderRawObjects(true)) // it has been parsed before
+	return versions{current: digest(rules)[:8], firstRelease: digest(text)[:8]}
+}
