@@ -127,8 +127,8 @@ func TestOtherOrigins(t *testing.T) {
 		fetch(trap.action, {method: "POST", credentials: "include", headers: {"Content-Type": "application/json"}, body: "{}"}),
 		new Promise((resolve) => { document.querySelector("iframe").onload = resolve; trap.submit(); }),
 	]).then(() => 0)`)
-	equal(t, p.Call("echo", "").Error.Code, "UNAVAILABLE")
 	equal(t, api.count("/webmcp/call/a"), 3)
+	contains(t, text(p.Call("add", `{"n":1}`)), "FORBIDDEN", stranger.URL, "WithTrustedOrigins")
 	api.mu.Lock()
 	equal(t, len(api.traces), 0)
 	api.mu.Unlock()
