@@ -4,88 +4,123 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/gowebmcp/sdk/schema/internal/check"
+	"github.com/gowebmcp/sdk/schema/internal/defaults"
+	"github.com/gowebmcp/sdk/schema/internal/explain"
+	"github.com/gowebmcp/sdk/schema/internal/finding"
+	"github.com/gowebmcp/sdk/schema/internal/judge"
+	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/pattern"
+	"github.com/gowebmcp/sdk/schema/internal/reflector"
+	"github.com/gowebmcp/sdk/schema/internal/repair"
+	"github.com/gowebmcp/sdk/schema/internal/scan"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-const resourceURL = "memory:///schema.json"
+// schemaLimits bound a schema's own text.
+var schemaLimits = scan.Limits{Depth: 1000, NumberLength: 1000}
 
-// compiled is a document that is ready to check input.
-type compiled struct {
-	*document
-	opts  Options
-	root  *node
-	nodes map[string]*node // by schema location
+// maxSchemaFaults is how many of a schema's own faults an error lists.
+const maxSchemaFaults = 3
+
+// stages are what one schema is compiled into. The judge and the repairer are made when the
+// first input needs them, which spares start-up most of its cost.
+type stages struct {
+	root    *shape.Shape
+	options Options
+	secrets []string
+	// keepsText reports that the decoded value is the JSON itself, so the order of its keys shows.
+	keepsText bool
+
+	quick    *check.Check
+	judge    *judge.Judge
+	top      *outline.Place
+	filler   *defaults.Filler // nil if there are no defaults
+	repairer func() *repair.Repairer
 }
 
-func compileType(t reflect.Type, input bool, opts Options) (*compiled, error) {
-	doc, err := reflectType(t, input)
+func reflectType(t reflect.Type, config reflector.Config) (*reflector.Reflection, error) {
+	reflection, err := reflector.Reflect(t, config)
 	if err != nil {
 		return nil, fmt.Errorf("schema: %w", err)
 	}
-	c, err := compile(doc, opts)
+	return reflection, nil
+}
+
+// parseDocument reads a JSON Schema as if reflection had found it.
+func parseDocument(document []byte) (*reflector.Reflection, error) {
+	if err := verifyDocument(document); err != nil {
+		return nil, err
+	}
+	root, err := shape.Parse(slices.Clone(document))
 	if err != nil {
-		return nil, fmt.Errorf("schema: %s: %w", t, err)
+		return nil, err
 	}
-	doc.json = hintComment.ReplaceAll(doc.json, nil)
-	return c, nil
+	root, err = pattern.Publish(root)
+	return &reflector.Reflection{Shape: root, Handwritten: true}, err
 }
 
-func compile(doc *document, opts Options) (*compiled, error) {
-	tree, refusal := parse(doc.json, Options{MaxDepth: 1000, MaxNumberLength: 1000}, 0)
-	if refusal != nil {
-		return nil, fmt.Errorf("the schema cannot be read: %w", refusal)
+func verifyDocument(document []byte) error {
+	if fault := scan.Verify(document, schemaLimits); fault != nil {
+		return fmt.Errorf("the schema cannot be read: %w", explainAll(&explain.Explainer{}, []finding.Finding{*fault}, 1))
 	}
-	var badPattern error
-	compiler := jsonschema.NewCompiler()
-	compiler.DefaultDraft(jsonschema.Draft2020)
-	compiler.AssertFormat()
-	compiler.UseLoader(noLoader{})
-	compiling := true // the engine also checks input of format regex, later and concurrently
-	compiler.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) {
-		re, err := regexp.Compile(pattern)
-		if err != nil && compiling {
-			badPattern = errors.New(patternFault(pattern, err))
+	return nil
+}
+
+// compile makes the stages, and refuses a schema that is not valid or whose defaults are not.
+func compile(from *reflector.Reflection, options Options) (*stages, error) {
+	s := &stages{root: from.Shape, options: options.withDefaults(), secrets: secretNames(from)}
+	s.judge = judge.New(s.root, s.options.MaxFaults)
+	if from.Handwritten {
+		if err := s.verifySchema(); err != nil {
+			return nil, err
 		}
-		return re, err
-	})
-	if err := compiler.AddResource(resourceURL, tree); err != nil {
+	}
+	places, err := outline.Build(s.root)
+	if err != nil {
 		return nil, err
 	}
-	root, err := compiler.Compile(resourceURL)
-	compiling = false
-	switch {
-	case err != nil && badPattern != nil:
-		return nil, badPattern
-	case err != nil:
-		return nil, explainCompile(tree, err)
-	}
-
-	c := &compiled{document: doc, opts: opts.withDefaults(), nodes: map[string]*node{}}
-	c.root = c.nodeFor(root)
-	if err := c.finishNodes(); err != nil {
-		return nil, err
-	}
-	slices.Sort(c.secrets)
-	c.secrets = slices.Compact(c.secrets)
-	return c, nil
+	s.top, s.quick = places[0], check.Compile(s.root, judge.Format)
+	s.repairer = sync.OnceValue(func() *repair.Repairer { return s.newRepairer(places, s.options) })
+	return s, s.compileDefaults(places, from.GoNames)
 }
 
-type noLoader struct{}
-
-func (noLoader) Load(string) (any, error) { return nil, errors.ErrUnsupported }
-
-func explainCompile(tree any, err error) error {
-	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return fmt.Errorf("the schema refers to %q, and nothing is ever loaded; copy that schema into $defs",
-			strings.TrimPrefix(load.URL, "memory:///"))
+func (s *stages) verifySchema() error {
+	document, _ := s.root.MarshalJSON() // never fails
+	if err := verifyDocument(document); err != nil {
+		return err
 	}
-	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		plain := &compiled{document: &document{}, opts: Options{MaxFaults: 3}}
-		return fmt.Errorf("the schema is not valid JSON Schema; correct this: %w", plain.explain(tree, invalid.Err))
+	err := s.judge.Prepare()
+	if invalid, ok := errors.AsType[*judge.InvalidSchemaError](err); ok {
+		return fmt.Errorf("%w; correct this: %w", err, explainAll(&explain.Explainer{}, invalid.Findings, maxSchemaFaults))
 	}
-	return fmt.Errorf("the schema is not valid JSON Schema; correct this: %s", strings.ReplaceAll(err.Error(), resourceURL, ""))
+	return err
+}
+
+// secretNames lists the fields that are tagged secret or are writeOnly, in order.
+func secretNames(from *reflector.Reflection) []string {
+	names := slices.Clone(from.Secrets)
+	for s := range from.Shape.All() {
+		for i := range s.Fields {
+			if outline.IsSecret(s.Fields[i].Shape) {
+				names = append(names, s.Fields[i].Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (s *stages) newRepairer(places []*outline.Place, options Options) *repair.Repairer {
+	return repair.New(places, repair.Options{
+		Strict: options.Strict, DropUnknown: options.DropUnknown, Limits: s.options.limits(), MaxNotes: s.options.MaxFaults,
+		Accepts: func(place *outline.Place, value string) bool {
+			return !slices.ContainsFunc(place.Declared, func(declared *shape.Shape) bool {
+				return len(s.judge.Findings(declared, []byte(value), s.quick)) > 0
+			})
+		},
+	})
 }

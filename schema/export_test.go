@@ -12,27 +12,52 @@ type Dynamic struct {
 	// Read checks data as an Input does, and decodes it into the type.
 	Read  func(data []byte) (Decoded[any], error)
 	Write func(v any) ([]byte, error)
+	Ways
 }
 
 func NewDynamic(t reflect.Type) (*Dynamic, error) {
-	in, err := compileType(t, true, Options{})
+	in, err := newInputOf[any](t, Options{})
 	if err != nil {
 		return nil, err
 	}
-	out, err := compileType(t, false, Options{})
+	out, err := newOutputOf[any](t)
 	if err != nil {
 		return nil, err
 	}
+	ways := waysOf(in, t)
 	return &Dynamic{
-		InputSchema: in.json, OutputSchema: out.json,
-		Write: func(v any) ([]byte, error) { return jsonv2.Marshal(v, out.codec) },
+		InputSchema: in.Schema(), OutputSchema: out.Schema(), Ways: ways,
+		Write: func(v any) ([]byte, error) { return jsonv2.Marshal(v, out.writer()) },
 		Read: func(data []byte) (Decoded[any], error) {
-			got, err := (&Input[any]{compiled: in}).Decode(data)
-			if err != nil {
-				return got, err
+			if got, ok := ways.Short(data); ok {
+				return got, nil
 			}
-			got.Value = reflect.New(t).Interface()
-			return got, jsonv2.Unmarshal(got.JSON, got.Value, in.codec)
+			return ways.Long(data)
 		},
 	}, nil
+}
+
+// Ways are the two ways through Decode, each alone. The value is a pointer.
+type Ways struct {
+	Short func(data []byte) (_ Decoded[any], vouched bool)
+	Long  func(data []byte) (Decoded[any], error)
+}
+
+func WaysOf[T any](in *Input[T]) Ways { return waysOf(in, reflect.TypeFor[T]()) }
+
+func waysOf[T any](in *Input[T], t reflect.Type) Ways {
+	return Ways{
+		Short: func(data []byte) (Decoded[any], bool) {
+			got := Decoded[any]{Value: reflect.New(t).Interface(), JSON: in.vouch(data)}
+			return got, got.JSON != nil && jsonv2.Unmarshal(got.JSON, got.Value, in.reader()) == nil
+		},
+		Long: func(data []byte) (Decoded[any], error) {
+			checked, repairs, refusal := in.examine(data)
+			if refusal != nil {
+				return Decoded[any]{}, refusal
+			}
+			got := Decoded[any]{Value: reflect.New(t).Interface(), JSON: checked, Repairs: repairs}
+			return got, jsonv2.Unmarshal(checked, got.Value, in.reader())
+		},
+	}
 }

@@ -3,7 +3,6 @@ package schema
 import (
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // A Fault is one thing wrong with an input. A Validate method returns one, or
@@ -37,38 +36,4 @@ func (e *Error) Error() string {
 		parts = append(parts, "and more: only the first "+strconv.Itoa(len(e.Faults))+" faults are listed")
 	}
 	return strings.Join(parts, "; ")
-}
-
-func newError(faults []Fault, limit int) *Error {
-	return &Error{Faults: faults[:min(len(faults), limit)], Truncated: len(faults) > limit}
-}
-
-func refuse(message string) *Error {
-	return &Error{Faults: []Fault{{Message: message}}}
-}
-
-func keyPath(parent, key string) string {
-	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
-	key = shorten(key, 60)
-	switch {
-	case key == "" || strings.ContainsFunc(key, odd):
-		return parent + "[" + strconv.Quote(key) + "]"
-	case parent == "":
-		return key
-	}
-	return parent + "." + key
-}
-
-func indexPath(parent string, i int) string {
-	return parent + "[" + strconv.Itoa(i) + "]"
-}
-
-// shorten keeps an echo of the input from making a message long.
-func shorten(s string, runes int) string {
-	for i := range s {
-		if runes--; runes < 0 {
-			return s[:i] + "…"
-		}
-	}
-	return s
 }

@@ -1,9 +1,9 @@
 package schema
 
 import (
-	"reflect"
-
 	jsonv2 "github.com/go-json-experiment/json"
+
+	"github.com/gowebmcp/sdk/schema/internal/codec"
 )
 
 // Nullable is an optional field that also accepts null, so that "clear this"
@@ -18,24 +18,11 @@ type Nullable[T any] struct {
 // MarshalJSON writes the value, or null. Tag the field omitzero to leave it out
 // when it is not present.
 func (n Nullable[T]) MarshalJSON() ([]byte, error) {
-	return jsonv2.Marshal(n.Value, numberCodec)
+	return jsonv2.Marshal(n.Value, codec.WriteAny)
 }
 
 // UnmarshalJSON reads a value or null, and marks the field present.
 func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
 	n.Present = true
-	return jsonv2.Unmarshal(data, &n.Value, numberCodec)
-}
-
-func (Nullable[T]) nullableElem() reflect.Type { return reflect.TypeFor[T]() }
-
-// nullableElem returns T for Nullable[T], and nil for any other type.
-func nullableElem(t reflect.Type) reflect.Type {
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	if n, ok := reflect.New(t).Interface().(interface{ nullableElem() reflect.Type }); ok {
-		return n.nullableElem()
-	}
-	return nil
+	return jsonv2.Unmarshal(data, &n.Value, codec.ReadAny)
 }

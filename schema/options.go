@@ -1,6 +1,12 @@
 package schema
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/gowebmcp/sdk/schema/internal/scan"
+)
+
+const defaultMaxBytes = 1 << 20
 
 // Options adjust how an [Input] reads JSON. A limit of zero means its default.
 type Options struct {
@@ -14,12 +20,20 @@ type Options struct {
 	MaxNumberLength int
 	// MaxFaults limits how many faults one [Error] lists. The default is 20.
 	MaxFaults int
+	// DropUnknown leaves out a key that its object does not have, where the input would
+	// otherwise be refused. A key that is a field's name in another style, as due_date is
+	// dueDate's, is still refused, since its sender would believe that it was used.
+	DropUnknown bool
 }
 
 func (o Options) withDefaults() Options {
-	o.MaxBytes = cmp.Or(max(o.MaxBytes, 0), 1<<20)
+	o.MaxBytes = cmp.Or(max(o.MaxBytes, 0), defaultMaxBytes)
 	o.MaxDepth = cmp.Or(max(o.MaxDepth, 0), 64)
 	o.MaxNumberLength = cmp.Or(max(o.MaxNumberLength, 0), 100)
 	o.MaxFaults = cmp.Or(max(o.MaxFaults, 0), 20)
 	return o
+}
+
+func (o *Options) limits() scan.Limits {
+	return scan.Limits{Depth: o.MaxDepth, NumberLength: o.MaxNumberLength}
 }

@@ -1,0 +1,76 @@
+package schema
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gowebmcp/sdk/schema/internal/explain"
+	"github.com/gowebmcp/sdk/schema/internal/finding"
+	"github.com/gowebmcp/sdk/schema/internal/scan"
+)
+
+// vouch is the short way. It returns the input with its defaults if the compiled check is
+// sure that it is valid, and otherwise nil. The decoder still has to find it well-formed.
+func (s *stages) vouch(data []byte) []byte {
+	text, ok := scan.Index(data, s.options.limits())
+	if !ok {
+		return nil
+	}
+	filled, ok := s.fill(text, s.top)
+	hasDefaults := len(filled) > len(data)
+	if hasDefaults {
+		text = scan.IndexTrusted(filled)
+	}
+	if !ok || !s.quick.Vouches(text) {
+		return nil
+	}
+	if hasDefaults && s.keepsText {
+		return sortKeys(filled)
+	}
+	return filled
+}
+
+// examine is the long way: it reads the input strictly, repairs it, fills in its defaults,
+// and has the judge decide. It returns the input as it was judged, and the repairs made.
+func (s *stages) examine(data []byte) (checked []byte, repairs []string, refusal *Error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		if s.options.Strict || s.top.Kind != "object" {
+			return nil, nil, refuse("the input is empty; send a JSON value, such as {}")
+		}
+		data = nil
+	} else if fault := scan.Verify(data, s.options.limits()); fault != nil {
+		return nil, nil, s.explain([]finding.Finding{*fault}, nil)
+	}
+	repaired, notes := s.repairer().Repair(s.top, data)
+	data, withinLimit := s.fill(scan.IndexTrusted(repaired), s.top)
+	if !withinLimit {
+		return nil, nil, refuse(fmt.Sprintf("defaults would add more to the input than the limit of %d bytes; send fewer items", s.maxDefaultBytes()))
+	}
+	if findings := s.judge.Findings(s.root, data, s.quick); len(findings) > 0 {
+		return nil, nil, s.explain(findings, data)
+	}
+	if len(notes) > 0 || s.keepsText && len(data) > len(repaired) {
+		data = sortKeys(data)
+	}
+	return data, s.describeRepairs(notes, data), nil
+}
+
+func (s *stages) describeRepairs(notes []finding.Finding, input []byte) (repairs []string) {
+	if len(notes) == 0 {
+		return nil
+	}
+	explainer := explain.New(s.root, s.secrets, input)
+	for _, note := range notes {
+		repairs = append(repairs, newFault(explainer, note).Error())
+	}
+	return repairs
+}
+
+// sortKeys gives input that had to be rewritten one form, whatever form it was sent in.
+// It may change data in place.
+func sortKeys(data jsontext.Value) []byte {
+	_ = data.Format(jsontext.ReorderRawObjects(true)) // text that is not JSON is left as it is
+	return data
+}

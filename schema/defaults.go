@@ -1,0 +1,91 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gowebmcp/sdk/schema/internal/check"
+	"github.com/gowebmcp/sdk/schema/internal/defaults"
+	"github.com/gowebmcp/sdk/schema/internal/finding"
+	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/repair"
+	"github.com/gowebmcp/sdk/schema/internal/scan"
+	"github.com/gowebmcp/sdk/schema/shape"
+)
+
+// defaultsGrowth limits what defaults add to one input, as a multiple of the limit on its size.
+// Without it, a long list of {} would grow by the size of every default for each three bytes sent.
+const defaultsGrowth = 8
+
+// compileDefaults checks the default of each field against the field's rules, and makes the filler.
+func (s *stages) compileDefaults(places []*outline.Place, goNames map[*shape.Shape]string) error {
+	values := s.readDefaults(places)
+	s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
+	for _, place := range places {
+		value := values[place.ID]
+		if value == nil {
+			continue
+		}
+		findings := s.judgeDefault(place, value)
+		switch declared := place.Declared[0]; {
+		case len(findings) == 0:
+		case string(value) == "null" || len(place.Declared) > 1:
+			// Null is a common way to say that there is no default. And a default may suit the
+			// schema that gives it, where another that is joined to it narrows the field.
+			delete(values, place.ID)
+			s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
+		default:
+			return fmt.Errorf("%s: the default breaks the field's own rules (%w); correct the default or the rules",
+				cmp.Or(goNames[declared], "#"+declared.Pointer()), s.explain(findings, value))
+		}
+	}
+	return nil
+}
+
+func (s *stages) maxDefaultBytes() int {
+	return defaultsGrowth * min(max(s.options.MaxBytes, defaultMaxBytes), 1<<27)
+}
+
+// readDefaults returns the fields' defaults by the IDs of their places, written as Go can
+// read them: 5 in place of 5.0 for an integer.
+func (s *stages) readDefaults(places []*outline.Place) map[int][]byte {
+	values := map[int][]byte{}
+	strict := sync.OnceValue(func() *repair.Repairer { return s.newRepairer(places, Options{Strict: true}) })
+	for _, object := range places {
+		for _, field := range object.Fields {
+			value := defaults.Of(field.Place)
+			if value == nil {
+				continue
+			}
+			if s.quick.Start(scan.Trusted(value)).Verdict(field.Place.Declared[0], 0) != check.Yes {
+				value, _ = strict().Repair(field.Place, value)
+			}
+			values[field.Place.ID] = value
+		}
+	}
+	return values
+}
+
+// judgeDefault judges a default as it will be used, with the defaults of its own fields.
+func (s *stages) judgeDefault(place *outline.Place, value []byte) []finding.Finding {
+	value, _ = s.fill(scan.IndexTrusted(value), place)
+	var findings []finding.Finding
+	for _, declared := range place.Declared {
+		findings = slices.Concat(findings, s.judge.Findings(declared, value, s.quick))
+	}
+	return findings
+}
+
+// fill returns the text with its defaults, or false if they pass the limit.
+func (s *stages) fill(text scan.Text, place *outline.Place) (data []byte, withinLimit bool) {
+	if s.filler == nil {
+		return text.Data, true
+	}
+	filled, withinLimit := s.filler.Fill(text, place)
+	if filled == nil || !withinLimit {
+		return text.Data, withinLimit
+	}
+	return filled, true
+}

@@ -1,0 +1,104 @@
+// Package codec says how Go values are read from JSON and written to it: by json/v2, with
+// the meaning that encoding/json gives to users' types.
+package codec
+
+import (
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+)
+
+// common is json/v2 (exact keys, nil slices as []) with encoding/json's reading of struct tags.
+var common = jsonv2.JoinOptions(
+	jsonv1.OmitEmptyWithLegacySemantics(true),
+	jsonv1.StringifyWithLegacySemantics(true),
+	jsonv1.FormatDurationAsNano(true),
+	jsonv1.FormatByteArrayAsArray(true),
+	jsonv1.FormatBytesWithLegacySemantics(true),
+	jsonv1.ReportErrorsWithLegacySemantics(true), // accepts json:"-," and clashing names
+)
+
+// writing mends or passes on what encoding/json would, so that a result is not lost.
+var writing = jsonv2.JoinOptions(common,
+	jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// WriteAny and ReadAny are right for every type. They have hooks that slow every value,
+// so [Writer] and [Reader] leave those out where they can.
+var (
+	WriteAny = jsonv2.JoinOptions(writing, jsonv2.WithMarshalers(jsonv2.JoinMarshalers(
+		jsonv2.MarshalToFunc(writeNumber), jsonv2.MarshalToFunc(writeKey))))
+	ReadAny = jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(readNumber)))
+)
+
+func writeNumber(enc *jsontext.Encoder, n json.Number) error {
+	if isAtKey(enc) {
+		return errors.ErrUnsupported
+	}
+	return enc.WriteValue(jsontext.Value(cmp.Or(n, "0")))
+}
+
+func readNumber(dec *jsontext.Decoder, n *json.Number) error {
+	raw, err := dec.ReadValue()
+	if raw.Kind() == '0' {
+		*n = json.Number(raw)
+	}
+	return err
+}
+
+// writeKey writes a map key of a string kind as it is, where json/v2 would call its method.
+func writeKey(enc *jsontext.Encoder, key encoding.TextMarshaler) error {
+	value := reflect.Indirect(reflect.ValueOf(key))
+	if value.Kind() != reflect.String || !isAtKey(enc) {
+		return errors.ErrUnsupported // json/v2 then writes it in its own way
+	}
+	return enc.WriteToken(jsontext.String(value.String()))
+}
+
+func isAtKey(enc *jsontext.Encoder) bool {
+	container, length := enc.StackIndex(enc.StackDepth())
+	return container == '{' && length%2 == 0
+}
+
+var numberType = reflect.TypeFor[json.Number]()
+
+// Writer returns the options for writing a value of type t.
+func Writer(t reflect.Type) jsonv2.Options {
+	needsHooks := Contains(t, func(t reflect.Type) bool {
+		return t == numberType || t.Kind() == reflect.Interface ||
+			t.Kind() == reflect.Map && t.Key().Kind() == reflect.String && WritesText(t.Key())
+	})
+	if needsHooks {
+		return WriteAny
+	}
+	return writing
+}
+
+// Reader returns the options for reading a value of type t. They refuse duplicate keys and
+// text that is not UTF-8.
+func Reader(t reflect.Type) jsonv2.Options {
+	options := common
+	if Contains(t, func(t reflect.Type) bool { return t == numberType }) {
+		options = ReadAny
+	}
+	// Legacy errors cost a whole pass over the input, so they stay only for a struct that
+	// json/v2 would refuse or read otherwise.
+	modern := jsonv2.JoinOptions(options, jsonv1.ReportErrorsWithLegacySemantics(false))
+	needsLegacy := Contains(t, func(t reflect.Type) bool {
+		if t.Kind() != reflect.Struct || ReadsJSON(t) || ReadsText(t) {
+			return false
+		}
+		return slices.ContainsFunc(Fields(t), func(f Field) bool { return f.Has("string") }) ||
+			jsonv2.Unmarshal([]byte("{}"), reflect.New(t).Interface(), modern) != nil
+	})
+	if needsLegacy {
+		return options
+	}
+	return modern
+}

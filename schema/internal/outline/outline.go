@@ -1,0 +1,241 @@
+// Package outline merges the shapes that certainly apply at each place in an input: a shape,
+// its $ref, its allOf, and the one branch of a nullable value. Repairs and defaults follow
+// the outline. They never enter a union with several branches, where a value has no one reading.
+package outline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/internal/pattern"
+	"github.com/gowebmcp/sdk/schema/shape"
+)
+
+// A Place is what is known of a value at one position. A nil Place means that nothing is.
+type Place struct {
+	// ID is the place's index in what [Build] returns, so that a stage can keep its own facts beside it.
+	ID int
+	// Declared are the shapes that the value's container gives it. Shapes has those and all
+	// that they bring along.
+	Declared, Shapes []*shape.Shape
+	// Kind is the one JSON Schema type that is wanted besides null, or "".
+	Kind   string
+	Holder *codec.Holder
+
+	Fields []Field
+	byName map[string]int
+	// Patterns and Others are for the members that are not among Fields.
+	Patterns []PatternPlace
+	Others   *Place
+
+	Tuple []*Place
+	Items *Place
+}
+
+// A Field is a named member of an object.
+type Field struct {
+	Name     string
+	Place    *Place
+	Required bool
+}
+
+// A PatternPlace is the place of the members whose names match a pattern.
+type PatternPlace struct {
+	Pattern *pattern.Pattern
+	Place   *Place
+}
+
+// FieldIndex returns the position of a name in Fields, or -1.
+func (p *Place) FieldIndex(name []byte) int {
+	if i, ok := p.byName[string(name)]; ok {
+		return i
+	}
+	return -1
+}
+
+// Other returns the place of a member that is not among Fields.
+func (p *Place) Other(name []byte) *Place {
+	for _, each := range p.Patterns {
+		if each.Pattern.Match(name) {
+			return each.Place
+		}
+	}
+	return p.Others
+}
+
+// Item returns the place of an array's i'th item.
+func (p *Place) Item(i int) *Place {
+	if i < len(p.Tuple) {
+		return p.Tuple[i]
+	}
+	return p.Items
+}
+
+// Children returns the places of the items and members, some of which are nil.
+func (p *Place) Children() []*Place {
+	children := append([]*Place{p.Items, p.Others}, p.Tuple...)
+	for _, field := range p.Fields {
+		children = append(children, field.Place)
+	}
+	for _, each := range p.Patterns {
+		children = append(children, each.Place)
+	}
+	return children
+}
+
+// Has reports whether test holds for any of the place's shapes.
+func (p *Place) Has(test func(*shape.Shape) bool) bool { return slices.ContainsFunc(p.Shapes, test) }
+
+// Build returns the places of a schema, the root first.
+func Build(root *shape.Shape) ([]*Place, error) {
+	b := builder{places: map[string]*Place{}, patterns: map[string]*pattern.Pattern{}}
+	for s := range root.All() {
+		if leadsBack(s, nil) {
+			return nil, fmt.Errorf("the $ref at #%s leads only back to itself; point it at a real schema", s.Pointer())
+		}
+		for _, p := range s.Patterns {
+			compiled, err := pattern.Compile(p.Name)
+			if err != nil {
+				return nil, err
+			}
+			b.patterns[p.Name] = compiled
+		}
+	}
+	b.place([]*shape.Shape{root})
+	return b.all, nil
+}
+
+// companions returns the shapes that a value must also fit if it fits s and is not null.
+func companions(s *shape.Shape) []*shape.Shape {
+	all := slices.Clone(s.AllOf)
+	if s.Ref != nil {
+		all = slices.Insert(all, 0, s.Ref)
+	}
+	for _, union := range [][]*shape.Shape{s.AnyOf, s.OneOf} {
+		branches := slices.DeleteFunc(slices.Clone(union), func(branch *shape.Shape) bool {
+			return slices.Equal(branch.Types, []string{"null"})
+		})
+		if len(branches) == 1 {
+			all = append(all, branches[0])
+		}
+	}
+	return all
+}
+
+// IsSecret reports whether s, or a shape that applies with it, marks its value as secret.
+func IsSecret(s *shape.Shape) bool {
+	var merged Place
+	merged.add(s)
+	return merged.Has(func(s *shape.Shape) bool { return s.Secret })
+}
+
+func leadsBack(s *shape.Shape, path []*shape.Shape) bool {
+	return slices.Contains(path, s) ||
+		slices.ContainsFunc(companions(s), func(next *shape.Shape) bool { return leadsBack(next, append(path, s)) })
+}
+
+type builder struct {
+	places   map[string]*Place // by the pointers of their declared shapes
+	all      []*Place
+	patterns map[string]*pattern.Pattern
+}
+
+func (b *builder) place(declared []*shape.Shape) *Place {
+	if len(declared) == 0 {
+		return nil
+	}
+	pointers := make([]string, len(declared))
+	for i, s := range declared {
+		pointers[i] = s.Pointer()
+	}
+	slices.Sort(pointers)
+	key := strings.Join(pointers, "\x00")
+	if known := b.places[key]; known != nil {
+		return known
+	}
+	p := &Place{ID: len(b.all), Declared: declared}
+	b.places[key], b.all = p, append(b.all, p)
+	for _, s := range declared {
+		p.add(s)
+	}
+	b.fillObject(p)
+	b.fillArray(p)
+	return p
+}
+
+func (p *Place) add(s *shape.Shape) {
+	if slices.Contains(p.Shapes, s) {
+		return
+	}
+	p.Shapes = append(p.Shapes, s)
+	if kind := s.Kind(); p.Kind == "" || p.Kind == "number" && kind == "integer" {
+		p.Kind = kind
+	}
+	if p.Holder == nil {
+		p.Holder = codec.HolderOf(s)
+	}
+	for _, companion := range companions(s) {
+		p.add(companion)
+	}
+}
+
+// child returns the place of the shapes that pick finds in p's.
+func (b *builder) child(p *Place, pick func(*shape.Shape) *shape.Shape) *Place {
+	var declared []*shape.Shape
+	for _, s := range p.Shapes {
+		if picked := pick(s); picked != nil {
+			declared = append(declared, picked)
+		}
+	}
+	return b.place(declared)
+}
+
+func (b *builder) fillObject(p *Place) {
+	for _, s := range p.Shapes {
+		for i := range s.Fields {
+			name := s.Fields[i].Name
+			if _, known := p.byName[name]; known {
+				continue
+			}
+			if p.byName == nil {
+				p.byName = make(map[string]int, len(s.Fields))
+			}
+			p.byName[name] = len(p.Fields)
+			p.Fields = append(p.Fields, Field{
+				Name:     name,
+				Place:    b.child(p, func(s *shape.Shape) *shape.Shape { return b.member(s, name) }),
+				Required: p.Has(func(s *shape.Shape) bool { return slices.Contains(s.Required, name) }),
+			})
+		}
+		for _, each := range s.Patterns {
+			p.Patterns = append(p.Patterns, PatternPlace{b.patterns[each.Name], b.place([]*shape.Shape{each.Shape})})
+		}
+	}
+	p.Others = b.child(p, func(s *shape.Shape) *shape.Shape { return s.Others })
+}
+
+func (b *builder) member(s *shape.Shape, name string) *shape.Shape {
+	if field := s.Field(name); field != nil {
+		return field
+	}
+	for _, each := range s.Patterns {
+		if b.patterns[each.Name].MatchString(name) {
+			return each.Shape
+		}
+	}
+	return s.Others
+}
+
+func (b *builder) fillArray(p *Place) {
+	for i := 0; p.Has(func(s *shape.Shape) bool { return i < len(s.Tuple) }); i++ {
+		p.Tuple = append(p.Tuple, b.child(p, func(s *shape.Shape) *shape.Shape {
+			if i < len(s.Tuple) {
+				return s.Tuple[i]
+			}
+			return s.Items
+		}))
+	}
+	p.Items = b.child(p, func(s *shape.Shape) *shape.Shape { return s.Items })
+}

@@ -1,0 +1,144 @@
+package reflector
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/internal/decimal"
+	"github.com/gowebmcp/sdk/schema/internal/format"
+	"github.com/gowebmcp/sdk/schema/internal/pattern"
+	"github.com/gowebmcp/sdk/schema/internal/scan"
+)
+
+// checkUnion refuses a keyword that would let in JSON types which the Go type cannot read.
+func (r *reflector) checkUnion(s *jsonschema.Schema, t reflect.Type, k keyword) {
+	if strings.HasSuffix(k.name, "_ref") {
+		for ref := range strings.SplitSeq(k.value, ";") {
+			if !strings.HasPrefix(ref, "#") {
+				r.fail("%s points outside the schema, and nothing is ever loaded; describe %q with a Go type", k.name, ref)
+			}
+		}
+		if s.Items != nil {
+			s = s.Items
+		}
+	}
+	narrows := k.name == "type" && (k.value == s.Type || k.value == "integer" && s.Type == "number")
+	if s.Type != "" && !narrows && !codec.ReadsJSON(t) {
+		r.fail("%s=%s disagrees with %s, whose JSON is of type %s; use any or json.RawMessage, or remove it", k.name, k.value, t, s.Type)
+	}
+	if s.Description == anyDescription {
+		s.Description = ""
+	}
+}
+
+var targetTypes = map[target][]string{
+	onScalar: {"string", "integer", "number", "boolean"},
+	onString: {"string"},
+	onNumber: {"integer", "number"},
+	onArray:  {"array"},
+	onObject: {"object"},
+}
+
+// checkKeyword refuses a keyword that does not fit the schema, or whose value makes no sense.
+func (r *reflector) checkKeyword(s *jsonschema.Schema, k keyword) {
+	rule := keywordRules[k.name]
+	if types := targetTypes[rule.on]; !slices.Contains(types, s.Type) {
+		instead := map[string]string{
+			"string": "minLength or maxLength", "integer": "minimum or maximum", "number": "minimum or maximum",
+			"array": "minItems or maxItems", "object": "minProperties or maxProperties",
+		}[s.Type]
+		if instead == "" {
+			r.fail("%s applies to type %s, which this is not; remove it", k.name, strings.Join(types, " or "))
+		}
+		r.fail("%s applies to type %s, not %s; remove it, or use %s", k.name, strings.Join(types, " or "), s.Type, instead)
+	}
+	switch {
+	case rule.value == countValue:
+		if _, err := strconv.ParseUint(k.value, 10, 31); err != nil {
+			r.fail("%s=%s is not a count; write a whole number, 0 or more", k.name, k.value)
+		}
+		if s.Type == "array" && s.MinItems != nil && s.MinItems == s.MaxItems {
+			r.fail("%s cannot change the length of a Go array; use a slice", k.name)
+		}
+	case rule.value == numberValue:
+		r.checkBound(s, k)
+	case k.name == "pattern":
+		if _, err := pattern.Portable(k.value); err != nil {
+			r.fail("%v", err)
+		}
+	case k.name == "format" && format.Examples[k.value] == "" && k.value != "password":
+		r.fail("unknown format %q; use a pattern, or one of %s", k.value, strings.Join(format.Names(), ", "))
+	case k.name == "enum" && s.Enum != nil && !slices.Contains(s.Enum, r.member(s, k)):
+		r.fail("enum=%s is not among the members of the field's type; remove it, or add it to the Enum method", k.value)
+	}
+}
+
+func (r *reflector) checkBound(s *jsonschema.Schema, k keyword) {
+	if !isNumber(k.value) {
+		r.fail("%s=%s is not a number; write one such as 5 or 2.5", k.name, k.value)
+	}
+	value := exact(k.value)
+	if k.name == "multipleOf" {
+		if value.Compare(exact("0")) <= 0 {
+			r.fail("multipleOf=%s must be above 0; correct it", k.value)
+		}
+		return
+	}
+	if t := r.factsOf(s).goType; t != nil && codec.IsInteger(t) {
+		if low, high := codec.IntegerRange(t); value.Compare(exact(low)) < 0 || value.Compare(exact(high)) > 0 {
+			r.fail("%s=%s is outside the range of %s, %s to %s; correct it, or use a wider type", k.name, k.value, t, low, high)
+		}
+	}
+}
+
+// member reads the value of a default, enum or example keyword as s's type.
+func (r *reflector) member(s *jsonschema.Schema, k keyword) any {
+	switch s.Type {
+	case "string":
+		return k.value
+	case "boolean":
+		if k.value == "true" || k.value == "false" {
+			return k.value == "true"
+		}
+	case "integer", "number":
+		if isNumber(k.value) && (s.Type == "number" || exact(k.value).IsInteger()) {
+			return json.Number(k.value)
+		}
+	default:
+		r.fail("%s applies to strings, numbers, booleans and arrays of them; remove it", k.name)
+	}
+	r.fail("%s=%s is not of type %s; correct it", k.name, k.value, s.Type)
+	return nil
+}
+
+func (r *reflector) checkSatisfiable(s *jsonschema.Schema) {
+	count := func(n *uint64) json.Number {
+		if n == nil {
+			return ""
+		}
+		return json.Number(strconv.FormatUint(*n, 10))
+	}
+	for _, pair := range [][2]json.Number{
+		{s.Minimum, s.Maximum}, {s.ExclusiveMinimum, s.ExclusiveMaximum},
+		{s.Minimum, s.ExclusiveMaximum}, {s.ExclusiveMinimum, s.Maximum},
+		{count(s.MinLength), count(s.MaxLength)}, {count(s.MinItems), count(s.MaxItems)},
+		{count(s.MinProperties), count(s.MaxProperties)},
+	} {
+		if pair[0] != "" && pair[1] != "" && exact(pair[0]).Compare(exact(pair[1])) > 0 {
+			r.fail("the lower bound %s is above the upper bound %s, so nothing is valid; correct one", pair[0], pair[1])
+		}
+	}
+}
+
+// isNumber reports whether text is a JSON number that is cheap to compute with.
+func isNumber(text string) bool {
+	return text != "" && scan.IsNumber(text[0]) && text == strings.TrimSpace(text) && scan.IsValid([]byte(text), scan.Limits{NumberLength: 1000})
+}
+
+func exact[T ~string](number T) *decimal.Number { return new(decimal.Parse([]byte(number))) }

@@ -1,0 +1,42 @@
+package reflector
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+)
+
+// applyExtras reads a jsonschema_extras tag, with the meaning that invopop/jsonschema gives
+// it: key=value pairs that go into the schema unchecked.
+func (r *reflector) applyExtras(s *jsonschema.Schema, tag string) {
+	const keptComma = "\x00"
+	for pair := range strings.SplitSeq(strings.ReplaceAll(tag, `\,`, keptComma), ",") {
+		key, text, ok := strings.Cut(strings.ReplaceAll(pair, keptComma, ","), "=")
+		if !ok {
+			continue
+		}
+		if s.Extras == nil {
+			s.Extras = map[string]any{}
+		}
+		s.Extras[key], r.Handwritten = extraValue(key, text, s.Extras[key]), true
+	}
+}
+
+// extraValue returns the value of an extra keyword. Text that is given twice makes a list.
+func extraValue(key, text string, earlier any) any {
+	switch earlier := earlier.(type) {
+	case string:
+		return []string{earlier, text}
+	case []string:
+		return append(earlier, text)
+	}
+	switch {
+	case key == "minimum":
+		number, _ := strconv.Atoi(text) // invopop takes any other text for 0
+		return number
+	case text == "true" || text == "false":
+		return text == "true"
+	}
+	return text
+}

@@ -1,0 +1,171 @@
+package reflector
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/internal/methods"
+)
+
+func (r *reflector) describeStruct(t reflect.Type) *jsonschema.Schema {
+	outer := r.field
+	r.checkStructTags(t, map[reflect.Type]bool{})
+	object := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+	for _, f := range codec.Fields(t) {
+		r.field = nameField(outer, f.Owner, f.Name)
+		r.addField(object, t, f)
+	}
+	r.field = outer
+	return object
+}
+
+func nameField(outer string, owner reflect.Type, name string) string {
+	if owner.Name() == "" && !strings.HasPrefix(outer, "struct {") {
+		return outer + "." + name
+	}
+	return owner.String() + "." + name
+}
+
+// addField describes a field of the struct parent, and adds it to the struct's schema.
+func (r *reflector) addField(object *jsonschema.Schema, parent reflect.Type, f codec.Field) {
+	keywords := r.parseKeywords(f.Tag.Get("jsonschema"))
+	if has(keywords, "-") {
+		if !r.Input {
+			r.fail(`jsonschema:"-" hides a field that is still written; use json:"-"`)
+		}
+		return
+	}
+	r.checkEmbeddedPointers(f)
+	s, nullable := r.describeField(parent, f, keywords)
+
+	optional := f.Omittable() || f.ViaPointer()
+	if r.Input {
+		optional = optional || f.Type.Kind() == reflect.Pointer || nullable || s.Default != nil
+		optional = optional && !has(keywords, "required")
+		if optional && f.Type.Kind() == reflect.Struct && !nullable && !f.ViaPointer() && fillsItself(s) {
+			s.Default = map[string]any{} // so that the defaults inside apply
+		}
+	}
+	if nullable || has(keywords, "nullable") {
+		s = orNull(s)
+	}
+	object.Properties.Set(f.JSONName, s)
+	if !optional {
+		object.Required = append(object.Required, f.JSONName)
+	}
+	r.addToGroups(object, f.JSONName, keywords)
+	r.noteField(object, f)
+}
+
+func (r *reflector) checkEmbeddedPointers(f codec.Field) {
+	for _, embedded := range f.Via {
+		isPointer := embedded.Type.Kind() == reflect.Pointer
+		if r.Input && isPointer && (!embedded.IsExported() || codec.Implements[methods.Validator](embedded.Type.Elem())) {
+			r.fail("the embedded pointer %s cannot be filled and checked safely; embed it by value", embedded.Type)
+		}
+	}
+}
+
+// describeField returns the schema of a field's values other than null, with its tags applied.
+func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords []keyword) (s *jsonschema.Schema, nullable bool) {
+	t := f.Type
+	if aliases, ok := zeroAs[interface{ JSONSchemaProperty(string) any }](parent); ok {
+		if alias := aliases.JSONSchemaProperty(f.JSONName); alias != nil {
+			t = reflect.TypeOf(alias)
+		}
+	}
+	if f.Omittable() && t.Kind() == reflect.Pointer {
+		t = t.Elem() // a nil pointer is left out, never written as null
+	}
+	s, nullable = r.describeNonNull(t)
+	if f.Has("string") {
+		r.quoteField(s, f, keywords)
+	}
+	r.applyKeywords(s, codec.ValueType(t), keywords)
+	r.applyExtras(s, f.Tag.Get("jsonschema_extras"))
+	s.Description = cmp.Or(f.Tag.Get("description"), f.Tag.Get("jsonschema_description"), s.Description)
+	if holdsDuration(t) {
+		s.Description = strings.TrimSpace(s.Description + " In nanoseconds: 1 second is 1000000000.")
+	}
+	return s, nullable
+}
+
+// noteField keeps the Go facts of a field beside its struct's schema.
+func (r *reflector) noteField(object *jsonschema.Schema, f codec.Field) {
+	facts, secret := r.factsOf(object), f.Tag.Get("secret") == "true"
+	if facts.fields == nil {
+		facts.fields = map[string]goField{}
+	}
+	facts.fields[f.JSONName] = goField{f.StructField, r.field, secret}
+	if secret {
+		r.Secrets = append(r.Secrets, f.JSONName)
+	}
+}
+
+// addToGroups applies oneof_required and anyof_required, each of which names a group of
+// fields that are required together.
+func (r *reflector) addToGroups(object *jsonschema.Schema, name string, keywords []keyword) {
+	for _, k := range keywords {
+		groups := &object.OneOf
+		switch k.name {
+		case "oneof_required":
+		case "anyof_required":
+			groups = &object.AnyOf
+		default:
+			continue
+		}
+		r.Handwritten = true
+		i := slices.IndexFunc(*groups, func(group *jsonschema.Schema) bool { return group.Title == k.value })
+		if i < 0 {
+			i, *groups = len(*groups), append(*groups, &jsonschema.Schema{Title: k.value})
+		}
+		(*groups)[i].Required = append((*groups)[i].Required, name)
+	}
+}
+
+func (r *reflector) quoteField(s *jsonschema.Schema, f codec.Field, keywords []keyword) {
+	t := f.Type
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	scalar := codec.IsInteger(t) || codec.IsFloat(t) || t.Kind() == reflect.Bool
+	if !scalar || r.hasCodecMethods(t) {
+		r.fail(`json:",string" quotes only a number or a boolean, not %s; remove it`, f.Type)
+	}
+	for _, k := range keywords {
+		if keywordRules[k.name].on == onNumber {
+			r.fail(`%s cannot apply to the text that json:",string" makes; check it in a Validate method`, k.name)
+		}
+	}
+	r.quote(s, t)
+}
+
+// fillsItself reports whether {} is valid for s and gains defaults.
+func fillsItself(s *jsonschema.Schema) bool {
+	if s.Properties == nil || len(s.Required)+len(s.OneOf)+len(s.AnyOf) > 0 {
+		return false
+	}
+	for property := range s.Properties.ValuesFromOldest() {
+		if property.Default != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func holdsDuration(t reflect.Type) bool {
+	for range codec.MaxIndirections {
+		t = codec.ValueType(t)
+		if kind := t.Kind(); kind != reflect.Slice && kind != reflect.Array && kind != reflect.Map {
+			break
+		}
+		t = t.Elem()
+	}
+	return t == reflect.TypeFor[time.Duration]()
+}

@@ -1,0 +1,81 @@
+package schema
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gowebmcp/sdk/schema/internal/explain"
+	"github.com/gowebmcp/sdk/schema/internal/finding"
+	"github.com/gowebmcp/sdk/schema/internal/methods"
+)
+
+func refuse(message string) *Error {
+	return &Error{Faults: []Fault{{Message: message}}}
+}
+
+func newError(faults []Fault, limit int) *Error {
+	return &Error{Faults: faults[:min(len(faults), limit)], Truncated: len(faults) > limit}
+}
+
+func newFault(explainer *explain.Explainer, f finding.Finding) Fault {
+	path, message := explainer.Fault(f)
+	return Fault{Path: path, Message: message}
+}
+
+// explain words what was found in an input, which is nil if it is not JSON.
+func (s *stages) explain(findings []finding.Finding, input []byte) *Error {
+	return explainAll(explain.New(s.root, s.secrets, input), findings, s.options.MaxFaults)
+}
+
+func explainAll(explainer *explain.Explainer, findings []finding.Finding, limit int) *Error {
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return a.Path.Compare(b.Path) })
+	var faults []Fault
+	for _, f := range findings[:min(len(findings), limit+1)] {
+		faults = append(faults, newFault(explainer, f))
+	}
+	refusal := newError(slices.Compact(faults), limit)
+	refusal.Truncated = len(findings) > limit
+	return refusal
+}
+
+// explainMethods turns the errors of Validate methods into faults, without the input's secrets.
+func (s *stages) explainMethods(refusals []methods.Refusal, input []byte) *Error {
+	explainer := explain.New(s.root, s.secrets, input)
+	var faults []Fault
+	for _, refusal := range refusals {
+		path, _ := explainer.Path(refusal.Path)
+		for _, fault := range faultsIn(refusal.Err) {
+			if len(faults) <= s.options.MaxFaults {
+				faults = append(faults, Fault{Path: joinPaths(path, explainer.MaskPath(fault.Path)), Message: explainer.Mask(fault.Message)})
+			}
+		}
+	}
+	return newError(faults, s.options.MaxFaults)
+}
+
+// faultsIn returns the faults that an error holds, or its text as one.
+func faultsIn(err error) []Fault {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var faults []Fault
+		for _, each := range joined.Unwrap() {
+			if each != nil {
+				faults = append(faults, faultsIn(each)...)
+			}
+		}
+		return faults
+	}
+	if fault, ok := errors.AsType[Fault](err); ok {
+		return []Fault{fault}
+	}
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		return []Fault{*fault}
+	}
+	return []Fault{{Message: err.Error()}}
+}
+
+func joinPaths(outer, inner string) string {
+	if outer != "" && inner != "" && inner[0] != '[' {
+		return outer + "." + inner
+	}
+	return outer + inner
+}
