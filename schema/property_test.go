@@ -118,13 +118,13 @@ func (g generator) fill(v reflect.Value, depth int) {
 }
 
 // stock validates with santhosh as it comes, so that the passes around it cannot hide a wrong schema.
-func stock(t *testing.T, document []byte) func([]byte) error {
-	t.Helper()
+func stock(tb testing.TB, document []byte) func([]byte) error {
+	tb.Helper()
 	tree, _ := jsonschema.UnmarshalJSON(bytes.NewReader(document))
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
 	if err := compiler.AddResource("memory:///s", tree); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	compiled := compiler.MustCompile("memory:///s")
 	return func(data []byte) error {
