@@ -18,6 +18,10 @@ import (
 //
 // The options may be nil. Stateless, JSONResponse and PropagateRequestCancellation are
 // always on. Behind a proxy on the same machine, set DisableLocalhostProtection.
+//
+// A read is cancelled when its request is closed. Before protocol 2026-07-28 a client may
+// instead send a notification, which without a session cannot be matched to its call. Such
+// a read runs on until its [webmcp.Timeout].
 func Handler(r *webmcp.Registry, implementation *mcp.Implementation, options *mcp.StreamableHTTPOptions) http.Handler {
 	settings := *cmp.Or(options, &mcp.StreamableHTTPOptions{})
 	settings.Stateless, settings.JSONResponse, settings.PropagateRequestCancellation = true, true, true

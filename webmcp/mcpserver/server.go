@@ -3,9 +3,13 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"math"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -17,68 +21,71 @@ import (
 func New(r *webmcp.Registry, implementation *mcp.Implementation) *mcp.Server {
 	server := mcp.NewServer(implementation, nil)
 	for _, t := range r.Manifest().Tools {
-		if !t.Page {
-			server.AddTool(describe(t), handle(r, t.Name))
+		if t.Page {
+			continue
 		}
+		data, _ := shape.Parse(t.OutputSchema) // the registry has parsed it before
+		listed, output := describe(t), resultSchema(data)
+		listed.OutputSchema = output
+		server.AddTool(listed, handle(r, t.Name, checkerOf(output)))
 	}
 	return server
 }
 
-func handle(r *webmcp.Registry, name string) mcp.ToolHandler {
+func handle(r *webmcp.Registry, name string, fitsSchema func([]byte) bool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		call := webmcp.Call{Tool: name, Input: req.Params.Arguments, Source: webmcp.SourceAgent}
-		carrier, overHTTP := ctx.Value(exchangeKey{}).(*exchange)
-		if overHTTP {
-			call.Request, call.IdempotencyKey = carrier.request, carrier.request.Header.Get("Idempotency-Key")
-		}
-		result := r.Call(ctx, call)
-		if overHTTP {
-			carrier.addCookies(result.Cookies)
-		}
+		result := call(ctx, r, webmcp.Call{Tool: name, Input: req.Params.Arguments, Source: webmcp.SourceAgent})
 		text, err := result.MarshalJSON()
 		reply := &mcp.CallToolResult{
 			Content:           []mcp.Content{&mcp.TextContent{Text: string(text)}},
 			StructuredContent: json.RawMessage(text),
 			IsError:           result.Error != nil,
 		}
-		if result.Warning != "" { // null data would break the output schema
+		// A client throws on a result that breaks the output schema, and its agent then repeats the call.
+		switch {
+		case result.Warning != "": // its data is null
 			reply.StructuredContent = map[string]any{"success": true, "warning": result.Warning}
+		case result.Error == nil && !fitsSchema(text):
+			reply.StructuredContent = map[string]any{
+				"success": true, "unexpectedData": result.Data,
+				"warning": "The call was done. Its data is not as the output schema describes, and is under unexpectedData.",
+			}
 		}
 		return reply, err
 	}
 }
 
-func describe(t webmcp.ManifestTool) *mcp.Tool {
-	tool := &mcp.Tool{
-		Name: t.Name, Title: t.Title, Description: t.Description,
-		InputSchema: t.InputSchema, OutputSchema: resultSchema(t.OutputSchema),
-		Annotations: &mcp.ToolAnnotations{Title: t.Title, ReadOnlyHint: t.Hints.ReadOnly},
+// call runs a tool, as part of the HTTP exchange that ctx came from if there is one.
+func call(ctx context.Context, r *webmcp.Registry, c webmcp.Call) webmcp.Result {
+	carrier, overHTTP := ctx.Value(exchangeKey{}).(*exchange)
+	if !overHTTP {
+		return r.Call(ctx, c)
 	}
-	if t.CallSchema != nil {
-		tool.InputSchema = t.CallSchema
-	}
-	if t.Hints.Consequential || t.Confirm || t.Form == "review" {
-		tool.Annotations.DestructiveHint = new(true)
-	}
-	if t.Hints.Untrusted {
-		tool.Annotations.OpenWorldHint = new(true)
-	}
-	return tool
+	// The MCP SDK ends ctx with the request only from protocol 2026-07-28 on.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stop := context.AfterFunc(carrier.request.Context(), cancel)
+	defer stop()
+
+	c.Request, c.IdempotencyKey = carrier.request, carrier.request.Header.Get("Idempotency-Key")
+	result := r.Call(ctx, c)
+	carrier.addCookies(result.Cookies)
+	return result
 }
 
-// resultSchema describes a whole result, since MCP wants an object and data may be anything.
-func resultSchema(data json.RawMessage) map[string]any {
-	type object = map[string]any
-	text := object{"type": "string"}
-	whole := object{"type": "object", "required": []string{"success"}, "properties": object{
-		"success": object{"type": "boolean"},
-		"data":    data,
-		"warning": text,
-		"error":   object{"type": "object", "required": []string{"code", "message"}, "properties": object{"code": text, "message": text}},
-	}}
-	var members map[string]json.RawMessage
-	if json.Unmarshal(data, &members) == nil && members["$defs"] != nil {
-		whole["$defs"] = members["$defs"] // a $ref looks for them at the top
+// checkerOf returns a function that reports whether a result fits a schema. Even an outline
+// can be broken: by a handler of [webmcp.HandleJSON], by a MarshalJSON method, or by the
+// replay of a result from before a deploy.
+func checkerOf(document json.RawMessage) func(result []byte) bool {
+	compile := sync.OnceValues(func() (*schema.Input[json.RawMessage], error) {
+		// The registry has limited the result's size, and the limits for input do not apply to it.
+		return schema.Compile(document, schema.Options{Strict: true, MaxBytes: math.MaxInt32, MaxDepth: 1000, MaxNumberLength: 1000, MaxFaults: 1})
+	})
+	return func(result []byte) bool {
+		rules, err := compile()
+		if err == nil {
+			_, err = rules.Decode(result)
+		}
+		return err == nil
 	}
-	return whole
 }

@@ -1,0 +1,51 @@
+package mcpserver
+
+import (
+	"encoding/json"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+// describe returns a tool as clients list it, all but its output schema.
+func describe(t webmcp.ManifestTool) *mcp.Tool {
+	input := t.InputSchema
+	if t.CallSchema != nil {
+		input = t.CallSchema
+	}
+	return &mcp.Tool{
+		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: withoutBooleanFields(input),
+		// MCP takes the last two hints to be true unless it is told otherwise.
+		Annotations: &mcp.ToolAnnotations{
+			Title: t.Title, ReadOnlyHint: t.Hints.ReadOnly,
+			DestructiveHint: new(t.Hints.Consequential || t.Confirm || t.Form == "review"),
+			OpenWorldHint:   new(t.Hints.Untrusted),
+		},
+	}
+}
+
+// withoutBooleanFields writes the schemas true and false as objects where they describe an
+// input's own fields. The official TypeScript client otherwise rejects the whole list of tools.
+func withoutBooleanFields(document json.RawMessage) json.RawMessage {
+	input, _ := shape.Parse(document) // the registry has parsed it before
+	return input.Rewrite(func(s *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
+		if s != input || keyword != "properties" {
+			return value
+		}
+		var fields members
+		for _, field := range s.Fields {
+			source, _ := field.Shape.MarshalJSON() // never fails
+			switch string(source) {
+			case "true":
+				source = []byte(`{}`)
+			case "false":
+				source = []byte(`{"not":{}}`)
+			}
+			fields = append(fields, member{field.Name, json.RawMessage(source)})
+		}
+		written, _ := fields.MarshalJSON() // each schema is JSON already
+		return written
+	})
+}
