@@ -1,3 +1,3 @@
 // Package oteltrace makes an OpenTelemetry span of every call, refused ones included.
-// Spans that a handler starts are its children, and secret fields are masked.
+// Spans that a handler starts are its children.
 package oteltrace

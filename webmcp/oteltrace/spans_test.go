@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/sdk/trace/tracetest"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/oteltrace"
@@ -19,6 +20,7 @@ import (
 type SignIn struct {
 	webmcp.Tool `name:"sign_in" description:"Sign in."`
 	Password    string `json:"password" secret:"true"`
+	Name        string `json:"name,omitempty"`
 }
 
 func TestSpans(t *testing.T) {
@@ -49,9 +51,43 @@ func TestSpans(t *testing.T) {
 	}
 	set := attribute.NewSet(call.Attributes()...)
 	got := fmt.Sprint(set.Encoded(attribute.DefaultEncoder()), call.Status())
-	for _, want := range []string{`arguments={"password":"[secret]"}`, "user.id=ada", "error.type=UNAVAILABLE", "webmcp.source=agent", "{Error Down.}"} {
+	for _, want := range []string{"user.id=ada", "error.type=UNAVAILABLE", "webmcp.source=agent", "{Error UNAVAILABLE}"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s lacks %s", got, want)
 		}
+	}
+}
+
+func TestContentIsOptIn(t *testing.T) {
+	const arguments = `gen_ai.tool.call.arguments={"password":"[secret]"`
+	for _, test := range []struct {
+		name, input  string
+		option       func(trace.TracerProvider) webmcp.Option
+		want, absent []string
+	}{
+		{"a success", "Ada", oteltrace.WithSpans, []string{"gen_ai.tool.name=sign_in"}, []string{"Ada", "gen_ai.tool.call"}},
+		{"a failure", "Eve", oteltrace.WithSpans, []string{"error.type=UNAVAILABLE"}, []string{"Eve", "gen_ai.tool.call"}},
+		{"a success with content", "Ada", oteltrace.WithSpansAndContent, []string{arguments, "call.result=", "Hello Ada"}, []string{"hush"}},
+		{"a failure with content", "Eve", oteltrace.WithSpansAndContent, []string{arguments, "message=Not Eve"}, []string{"hush", "call.result"}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			recorder := tracetest.NewSpanRecorder()
+			r := webmcp.New(test.option(sdk.NewTracerProvider(sdk.WithSpanProcessor(recorder))))
+			webmcp.Handle(r, func(_ context.Context, in SignIn) (string, error) {
+				if in.Name == "Eve" {
+					return "", webmcp.Errorf(webmcp.CodeUnavailable, "Not Eve, with %s.", in.Password)
+				}
+				return "Hello " + in.Name, nil
+			})
+			r.Call(t.Context(), webmcp.Call{Tool: "sign_in", Input: []byte(`{"password":"hush","name":"` + test.input + `"}`)})
+			span := recorder.Ended()[0]
+			set := attribute.NewSet(span.Attributes()...)
+			got := fmt.Sprint(set.Encoded(attribute.DefaultEncoder()), span.Status())
+			for _, text := range slices.Concat(test.want, test.absent) {
+				if wanted := slices.Contains(test.want, text); strings.Contains(got, text) != wanted {
+					t.Errorf("got %s; want %q in it: %v", got, text, wanted)
+				}
+			}
+		})
 	}
 }
