@@ -1,11 +1,11 @@
 package webmcp
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // Chrome's advice on size, in characters.
@@ -16,88 +16,92 @@ const (
 )
 
 // Lint checks the tools against Chrome's advice on size and the schema shapes that
-// models reject. Each finding names a tool, a fault and its remedy.
+// models reject. Each finding names a tool, a fault and its remedy. See also [Manifest.Advice].
 func (m Manifest) Lint() []string {
-	var l linter
+	var found findings
 	for _, t := range m.Tools {
-		l.tool = t.Name
-		l.length("", "name", t.Name, advisedName)
-		l.length("", "description", t.Description, advisedDescription)
+		found.lintLength(t.Name, "name", t.Name, advisedName)
+		found.lintLength(t.Name, "description", t.Description, advisedDescription)
 		if len(t.InputSchema) == 0 {
 			continue
 		}
-		var root map[string]any
-		if json.Unmarshal(t.InputSchema, &root) != nil || root["type"] != "object" {
-			l.add("", `the input schema is not of type "object"; wrap the input in an object with named properties`)
+		input, err := shape.Parse(t.InputSchema)
+		if err != nil || string(input.Keyword("type")) != `"object"` {
+			found.add(t.Name, `the input schema is not of type "object"; wrap the input in an object with named properties`)
 			continue
 		}
 		for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
-			if root[keyword] != nil {
-				l.add("", "models reject %s at the top of an input schema; split the tool, or move the choice into a property", keyword)
+			if input.Keyword(keyword) != nil {
+				found.add(t.Name, "models reject %s at the top of an input schema; split the tool, or move the choice into a property", keyword)
 			}
 		}
-		l.schema("", root)
+		walkValues(t.Name, input, found.lintValue)
 	}
-	return l.findings
+	return found
 }
 
-type linter struct {
-	tool     string
-	findings []string
+// findings are sentences that each begin with a path, such as add_todo.tags[].
+type findings []string
+
+func (f *findings) add(path, format string, args ...any) {
+	*f = append(*f, path+": "+fmt.Sprintf(format, args...))
 }
 
-func (l *linter) add(path, format string, args ...any) {
-	l.findings = append(l.findings, l.tool+path+": "+fmt.Sprintf(format, args...))
-}
-
-func (l *linter) length(path, what, text string, advised int) {
+func (f *findings) lintLength(path, what, text string, advised int) {
 	if n := utf8.RuneCountInString(text); n > advised {
-		l.add(path, "the %s has %d characters; shorten it to %d, as Chrome advises", what, n, advised)
+		f.add(path, "the %s has %d characters; shorten it to %d, as Chrome advises", what, n, advised)
 	}
 }
 
-func (l *linter) schema(path string, value any) {
-	s, ok := value.(map[string]any)
-	if !ok {
-		l.add(path, "clients reject the schema %v; use an object with a type or a description", value)
+func (f *findings) lintValue(path string, s *shape.Shape) {
+	if text, isObject := sourceOf(s); !isObject {
+		f.add(path, "clients reject the schema %s; use an object with a type or a description", text)
 		return
 	}
-	if _, union := s["type"].([]any); union {
-		l.add(path, "some models reject a list of types; give one type, and leave the field out of required if it is optional")
+	if types := s.Keyword("type"); types != nil && types[0] == '[' {
+		f.add(path, "some models reject a list of types; give one type, and leave the field out of required if it is optional")
 	}
-	if s["$ref"] != nil {
-		l.add(path, "some models reject $ref; inline the schema, or flatten a recursive type into a list with parent IDs")
+	if s.Keyword("$ref") != nil {
+		f.add(path, "some models reject $ref; inline the schema, or flatten a recursive type into a list with parent IDs")
 	}
-	if s["type"] == "array" && s["items"] == nil {
-		l.add(path, "some models reject an array without items; say what it holds")
+	if slices.Equal(s.Types, []string{"array"}) && s.Keyword("items") == nil {
+		f.add(path, "some models reject an array without items; say what it holds")
 	}
-	properties, _ := s["properties"].(map[string]any)
-	required, listed := s["required"].([]any)
-	if listed && len(required) == 0 {
-		l.add(path, "some models reject an empty required list; leave it out")
+	if s.Required != nil && len(s.Required) == 0 {
+		f.add(path, "some models reject an empty required list; leave it out")
 	}
-	for _, name := range required {
-		if properties != nil && properties[fmt.Sprint(name)] == nil {
-			l.add(path, "%q is required but is not a property; describe it, or remove it from required", name)
+	for _, name := range s.Required {
+		if s.Fields != nil && s.Field(name) == nil {
+			f.add(path, "%q is required but is not a property; describe it, or remove it from required", name)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		field, _ := properties[name].(map[string]any)
-		description, _ := field["description"].(string)
-		l.length(path+"."+name, "name", name, advisedName)
-		l.length(path+"."+name, "description", description, advisedFieldDescription)
-		l.schema(path+"."+name, properties[name])
+	for _, field := range s.Fields {
+		f.lintLength(path+"."+field.Name, "name", field.Name, advisedName)
+		f.lintLength(path+"."+field.Name, "description", field.Shape.Description, advisedFieldDescription)
 	}
-	if items := s["items"]; items != nil {
-		l.schema(path+"[]", items)
+}
+
+// sourceOf returns the text of a schema, which need not be an object: true is one too.
+func sourceOf(s *shape.Shape) (text []byte, isObject bool) {
+	text, _ = s.MarshalJSON() // never fails
+	return text, text[0] == '{'
+}
+
+// walkValues calls visit for s and for each value within it. It does not follow a $ref.
+func walkValues(path string, s *shape.Shape, visit func(path string, s *shape.Shape)) {
+	visit(path, s)
+	for _, field := range s.Fields {
+		walkValues(path+"."+field.Name, field.Shape, visit)
 	}
-	if values, ok := s["additionalProperties"].(map[string]any); ok {
-		l.schema(path+".*", values)
+	if s.Items != nil {
+		walkValues(path+"[]", s.Items, visit)
 	}
-	for _, keyword := range []string{"anyOf", "oneOf"} {
-		choices, _ := s[keyword].([]any)
-		for _, choice := range choices {
-			l.schema(path, choice)
+	if s.Others != nil {
+		if _, isObject := sourceOf(s.Others); isObject { // true and false are usual here
+			walkValues(path+".*", s.Others, visit)
 		}
+	}
+	for _, choice := range slices.Concat(s.AnyOf, s.OneOf) {
+		walkValues(path, choice, visit)
 	}
 }

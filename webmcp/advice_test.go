@@ -1,0 +1,49 @@
+package webmcp_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+func TestAdvice(t *testing.T) {
+	named := func(name, fields string) webmcp.ManifestTool {
+		input := json.RawMessage(`{"type":"object","properties":{` + fields + `},"additionalProperties":false}`)
+		return webmcp.ManifestTool{Definition: webmcp.Definition{Name: name, InputSchema: input}}
+	}
+	with := func(field string) webmcp.ManifestTool { return named("t", `"a":`+field) }
+	hintedForm := named("t", "")
+	hintedForm.Form, hintedForm.Hints.Consequential = "auto", true
+
+	for _, test := range []struct {
+		name string
+		tool webmcp.ManifestTool
+		want string
+	}{
+		{"a plain field", with(`{"type":"string","enum":["x"],"pattern":"^x$"}`), ""},
+		{"a nullable field", with(`{"anyOf":[{"type":"string"},{"type":"null"}]}`), ""},
+		{"a dot in the name", named("task.add", ""), "task.add: OpenAI's"},
+		{"a dollar in a key", named("t", `"$top":{"type":"integer"}`), "t.$top: Anthropic's"},
+		{"brackets in a key", named("t", `"ids[]":{"type":"string"}`), "t.ids[]: Anthropic's"},
+		{"an integer enum", with(`{"type":"array","items":{"type":"integer","enum":[1,2]}}`), "t.a[]: Gemini's API rejects an enum"},
+		{"an exclusive bound", with(`{"type":"number","exclusiveMinimum":0}`), "Gemini's API rejects exclusiveMinimum"},
+		{"no type", with(`{"description":"Anything."}`), "no type"},
+		{"a Unicode property", with(`{"type":"string","pattern":"^\\p{L}+$"}`), `OpenAI's API rejects \p`},
+		{"a backslash before p", with(`{"type":"string","pattern":"^\\\\p{2}$"}`), ""},
+		{"an unanchored pattern", with(`{"type":"string","pattern":"\\S"}`), "llama.cpp"},
+		{"a form with hints", hintedForm, "no hints"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			m := webmcp.Manifest{Tools: []webmcp.ManifestTool{test.tool}}
+			advice := m.Advice()
+			if len(advice) != min(len(test.want), 1) || !strings.Contains(strings.Join(advice, ""), test.want) {
+				t.Errorf("got %q; want %q", advice, test.want)
+			}
+			if faults := m.Lint(); len(faults) > 0 {
+				t.Errorf("Lint found %q; want advice alone", faults)
+			}
+		})
+	}
+}
