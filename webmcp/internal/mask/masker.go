@@ -60,8 +60,8 @@ func (m *Masker) Learn(data []byte) {
 
 // Text replaces each echo of a secret with [Placeholder]. It recognises a secret in either
 // case of ASCII letters, as it is and as Go, JSON, HTML and URLs escape it, and also 12 or
-// more bytes from within one. A secret of under four bytes is recognised only where it is
-// not part of a longer word or number.
+// more bytes from within one, or a whole word of six. A secret of under four bytes is
+// recognised only where it is not part of a longer word or number.
 func (m *Masker) Text(text string) string {
 	if !m.Active() {
 		return text

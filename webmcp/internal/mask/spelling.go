@@ -21,6 +21,7 @@ var escapes = []func(string) string{
 	html.EscapeString,
 	url.QueryEscape,
 	url.PathEscape,
+	func(s string) string { return html.EscapeString(url.PathEscape(s)) }, // an error page that shows its URL
 	func(s string) string { return strings.ReplaceAll(url.PathEscape(s), "%2F", "/") },
 	func(s string) string { return (&url.URL{Path: s}).EscapedPath() },
 }
@@ -34,26 +35,41 @@ func jsonEscape(s string) string {
 
 func unquote(quoted string) string { return quoted[1 : len(quoted)-1] }
 
-// spellings returns the distinct forms in which a secret, given as the text of a JSON
+// leastRun is the length from which a part of a secret that no escaping changes is itself
+// searched for. That catches most of a secret which has been escaped in some other way.
+const leastRun = 6
+
+// spellings returns the forms in which a secret, given as the text of a JSON
 // string or number, may be echoed. None is empty.
 func spellings(secret string) []string {
-	var all []string
-	add := func(spelling string) {
-		if spelling != "" && !slices.Contains(all, spelling) {
-			all = append(all, spelling)
-		}
-	}
-	add(secret)
-	if strings.ContainsFunc(secret, mayBeEscaped) {
-		for _, escape := range escapes {
-			add(escape(secret))
-		}
-	}
+	all := spellingsOfText(secret)
 	if number, err := strconv.ParseFloat(secret, 64); err == nil {
-		add(strconv.FormatFloat(number, 'g', -1, 64)) // as fmt prints a float64
+		all = append(all, strconv.FormatFloat(number, 'g', -1, 64)) // as fmt prints a float64
 	}
 	if data, err := base64.StdEncoding.DecodeString(secret); err == nil && len(data) >= shortSecret && utf8.Valid(data) {
-		add(string(data)) // as a []byte field holds it
+		all = append(all, spellingsOfText(string(data))...) // as a []byte field holds it
+	}
+	return all
+}
+
+func spellingsOfText(text string) []string {
+	if text == "" {
+		return nil
+	}
+	all := []string{text}
+	if !strings.ContainsFunc(text, mayBeEscaped) {
+		return all
+	}
+	for _, escape := range escapes {
+		escaped := escape(text)
+		if escaped != "" && !slices.Contains(all, escaped) {
+			all = append(all, escaped)
+		}
+	}
+	for run := range strings.FieldsFuncSeq(text, mayBeEscaped) {
+		if len(run) >= leastRun {
+			all = append(all, run)
+		}
 	}
 	return all
 }
