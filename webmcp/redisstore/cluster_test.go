@@ -3,13 +3,17 @@ package redisstore_test
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -21,30 +25,76 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/redisstore"
 )
 
-type Write struct {
-	webmcp.Tool `name:"write" description:"Write once."`
+type (
+	Write struct {
+		webmcp.Tool `name:"write" description:"Write once."`
+		Orders
+	}
+	WriteByForm struct {
+		webmcp.Tool `name:"write_by_form" description:"Write once." form:"auto"`
+		Orders
+	}
+	// Orders tell a write how to behave.
+	Orders struct {
+		ID     int  `json:"id"`
+		Refuse bool `json:"refuse,omitempty"`
+		// Slow makes it last until after its first heartbeat.
+		Slow bool `json:"slow,omitempty"`
+		Hang bool `json:"hang,omitempty"`
+	}
+)
 
-	ID     int  `json:"id"`
-	Refuse bool `json:"refuse,omitempty"`
-	Hang   bool `json:"hang,omitempty"`
+// A runLog is a file with a line for each run of a write. It outlives a process that is
+// killed, and does not depend on Redis.
+type runLog string
+
+func newRunLog(t *testing.T) runLog { return runLog(filepath.Join(t.TempDir(), "runs")) }
+
+func (l runLog) add(id int) error {
+	file, err := os.OpenFile(string(l), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(file, id)
+	return errors.Join(err, file.Close())
 }
 
-// tools counts each run in Redis, where the count outlives the process.
-func tools(client *redis.Client) *webmcp.Registry {
-	r := webmcp.New(webmcp.WithStore(redisstore.New(client, redisstore.Options{})))
-	webmcp.Handle(r, func(ctx context.Context, in Write) (int, error) {
-		if err := client.HIncrBy(ctx, "runs", fmt.Sprint(in.ID), 1).Err(); err != nil {
+// counts returns how often each write has run.
+func (l runLog) counts() map[int]int {
+	data, _ := os.ReadFile(string(l)) // there is no file before the first run
+	counts := map[int]int{}
+	for _, line := range strings.Fields(string(data)) {
+		id, _ := strconv.Atoi(line)
+		counts[id]++
+	}
+	return counts
+}
+
+func (l runLog) await(id int) {
+	for l.counts()[id] == 0 {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func tools(store webmcp.Store, runs runLog) *webmcp.Registry {
+	write := func(in Orders) (int, error) {
+		if err := runs.add(in.ID); err != nil {
 			return 0, err
 		}
-		if in.Refuse {
+		switch {
+		case in.Refuse:
 			return 0, webmcp.Errorf("REFUSED", "No.")
-		}
-		if in.Hang {
+		case in.Hang:
 			select {}
+		case in.Slow:
+			time.Sleep(1200 * time.Millisecond)
 		}
 		time.Sleep(time.Duration(in.ID%5) * time.Millisecond)
 		return in.ID, nil
-	})
+	}
+	r := webmcp.New(webmcp.WithStore(store), webmcp.WithLogger(slog.New(slog.DiscardHandler)))
+	webmcp.Handle(r, func(_ context.Context, in Write) (int, error) { return write(in.Orders) })
+	webmcp.Handle(r, func(_ context.Context, in WriteByForm) (int, error) { return write(in.Orders) })
 	return r
 }
 
@@ -63,7 +113,13 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	fmt.Printf("ready http://%s\n", listener.Addr())
-	log.Fatal(http.Serve(listener, tools(connect(socket))))
+	r := tools(redisstore.New(connect(socket), redisstore.Options{}), runLog(os.Getenv("REPLICA_RUNS")))
+	mux := http.NewServeMux()
+	mux.Handle("/", r)
+	mux.Handle("/form", r.FormHandler("write_by_form", func(w http.ResponseWriter, req *http.Request, result webmcp.Result) {
+		result.ServeHTTP(w, req)
+	}))
+	log.Fatal(http.Serve(listener, mux))
 }
 
 // start runs cmd until it prints a line with "ready", and returns the line's last word.
@@ -87,28 +143,99 @@ func start(t *testing.T, cmd *exec.Cmd) (word string, kill func()) {
 	return "", nil
 }
 
-func startRedis(t *testing.T) (client *redis.Client, kill func()) {
+// A redisServer is a real one, which listens on a Unix socket.
+type redisServer struct {
+	socket  string
+	process *os.Process
+	kill    func()
+}
+
+func startRedis(t *testing.T) redisServer {
 	t.Helper()
 	if _, err := exec.LookPath("redis-server"); err != nil {
 		t.Skip("needs Redis: install redis-server")
 	}
-	dir := t.TempDir()
-	socket := filepath.Join(dir, "s")
-	_, kill = start(t, exec.Command("redis-server", "--port", "0", "--unixsocket", socket, "--save", "", "--dir", dir))
-	client = connect(socket)
-	t.Cleanup(func() { _ = client.Close() })
-	return client, kill
+	socket := newSocket(t)
+	cmd := exec.Command("redis-server", "--port", "0", "--unixsocket", socket, "--save", "", "--dir", filepath.Dir(socket))
+	_, kill := start(t, cmd)
+	return redisServer{socket, cmd.Process, kill}
 }
 
-func startReplica(t *testing.T, client *redis.Client) (url string, kill func()) {
+// newSocket avoids t.TempDir, whose path may be too long for a socket.
+func newSocket(t *testing.T) string {
+	dir, err := os.MkdirTemp("", "redis")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return filepath.Join(dir, "s")
+}
+
+// pause stops the process. What is sent to it meanwhile waits in its sockets, and is run on resuming.
+func (s redisServer) pause(t *testing.T) (resume func()) {
+	signal := func(name string) {
+		// The shell's kill knows these signals by name, where package syscall lacks them on some systems.
+		if err := exec.Command("sh", "-c", fmt.Sprintf("kill -%s %d", name, s.process.Pid)).Run(); err != nil {
+			t.Errorf("sending %s to Redis: %v", name, err)
+		}
+	}
+	signal("STOP")
+	return func() { signal("CONT") }
+}
+
+// newClient returns a client with go-redis's default options, and one connection open.
+func newClient(t *testing.T, socket string) *redis.Client {
+	client := connect(socket)
+	t.Cleanup(func() { _ = client.Close() })
+	if err := client.Ping(t.Context()).Err(); err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+func startReplica(t *testing.T, socket string, runs runLog) (url string, kill func()) {
 	t.Helper()
 	cmd := exec.Command(os.Args[0])
-	cmd.Env = append(os.Environ(), "REPLICA_REDIS="+client.Options().Addr)
+	cmd.Env = append(os.Environ(), "REPLICA_REDIS="+socket, "REPLICA_RUNS="+string(runs))
 	return start(t, cmd)
 }
 
-func awaitRun(t *testing.T, client *redis.Client, id int) {
-	for !client.HExists(t.Context(), "runs", fmt.Sprint(id)).Val() {
-		time.Sleep(5 * time.Millisecond)
+// startSlowLink returns a socket that leads to Redis. It passes each packet on once hold has
+// returned, even if the client has given up and closed its connection by then.
+func startSlowLink(t *testing.T, s redisServer, hold func(packet []byte)) (socket string) {
+	socket = newSocket(t)
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go relay(client, s.socket, hold)
+		}
+	}()
+	return socket
+}
+
+func relay(client net.Conn, socket string, hold func(packet []byte)) {
+	defer func() { _ = client.Close() }()
+	server, err := net.Dial("unix", socket)
+	if err != nil {
+		return
+	}
+	defer func() { _ = server.Close() }()
+	go func() { _, _ = io.Copy(client, server) }()
+	packet := make([]byte, 64<<10)
+	for {
+		n, err := client.Read(packet)
+		if err != nil {
+			return
+		}
+		hold(packet[:n])
+		_, _ = server.Write(packet[:n]) // the client finds out by getting no reply
 	}
 }

@@ -11,7 +11,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gowebmcp/sdk/jsgen"
 	"github.com/gowebmcp/sdk/webmcp"
@@ -61,7 +63,11 @@ func (p *faultyProxy) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	if fault == "duplicated" {
 		go forward(replicas[1-first])
 	}
-	switch reply := <-replies; fault {
+	reply := <-replies
+	if fault == "duplicated" && reply.Code == http.StatusServiceUnavailable {
+		reply = <-replies // a replica that cannot reach Redis speaks only for its own copy
+	}
+	switch fault {
 	case "reply cut":
 		panic(http.ErrAbortHandler)
 	case "reply replaced":
@@ -73,60 +79,82 @@ func (p *faultyProxy) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 }
 
-// TestFaults has the real runtime, in Chromium, write through the faulty proxy.
-func TestFaults(t *testing.T) {
-	client, _ := startRedis(t)
-	one, killOne := startReplica(t, client)
-	two, _ := startReplica(t, client)
-	proxy := &faultyProxy{random: rand.New(rand.NewPCG(1, 2)), replicas: [2]string{one, two}, faults: map[string]int{}}
-	files, err := jsgen.Generate(tools(client).Manifest())
-	if err != nil {
-		t.Fatal(err)
-	}
-	mux := http.NewServeMux()
-	mux.Handle("POST /", proxy)
-	mux.Handle("GET /tools.js", http.FileServerFS(files))
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `<!doctype html><script type="module" src="/tools.js"></script>`)
-	})
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
+// faultyPage makes writes from 20 workers as a script would, and from one more as an agent
+// does through a form.
+const faultyPage = `<!doctype html><script type="module" src="/tools.js"></script>
+<form method="post" action="/form" toolname="write_by_form" tooldescription="Write once." toolautosubmit>
+	<input type="number" name="id"><input type="checkbox" name="refuse"><input type="checkbox" name="slow">
+</form>`
 
-	page, fatal := webmcptest.Open(t, server.URL), *writes/2
-	page.Eval(fmt.Sprintf(`window.results = []; window.ended = 0; let next = 0;
-		for (let worker = 0; worker < 20; worker++) (async () => {
-			for (let id; (id = next++) < %d; ended++) {
-				results[id] = await __webmcp.tools.write({id, refuse: id %% 11 === 0 && id !== %d, hang: id === %[2]d || undefined});
-			}
-		})(); 0`, *writes, fatal))
-	awaitRun(t, client, fatal)
-	killOne()
-	restarted, _ := startReplica(t, client)
+const startWorkers = `window.results = []; window.ended = 0; window.byForm = 0; let next = 0;
+	const ordersFor = (id) => ({id, refuse: id %% 11 === 0 && id !== %[2]d, slow: id %% 97 === 0});
+	const byScript = (id) => __webmcp.tools.write({...ordersFor(id), hang: id === %[2]d || undefined});
+	const throughForm = async (id) => {
+		if (id === %[2]d) return byScript(id);
+		const tool = (await document.modelContext.getTools()).find(({name}) => name === "write_by_form");
+		byForm++;
+		return JSON.parse(await document.modelContext.executeTool(tool, ordersFor(id)));
+	};
+	for (const write of [throughForm, ...Array(20).fill(byScript)]) (async () => {
+		for (let id; (id = next++) < %[1]d; ended++) results[id] = await write(id);
+	})(); 0`
+
+// pastStoreTimeout is longer than a registry waits for its store.
+const pastStoreTimeout = 3500 * time.Millisecond
+
+// TestFaults has the real runtime, in Chromium, write through the faulty proxy. Some packets
+// to Redis are late, Redis is paused once, and a replica is killed.
+func TestFaults(t *testing.T) {
+	t.Parallel()
+	redis, runs := startRedis(t), newRunLog(t)
+	var packets, late atomic.Int64
+	link := startSlowLink(t, redis, func([]byte) {
+		switch n := packets.Add(1); {
+		case n%400 == 0:
+			late.Add(1)
+			time.Sleep(pastStoreTimeout)
+		case n%40 == 0:
+			late.Add(1)
+			time.Sleep(100 * time.Millisecond)
+		}
+	})
+	one, killOne := startReplica(t, link, runs)
+	two, _ := startReplica(t, link, runs)
+	proxy := &faultyProxy{random: rand.New(rand.NewPCG(1, 2)), replicas: [2]string{one, two}, faults: map[string]int{}}
+	page := webmcptest.Open(t, serveSite(t, proxy))
+	page.Wait(`document.modelContext.getTools().then((tools) => tools.length === 2)`)
+	ended := 0
+	awaitEnded := func(goal int) {
+		for ended < goal { // in steps, since each wait has a time limit
+			ended = min(ended+100, goal)
+			page.Wait(fmt.Sprint("ended >= ", ended))
+		}
+	}
+
+	fatal := *writes / 4
+	page.Eval(fmt.Sprintf(startWorkers, *writes, fatal))
+	awaitEnded(fatal)
+	wasKilled := killWhenRunning(page, runs, fatal, killOne)
+	restarted, _ := startReplica(t, link, runs)
 	proxy.mu.Lock()
 	proxy.replicas[0] = restarted
 	proxy.mu.Unlock()
-	for goal := fatal; goal < *writes; {
-		goal = min(goal+200, *writes)
-		page.Wait(fmt.Sprint("ended >= ", goal))
-	}
+	awaitEnded(*writes / 2)
+	resume := redis.pause(t)
+	time.Sleep(pastStoreTimeout)
+	resume()
+	awaitEnded(*writes)
 
 	var results []webmcp.Result
 	if err := json.Unmarshal([]byte(page.Eval("results")), &results); err != nil {
 		t.Fatal(err)
 	}
-	runs, outcomes := client.HGetAll(t.Context(), "runs").Val(), map[string]int{}
+	counts, outcomes := runs.counts(), map[string]int{}
 	for id, result := range results {
-		ran, refused := runs[fmt.Sprint(id)], id%11 == 0 && id != fatal
-		outcome, truthful := "done", ran == "1" && !refused && string(result.Data) == fmt.Sprint(id)
-		switch {
-		case result.Error == nil:
-		case result.Error.Code == "REFUSED":
-			outcome, truthful = "refused", ran == "1" && refused
-		default:
-			outcome, truthful = map[string]string{"": "unknown, not run", "1": "unknown, run"}[ran], result.Error.Code == webmcp.CodeOutcomeUnknown && (ran == "" || ran == "1")
-		}
-		if outcomes[outcome]++; !truthful {
-			t.Errorf("write %d ran %q times, and the caller was told %s %v", id, ran, result.Data, result.Error)
+		outcome, truthful := judge(result, id, counts[id], id%11 == 0 && id != fatal)
+		outcomes[outcome]++
+		if !truthful {
+			t.Errorf("write %d ran %d times, and the caller was told %s %v", id, counts[id], result.Data, result.Error)
 		}
 	}
 	if results[fatal].Error == nil || outcomes["done"] < *writes/2 {
@@ -134,5 +162,46 @@ func TestFaults(t *testing.T) {
 	}
 	proxy.mu.Lock()
 	defer proxy.mu.Unlock()
-	t.Logf("faults: %v; outcomes: %v", proxy.faults, outcomes)
+	t.Logf("killed in mid-call: %v; by form: %s; late packets: %d; faults: %v; outcomes: %v", wasKilled, page.Eval("byForm"), late.Load(), proxy.faults, outcomes)
+}
+
+// serveSite serves the page and the bundle, and leaves posts to the proxy.
+func serveSite(t *testing.T, proxy http.Handler) (url string) {
+	files, err := jsgen.Generate(tools(nil, "").Manifest())
+	if err != nil {
+		t.Fatal(err)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("POST /", proxy)
+	mux.Handle("GET /tools.js", http.FileServerFS(files))
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, faultyPage) })
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// killWhenRunning kills a replica once the write has begun, or has been answered without
+// running because its claim was late. It reports whether the write had begun.
+func killWhenRunning(page *webmcptest.Page, runs runLog, id int, kill func()) (begun bool) {
+	defer kill()
+	for runs.counts()[id] == 0 {
+		if page.Eval(fmt.Sprintf("%d in results", id)) == "true" {
+			return false
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	return true
+}
+
+// judge names what the caller of a write was told, and reports whether that was true.
+func judge(result webmcp.Result, id, runs int, refused bool) (outcome string, truthful bool) {
+	switch {
+	case result.Error == nil:
+		return "done", runs == 1 && !refused && string(result.Data) == fmt.Sprint(id)
+	case result.Error.Code == "REFUSED":
+		return "refused", runs == 1 && refused
+	case result.Error.Code == webmcp.CodeUnavailable:
+		return "unavailable", runs == 0
+	}
+	return fmt.Sprintf("unknown, run %d times", runs), result.Error.Code == webmcp.CodeOutcomeUnknown && runs <= 1
 }

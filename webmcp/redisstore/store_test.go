@@ -1,12 +1,14 @@
 package redisstore_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/redisstore"
 )
 
@@ -22,34 +24,34 @@ func post(url, key, input string) string {
 	return string(body)
 }
 
-func TestTwoReplicas(t *testing.T) {
-	client, killRedis := startRedis(t)
-	one, killOne := startReplica(t, client)
-	two, _ := startReplica(t, client)
-	expect := func(got, want string) {
-		t.Helper()
-		if !strings.Contains(got, want) {
-			t.Errorf("got %s; want %s", got, want)
-		}
+func expect(t *testing.T, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) {
+		t.Errorf("got %s; want %s", got, want)
 	}
-	expect(post(one, "a", `{"id":1}`), `"data":1`)
-	expect(post(two, "a", `{"id":1}`), `"data":1`)
-	expect(post(two, "a", `{"id":9}`), "IDEMPOTENCY_KEY_REUSED")
+}
+
+func TestTwoReplicas(t *testing.T) {
+	t.Parallel()
+	server, runs := startRedis(t), newRunLog(t)
+	one, killOne := startReplica(t, server.socket, runs)
+	two, _ := startReplica(t, server.socket, runs)
+	expect(t, post(one, "a", `{"id":1}`), `"data":1`)
+	expect(t, post(two, "a", `{"id":1}`), `"data":1`)
+	expect(t, post(two, "a", `{"id":9}`), "IDEMPOTENCY_KEY_REUSED")
 
 	go post(one, "b", `{"id":2,"hang":true}`)
-	awaitRun(t, client, 2)
+	runs.await(2)
 	killOne()
-	expect(post(two, "b", `{"id":2,"hang":true}`), "OUTCOME_UNKNOWN")
-	if runs := client.HGetAll(t.Context(), "runs").Val(); len(runs) != 2 || runs["1"] != "1" || runs["2"] != "1" {
-		t.Errorf("runs: %v", runs)
-	}
+	expect(t, post(two, "b", `{"id":2,"hang":true}`), "OUTCOME_UNKNOWN")
+	expect(t, fmt.Sprint(runs.counts()), "map[1:1 2:1]")
 
-	killRedis()
-	expect(post(two, "c", `{"id":3}`), "UNAVAILABLE")
+	server.kill()
+	expect(t, post(two, "c", `{"id":3}`), "UNAVAILABLE")
 }
 
 func TestPrefixAndExpiry(t *testing.T) {
-	client, _ := startRedis(t)
+	client := newClient(t, startRedis(t).socket)
 	store, ctx := redisstore.New(client, redisstore.Options{Prefix: "app:", TTL: time.Hour}), t.Context()
 	if _, err := store.Claim(ctx, "claimed", []byte("x")); err != nil {
 		t.Fatal(err)
@@ -57,7 +59,10 @@ func TestPrefixAndExpiry(t *testing.T) {
 	if err := store.Save(ctx, "saved", []byte("x")); err != nil {
 		t.Fatal(err)
 	}
-	for _, key := range []string{"app:claimed", "app:saved"} {
+	if _, err := store.(webmcp.Replacer).Replace(ctx, "replaced", nil, []byte("x")); err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range []string{"app:claimed", "app:saved", "app:replaced"} {
 		if ttl := client.TTL(ctx, key).Val(); ttl <= 0 || ttl > time.Hour {
 			t.Errorf("%s expires in %v", key, ttl)
 		}
