@@ -147,6 +147,6 @@ func TestRecordFormat(t *testing.T) {
 	r, _ := newCounter(byHeader, webmcp.WithStore(store))
 	post(r, "/webmcp/call/add", `{"n":1}`, key, "k", "User", "ada")
 	for name, record := range store.records.Range {
-		equal(t, name.(string)+" "+string(record.([]byte)), `36ff965c7f5f9c14cde9e13f102990c9 {"call":"df289d031500e51586383e77b5e344a6","result":{"success":true,"data":{"total":1}},"status":200}`+"\n")
+		equal(t, name.(string)+" "+string(record.([]byte)), firstReleaseKey+" "+firstReleaseResult)
 	}
 }

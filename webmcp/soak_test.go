@@ -49,7 +49,8 @@ func mixedLoad(tb testing.TB, more func(calls int64) bool) int64 {
 				kind := kinds[n%8]
 				req, _ := http.NewRequest("POST", server.URL+"/call/"+kind.tool, strings.NewReader(kind.input))
 				// The first two kinds share a key, so one is a concurrent repeat of the other.
-				req.Header = http.Header{"Content-Type": {"application/json"}, "User": {fmt.Sprint(n / 8 % 200)}, key: {fmt.Sprint(n / 2)}}
+				callKey := fmt.Sprint(n/8, "-", max(n%8, 1))
+				req.Header = http.Header{"Content-Type": {"application/json"}, "User": {fmt.Sprint(n / 8 % 200)}, key: {callKey}}
 				var result webmcp.Result
 				response, err := client.Do(req)
 				if err == nil {
