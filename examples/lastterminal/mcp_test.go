@@ -2,11 +2,16 @@ package main
 
 import (
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/gowebmcp/sdk/internal/mcpclient"
+	"github.com/gowebmcp/sdk/webmcp/mcpserver"
 )
 
 // TestMain lets the test binary be the game.
@@ -48,4 +53,24 @@ func TestWinOverHTTPWhileThePageFollows(t *testing.T) {
 	_ = json.Unmarshal([]byte(page.Eval(`fetch("/api/snapshot").then((r) => r.json()).then(({mcp}) => mcp)`)), &path)
 	winOverMCP(t, &mcp.StreamableClientTransport{Endpoint: url + path})
 	shows(page, "Escaped in")
+}
+
+func TestWinWithTheTypeScriptClient(t *testing.T) {
+	game, handler := newSession(0), mcpserver.Handler(tools(), implementation, nil)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		handler.ServeHTTP(w, req.WithContext(withSession(req.Context(), game)))
+	}))
+	defer server.Close()
+	results := mcpclient.Run(t, server.URL, walkthrough...).Results
+	for _, result := range results {
+		contains(t, result, `"success":true,"data":`)
+	}
+	contains(t, results[len(results)-1], "you have escaped")
+}
+
+func TestToolsSuitEveryModel(t *testing.T) {
+	manifest := tools().Manifest()
+	for _, finding := range append(manifest.Lint(), manifest.Advice()...) {
+		t.Error(finding)
+	}
 }

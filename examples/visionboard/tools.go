@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
@@ -53,14 +54,14 @@ type (
 	CreateGoal struct {
 		webmcp.Tool `name:"create_goal" scope:"goals-edit" description:"Add a goal. The workspace's plan limits how many may be unfinished."`
 
-		Title      string `json:"title" description:"The goal in a few words." jsonschema:"maxLength=80,pattern=\\S"`
-		Objective  string `json:"objective" description:"What success looks like." jsonschema:"maxLength=500,pattern=\\S"`
+		Title      string `json:"title" description:"The goal in a few words." jsonschema:"minLength=1,maxLength=80"`
+		Objective  string `json:"objective" description:"What success looks like." jsonschema:"minLength=1,maxLength=500"`
 		TargetDate string `json:"targetDate,omitempty" description:"When it should be met." jsonschema:"format=date"`
 	}
 	CreateTask struct {
 		webmcp.Tool `name:"create_task" scope:"tasks-edit" hints:"untrusted" description:"Add a task to a milestone, for the signed-in person."`
 
-		Title       string `json:"title" description:"What to do, in a few words." jsonschema:"maxLength=80,pattern=\\S"`
+		Title       string `json:"title" description:"What to do, in a few words." jsonschema:"minLength=1,maxLength=80"`
 		MilestoneID int64  `json:"milestoneId" description:"From list_my_tasks or search_workspace."`
 	}
 	GenerateRoadmap struct {
@@ -73,7 +74,7 @@ type (
 		webmcp.Tool `name:"comment_on_task" scope:"task-edit" description:"Comment on the task whose dialog is open."`
 
 		TaskID int64  `json:"taskId" from:"scope"`
-		Text   string `json:"text" description:"The comment." jsonschema:"maxLength=2000,pattern=\\S"`
+		Text   string `json:"text" description:"The comment." jsonschema:"minLength=1,maxLength=2000"`
 	}
 )
 
@@ -92,6 +93,22 @@ func tools(a advisor.Advisor) *webmcp.Registry {
 	webmcp.Handle(r, h.commentOnTask, writers)
 	r.SetBundle(web)
 	return r
+}
+
+func (in CreateGoal) Validate() error {
+	return errors.Join(notBlank("title", in.Title), notBlank("objective", in.Objective))
+}
+
+func (in CreateTask) Validate() error { return notBlank("title", in.Title) }
+
+func (in CommentOnTask) Validate() error { return notBlank("text", in.Text) }
+
+// notBlank is code and not a pattern, since some models' APIs reject the pattern for it.
+func notBlank(field, text string) error {
+	if strings.TrimSpace(text) == "" {
+		return schema.Fault{Path: field, Message: "must not be blank"}
+	}
+	return nil
 }
 
 func canWrite(ctx context.Context) error {

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
+	"github.com/gowebmcp/sdk/internal/mcpclient"
+	"github.com/gowebmcp/sdk/webmcp/mcpserver"
+)
+
+// The app does not serve MCP, but its tools would work there unchanged.
+func TestEveryToolWithTheTypeScriptClient(t *testing.T) {
+	a := &app{db: sampleDB(t), tools: tools(advisor.Advisor{}), sample: true}
+	token, err := a.db.SignIn(t.Context(), "member@example.com", samplePassword, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	handler := a.members(refuseCall, mcpserver.Handler(a.tools, &mcp.Implementation{Name: "visionboard", Version: "1"}, nil))
+	url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		req.AddCookie(&http.Cookie{Name: sessionCookie, Value: token})
+		req.SetPathValue("workspace", "launch")
+		handler.ServeHTTP(w, req)
+	}))
+
+	calls := [][2]string{
+		{"create_goal", `{"title":"Has no date","objective":"x"}`},
+		{"create_task", `{"title":"x","milestoneId":1}`},
+		{"update_task_status", `{"taskId":1,"status":"done"}`},
+		{"comment_on_task", `{"taskId":1,"text":"x"}`},
+		{"generate_roadmap", `{"description":"Design"}`},
+		{"list_goals", `{}`},
+		{"list_my_tasks", `{}`},
+		{"search_workspace", `{"query":"date"}`},
+		{"get_standup_digest", `{}`},
+		{"get_executive_summary", `{}`},
+	}
+	session := mcpclient.Run(t, url, calls...)
+	if len(session.Tools) != len(calls) {
+		t.Errorf("%d tools are listed, and %d were called", len(session.Tools), len(calls))
+	}
+	for _, result := range session.Results {
+		contains(t, result, `"success":true,"data":`)
+	}
+}
+
+func TestToolsSuitEveryModel(t *testing.T) {
+	manifest := tools(advisor.Advisor{}).Manifest()
+	for _, finding := range append(manifest.Lint(), manifest.Advice()...) {
+		t.Error(finding)
+	}
+}
