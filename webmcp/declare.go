@@ -110,34 +110,35 @@ func splitList(list string) []string {
 	return items
 }
 
-// scopeFields returns the JSON names of the fields tagged from:"scope", which
-// must be at the top of the input.
-func scopeFields(t reflect.Type, top bool, seen map[reflect.Type]bool) ([]string, error) {
-	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}, t.Kind()) && !seen[t] {
-		seen[t], t = t.Name() != "", t.Elem()
-	}
-	if t.Kind() != reflect.Struct || seen[t] {
-		return nil, nil
-	}
-	seen[t] = true
+// scopeFields returns the JSON names of the fields tagged from:"scope", which must be at the
+// top of the input. It takes the input's type too, since the shape has only what JSON sees.
+func scopeFields(t reflect.Type, input *shape.Shape) ([]string, error) {
 	var names []string
-	for f := range t.Fields() {
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+	var top []reflect.StructField
+	for _, field := range input.Fields {
+		if field.Go.Tag.Get("from") == "scope" {
+			names, top = append(names, field.Name), append(top, field.Go)
+		}
+	}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	all := reflect.VisibleFields(t)
+	for s := range input.All() {
+		for _, field := range s.Fields {
+			all = append(all, field.Go)
+		}
+	}
+	for _, f := range all {
+		isSame := func(other reflect.StructField) bool {
+			return other.Name == f.Name && other.Tag == f.Tag && other.Offset == f.Offset
+		}
 		switch from, tagged := f.Tag.Lookup("from"); {
 		case !tagged:
-			inner, err := scopeFields(f.Type, top && f.Anonymous && name == "", seen)
-			if err != nil {
-				return nil, err
-			}
-			names = append(names, inner...)
 		case from != "scope":
 			return nil, fmt.Errorf(`field %s: write from:"scope", or remove the tag`, f.Name)
-		case !top || !f.IsExported() || f.Tag.Get("json") == "-":
+		case !slices.ContainsFunc(top, isSame):
 			return nil, fmt.Errorf(`field %s: from:"scope" works on the tool's own JSON fields only; move the field there`, f.Name)
-		case name == "":
-			names = append(names, f.Name)
-		default:
-			names = append(names, name)
 		}
 	}
 	return names, nil

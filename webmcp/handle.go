@@ -112,7 +112,7 @@ func reflectTool[In, Out any](r *Registry) (*tool, *schema.Input[In], *schema.Ou
 	output, err := schema.NewOutput[Out]()
 	must(name+"'s result", err)
 	t := &tool{ManifestTool: info, declaredBy: name, hasOpenResult: mask.HoldsInterface(reflect.TypeFor[Out]())}
-	t.ScopeFields, err = scopeFields(reflect.TypeFor[In](), true, map[reflect.Type]bool{})
+	t.ScopeFields, err = scopeFields(reflect.TypeFor[In](), input.Shape())
 	must(name, err)
 	must(name, r.describe(t, input, output))
 	for _, warning := range input.Warnings() {

@@ -59,6 +59,14 @@ func WithStrictInput() Option {
 	return func(r *Registry) { r.input.Strict = true }
 }
 
+// WithDropUnknownKeys leaves out a key that an input's object does not have, where the call
+// would otherwise be refused. Use it for a client that adds a key of its own to every call.
+// A field's name in another style, such as due_date for dueDate, is still refused. The
+// price is that any other misspelling of an optional field goes unnoticed by the agent.
+func WithDropUnknownKeys() Option {
+	return func(r *Registry) { r.input.DropUnknown = true }
+}
+
 // Limits bound what one call may cost. A limit of zero means its default.
 type Limits struct {
 	MaxInputBytes   int // default 1 MiB

@@ -70,6 +70,11 @@ var securityPromises = []promise{
 		s.expect(t, s.call(attempt{input: fields{"n": 1, "deadline": 1}}), 0, "INVALID_INPUT", "has passed")
 		s.expect(t, s.call(attempt{input: one}), 1, firstResult)
 	}},
+	{name: "unknown keys can be dropped", options: []webmcp.Option{webmcp.WithDropUnknownKeys()}, check: func(t *testing.T, s *site) {
+		s.expect(t, s.call(attempt{input: fields{"n": 1, "callId": "a"}, key: "k"}), 1, firstResult)
+		s.expect(t, s.call(attempt{input: fields{"n": 1, "callId": "b"}, key: "k"}), 1, firstResult)
+		s.expect(t, s.call(attempt{input: fields{"n": 999, "callId": "c"}}), 1, "INVALID_INPUT")
+	}},
 	{name: "authorisation comes first", toolOptions: []webmcp.ToolOption{webmcp.Authorize(adminsOnly)}, check: func(t *testing.T, s *site) {
 		s.expect(t, s.call(attempt{input: tooLarge}), 0, "UNAUTHENTICATED")
 		s.expect(t, s.call(attempt{input: one, user: "ada"}), 0, "FORBIDDEN")

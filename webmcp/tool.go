@@ -50,13 +50,14 @@ func (t *tool) writes() bool { return !t.Hints.ReadOnly && !t.Page }
 // A side is the input or the output of a tool, as package schema gives it.
 type side interface {
 	Schema() json.RawMessage
+	Shape() *shape.Shape
 	Secrets() []string
 }
 
 // describe fills in what follows from the tool's schemas.
 func (r *Registry) describe(t *tool, input, output side) error {
 	whole := input.Schema()
-	t.input, _ = shape.Parse(whole)
+	t.input = input.Shape()
 	if !slices.Equal(t.input.Types, []string{"object"}) {
 		return errors.New(`a tool's input must be of type "object"; put the value in a named field`)
 	}
@@ -72,10 +73,7 @@ func (r *Registry) describe(t *tool, input, output side) error {
 	t.Secrets = slices.Compact(t.Secrets)
 
 	t.versions = sync.OnceValue(func() versions { return versionsOf(t.input, whole) })
-	t.maskFields = sync.OnceValue(func() *mask.Fields {
-		result, _ := shape.Parse(t.OutputSchema)
-		return mask.NewFields(t.Secrets, t.input, result)
-	})
+	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })
 	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) { return schema.Compile(whole, r.input) })
 	return nil
 }
