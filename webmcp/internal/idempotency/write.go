@@ -8,8 +8,6 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Write is a call that carries an idempotency key.
@@ -37,13 +35,19 @@ type identity struct {
 func (w *Write) identify() identity {
 	url := w.mountURL()
 	id := identity{key: w.recordKey(url), holders: w.holders()}
-	if w.Checked == nil {
-		id.Call = w.digestWith(url, w.Sent, isShallow(w.Sent))
-		return id
+	// The idempotency key salts the digests, since the input may hold a secret. The input is
+	// sorted so that its spacing, its escapes and the order of its keys make no difference.
+	prefix := appendQuoted(make([]byte, 0, 512), w.Key, w.Tool, url)
+	switch {
+	case w.Checked != nil:
+		id.Call = digestOf(appendSortedValid(prefix, w.Checked))
+	case isShallow(w.Sent):
+		id.Call = digestOf(appendSorted(prefix, w.Sent))
+	default:
+		id.Call = digestOf(append(prefix, w.Sent...))
 	}
-	id.Call = w.digestWith(url, w.Checked, true)
-	if !bytes.Equal(w.Sent, w.Checked) {
-		id.Sent = w.digestWith(url, w.Sent, true)
+	if w.Checked != nil && !bytes.Equal(w.Sent, w.Checked) {
+		id.Sent = digestOf(appendSorted(prefix, w.Sent))
 	}
 	if id.Sent == id.Call {
 		id.Sent = digest{}
@@ -68,32 +72,6 @@ func (w *Write) recordKey(url string) digest {
 func (w *Write) aliasKey() digest {
 	key := w.recordKey(w.mountURL())
 	return digestOf(append(key[:], "alias"...))
-}
-
-// digestWith returns a digest of the call with the given input. With sorted, it is the same
-// for inputs that differ only in spacing, escapes or the order of keys. The idempotency key
-// salts it, since the input may hold a secret.
-func (w *Write) digestWith(url string, input []byte, sorted bool) digest {
-	text := appendQuoted(make([]byte, 0, 512), w.Key, w.Tool, url)
-	if !sorted {
-		return digestOf(append(text, input...))
-	}
-	text, _ = jsontext.AppendFormat(text, input, sortKeys) // text that is not JSON is appended as it is
-	return digestOf(text)
-}
-
-var sortKeys = jsontext.ReorderRawObjects(true)
-
-// isShallow reports whether input that no limit has been applied to is cheap to sort.
-// Sorting copies each value once for every object around it.
-func isShallow(input []byte) bool {
-	const maxDepth = 128
-	for dec := jsontext.NewDecoder(bytes.NewBuffer(input)); dec.StackDepth() <= maxDepth; {
-		if _, err := dec.ReadToken(); err != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // mountURL is the request's URL without the registry's own route. It starts from
