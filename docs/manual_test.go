@@ -134,7 +134,7 @@ func Example_authorisation() {
 	r := webmcp.New(
 		webmcp.WithCaller(func(req *http.Request) webmcp.Caller { return webmcp.Caller{User: userOf(req)} }),
 		webmcp.WithRateLimit(120, time.Minute),
-		webmcp.WithTrace(webmcp.LogTrace(slog.Default())),
+		webmcp.WithTrace(webmcp.LogCalls(slog.Default())),
 	)
 	webmcp.Handle(r, s.AddTodo, webmcp.Timeout(5*time.Second), webmcp.Authorize(func(ctx context.Context) error {
 		if webmcp.CallFrom(ctx).Caller.User == "" {

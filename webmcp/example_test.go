@@ -2,9 +2,12 @@ package webmcp_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"log"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/gowebmcp/sdk/webmcp"
 )
@@ -59,4 +62,15 @@ func ExampleHandleRoute() {
 
 	fmt.Printf("%s\n", r.Call(context.Background(), webmcp.Call{Tool: "find_goal", Input: []byte(`{"title":"ship it?"}`)}).Data)
 	// Output: "SHIP IT?"
+}
+
+func ExampleRegistry_Wait() {
+	r := webmcp.New()
+	server := &http.Server{Handler: r, ReadTimeout: 15 * time.Second}
+
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	if err := errors.Join(server.Shutdown(ctx), r.Wait(ctx)); err != nil {
+		log.Print("a write may have been cut off: ", err)
+	}
 }
