@@ -33,6 +33,7 @@ func TestText(t *testing.T) {
 		{"a short one is not found in words", `{"key":["e","12"]}`, "the e 123 pin12", "the [secret] 123 pin[secret]"},
 		{"a number", `{"key":41111111}`, "41111111 4.1111111e+07", "[secret] [secret]"},
 		{"bytes", `{"key":"aHVudGVyMg=="}`, "hunter2", "[secret]"},
+		{"bytes as numbers", `{"key":"/wABAg=="}`, "{Key:[255 0 1 2]} FF000102", "{Key:[secret]} [secret]"},
 		{"bytes, escaped", `{"key":"YSBiL2M="}`, "a+b%2Fc", "[secret]"},
 		{"escaped in an unknown way", `{"key":"hunter!two"}`, `hunter\041two`, `[secret]\041two`},
 		{"a map's keys, and not a struct's", `{"key":{"user":1,"sk-live":1}}`, "user sk-live", "user [secret]"},

@@ -2,7 +2,9 @@ package mask
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"html"
 	"net/url"
 	"slices"
@@ -46,10 +48,14 @@ func spellings(secret string) []string {
 	if number, err := strconv.ParseFloat(secret, 64); err == nil {
 		all = append(all, strconv.FormatFloat(number, 'g', -1, 64)) // as fmt prints a float64
 	}
-	if data, err := base64.StdEncoding.DecodeString(secret); err == nil && len(data) >= shortSecret && utf8.Valid(data) {
-		all = append(all, spellingsOfText(string(data))...) // as a []byte field holds it
+	data, err := base64.StdEncoding.DecodeString(secret) // as a []byte field holds it
+	if err != nil || len(data) < shortSecret {
+		return all
 	}
-	return all
+	if utf8.Valid(data) {
+		all = append(all, spellingsOfText(string(data))...)
+	}
+	return append(all, fmt.Sprint(data), hex.EncodeToString(data))
 }
 
 func spellingsOfText(text string) []string {
