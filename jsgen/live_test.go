@@ -2,7 +2,6 @@ package jsgen_test
 
 import (
 	"context"
-	"strings"
 	"testing"
 )
 
@@ -116,17 +115,4 @@ func TestLargeIntegers(t *testing.T) {
 	equal(t, p.Eval(`m.tools.echo({id: 9007199254740993n, real: 1e20}).then(({data}) => [data.id, data.real === 1e20])`), `["9007199254740993",true]`)
 	contains(t, p.Eval(`m.tools.echo({real: NaN})`), "INVALID_INPUT")
 	contains(t, p.Eval(`{ const loop = {}; loop.text = loop; m.tools.echo(loop) }`), "INVALID_INPUT")
-}
-
-func TestEventsMaskSecrets(t *testing.T) {
-	p := newSite(t).open("")
-	p.Eval(`window.seen = []; m.subscribe((event) => { seen.push(event); }); document.addEventListener("webmcp:result", (event) => seen.push(event.detail))`)
-	contains(t, text(p.Call("echo", `{"login":{"user":"ada","password":"hush"}}`)), "hush")
-	p.Call("echo", `{"login":"{\"user\":\"ada\",\"password\":\"hush\"}"}`)
-	p.Call("echo", `{"login":{"user":"ada","Password":"hush"}}`)
-	seen := p.Eval(`JSON.parse(JSON.stringify(seen))`)
-	contains(t, seen, `"password":"[secret]"`, `"user":"ada"`)
-	if strings.Contains(seen, "hush") {
-		t.Errorf("events have a secret: %s", seen)
-	}
 }

@@ -89,6 +89,12 @@ func same[In any](_ context.Context, in In) (In, error) { return in, nil }
 
 func newSite(t *testing.T, options ...webmcp.Option) *site {
 	t.Helper()
+	return newSiteWith(t, func(*site) {}, options...)
+}
+
+// newSiteWith returns a site that also has the tools that declare adds to its registry.
+func newSiteWith(t *testing.T, declare func(*site), options ...webmcp.Option) *site {
+	t.Helper()
 	s := &site{t: t, mux: http.NewServeMux()}
 	r := webmcp.New(append(options, webmcp.WithLogger(slog.New(slog.DiscardHandler)), webmcp.WithTrace(func(_ context.Context, trace webmcp.Trace) {
 		s.mu.Lock()
@@ -115,13 +121,14 @@ func newSite(t *testing.T, options ...webmcp.Option) *site {
 	webmcp.Handle(r, same[Erase])
 	webmcp.Handle(r, same[Book])
 	webmcp.HandlePage[Highlight, string](r)
+	s.registry = r
+	declare(s)
 	files, err := jsgen.Generate(r.Manifest())
 	if err != nil {
 		t.Fatal(err)
 	}
 	r.SetBundle(files)
 
-	s.registry = r
 	s.mux.HandleFunc("/webmcp/", func(w http.ResponseWriter, req *http.Request) {
 		if intercept := s.intercept.Load(); intercept != nil && req.Method == http.MethodPost {
 			(*intercept)(w, req)
@@ -194,6 +201,12 @@ func (s *site) lastTrace() webmcp.Trace {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.traces[len(s.traces)-1]
+}
+
+func (s *site) traceCount() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.traces)
 }
 
 func (s *site) lastHeader(name string) string {

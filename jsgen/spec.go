@@ -17,10 +17,12 @@ func specOf(t webmcp.ManifestTool) ([]byte, error) {
 	spec := struct {
 		webmcp.ManifestTool
 		DataSchema *outline `json:"dataSchema,omitempty"`
-		// These stay nil, and hide the manifest's schemas that only the declarations need.
-		OutputSchema any `json:"outputSchema,omitempty"`
-		CallSchema   any `json:"callSchema,omitempty"`
 	}{ManifestTool: t}
+	// Only the declarations need these schemas, except that a form's controls are read by its call schema.
+	spec.OutputSchema = nil
+	if t.Form == "" {
+		spec.CallSchema = nil
+	}
 	// Nothing checks what the page's own code returns, so no shape is promised for a page tool.
 	if output != nil && !t.Page {
 		spec.DataSchema = outlineOf(output)

@@ -1,12 +1,14 @@
 package jsgen_test
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
@@ -136,4 +138,56 @@ func TestOtherOrigins(t *testing.T) {
 	p.Navigate(app.bare("/page", endpoint+`<script type="module" src="`+api.URL+`/webmcp/tools.js"></script>`))
 	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
 	equal(t, api.lastTrace().Caller.User, "session=ada")
+}
+
+type (
+	SlowRead struct {
+		webmcp.Tool `name:"slow_read" description:"Read in time." hints:"readonly"`
+	}
+	SlowWrite struct {
+		webmcp.Tool `name:"slow_write" description:"Write in time."`
+		Outcome     string `json:"outcome"`
+	}
+)
+
+func TestProxyThatStallsForEver(t *testing.T) {
+	s := newSiteWith(t, func(s *site) {
+		webmcp.Handle(s.registry, same[SlowRead], webmcp.Timeout(300*time.Millisecond))
+		webmcp.Handle(s.registry, counted[SlowWrite](s), webmcp.Timeout(300*time.Millisecond))
+	})
+	p := s.open("")
+	s.answer(func(w http.ResponseWriter, req *http.Request) {
+		body, _ := io.ReadAll(req.Body)
+		req.Body = io.NopCloser(bytes.NewReader(body))
+		if strings.Contains(req.URL.Path, "/outcome/") && bytes.Contains(body, []byte("passed on")) {
+			s.registry.ServeHTTP(w, req)
+			return
+		}
+		s.registry.ServeHTTP(httptest.NewRecorder(), req)
+		<-req.Context().Done()
+	})
+	read := p.Start("slow_read", "")
+	found, lost := p.Start("slow_write", `{"outcome":"passed on"}`), p.Start("slow_write", `{"outcome":"stalled"}`)
+	contains(t, text(read.Wait()), "UNAVAILABLE")
+	equal(t, text(found.Wait()), `{"success":true,"data":{"outcome":"passed on"}}`)
+	contains(t, text(lost.Wait()), "OUTCOME_UNKNOWN")
+	equal(t, s.total.Load(), 2)
+}
+
+func TestToolOfACancelledWriteGoesWithItsScope(t *testing.T) {
+	s := newSite(t)
+	p := s.open(`<p id="one" data-webmcp-scope="a"></p>`)
+	arrived, release := make(chan struct{}), make(chan struct{})
+	defer close(release)
+	s.answer(func(w http.ResponseWriter, req *http.Request) {
+		close(arrived)
+		<-release
+		s.registry.ServeHTTP(w, req)
+	})
+	call := p.Start("a", "")
+	<-arrived
+	p.Eval(`one.remove()`)
+	waitTools(p, "a") // The agent is still waiting for this one.
+	call.Cancel()
+	waitTools(p)
 }

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"mime/multipart"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -44,6 +45,7 @@ func TestFormPost(t *testing.T) {
 		"name=a%0D%0Ab&seats=007&tip=.5&terrace=0&terrace=on&extras=1&extras=0": `{"name":"a\nb","seats":7,"tip":0.5,"terrace":true,"extras":[1,0]}`,
 		"name=7&note=&guest.name=Bo&tip=-.5":                                    `{"name":"7","seats":2,"tip":-0.5,"terrace":false,"extras":[],"note":null,"guest":{"name":"Bo"}}`,
 		"name=&seats=many":                                                      `"faults":[{"path":"name"`,
+		"name=Ada&webmcp-zone=Mars/Olympus":                                     `no time zone \"Mars/Olympus\"`,
 		"name=%ff":                                                              "not UTF-8",
 		"name=%zz":                                                              "malformed",
 		"name=" + strings.Repeat("x", 1<<20):                                    "INPUT_TOO_LARGE",
@@ -64,6 +66,37 @@ func TestFormPost(t *testing.T) {
 	post(h, "/book", "name=Ada", "Content-Type", formType, "Sec-Fetch-Site", "cross-site").want(t, 403, "FORBIDDEN")
 	serve(h, request("GET", "/book?name=Ada", "")).want(t, 405, "BAD_REQUEST")
 	contains(t, panicOf(func() { r.FormHandler("nope", nil) }), "call Handle first")
+}
+
+func TestFormWithAOnceControl(t *testing.T) {
+	r := webmcp.New()
+	declare[Book](r)
+	var result webmcp.Result
+	h := r.FormHandler("book", func(_ http.ResponseWriter, _ *http.Request, got webmcp.Result) { result = got })
+	render := func() string {
+		var out strings.Builder
+		equal(t, template.Must(template.New("").Funcs(r.FuncMap()).Parse(`{{webmcpOnce}}`)).Execute(&out, nil), nil)
+		control := regexp.MustCompile(`^<input type="hidden" name="(.+)" value="(.+)">$`).FindStringSubmatch(out.String())
+		return control[1] + "=" + control[2]
+	}
+	first, second := render(), render()
+	for _, step := range []struct {
+		name, action, form string
+		replayed           bool
+	}{
+		{"the first post", "/book", first + "&name=Ada", false},
+		{"the same again", "/book", first + "&name=Ada", true},
+		{"edited", "/book", first + "&name=Bob", false},
+		{"to another action", "/book?late=1", first + "&name=Ada", false},
+		{"rendered anew", "/book", second + "&name=Ada", false},
+		{"with no control", "/book", "name=Ada", false},
+		{"with no control again", "/book", "name=Ada", false},
+	} {
+		post(h, step.action, step.form, "Content-Type", formType)
+		if result.Error != nil || result.Replayed != step.replayed {
+			t.Errorf("%s: got the error %v and Replayed %t; want none and %t", step.name, result.Error, result.Replayed, step.replayed)
+		}
+	}
 }
 
 func TestTemplateFunctions(t *testing.T) {

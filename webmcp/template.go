@@ -1,6 +1,7 @@
 package webmcp
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,12 +30,19 @@ import (
 //
 // write the attributes that make a form a tool, and a control's name, description
 // and bounds. See [Registry.FormHandler].
+//
+//	{{webmcpOnce}}
+//
+// inside a form writes a hidden control that is new each time. Posting that form
+// again with the same values, as a double click does, then gets the first result
+// and does not repeat the write.
 func (r *Registry) FuncMap() template.FuncMap {
 	return template.FuncMap{
 		"webmcpScript": r.scriptTags,
 		"webmcpScope":  r.scopeAttributes,
 		"webmcpForm":   r.formAttributes,
 		"webmcpField":  r.fieldAttributes,
+		"webmcpOnce":   onceControl,
 	}
 }
 
@@ -96,11 +104,18 @@ func (r *Registry) formAttributes(name string) (template.HTMLAttr, error) {
 	if t == nil || t.Form == "" {
 		return "", fmt.Errorf(`no tool named %q is tagged form:"auto" or form:"review"`, name)
 	}
-	written := attributes("toolname", t.Name, "tooltitle", t.Title, "tooldescription", t.Description)
-	if t.Form == "auto" {
-		written += " toolautosubmit"
+	description, autosubmit := t.Description, template.HTMLAttr(" toolautosubmit")
+	if t.Form == "review" {
+		description, autosubmit = t.Description+" "+reviewNotice, ""
 	}
-	return written, nil
+	return attributes("toolname", t.Name, "tooltitle", t.Title, "tooldescription", description) + autosubmit, nil
+}
+
+// reviewNotice tells an agent why its call does not return, which no host does.
+const reviewNotice = "This only fills in the form. The call waits until the person submits it, so ask them to."
+
+func onceControl() template.HTML {
+	return template.HTML(`<input type="hidden" name="` + form.OnceControl + `" value="` + rand.Text() + `">`) // letters and digits
 }
 
 func (r *Registry) fieldAttributes(tool, name string) (template.HTMLAttr, error) {

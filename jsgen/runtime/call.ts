@@ -14,7 +14,8 @@ export async function call(name: string, given: unknown, options: CallOptions): 
   const { source } = options;
   let body: string;
   try {
-    const input = spec.scopeFields ? state.parts.values?.(spec, given ?? {}, source === "human") : given;
+    const filled = (source === "agent" ? state.parts.form?.prefill(spec, given ?? {}) : undefined) ?? given;
+    const input = spec.scopeFields ? state.parts.values?.(spec, filled ?? {}, source === "human") : filled;
     body = stringifyExactly(input ?? {}, spec.inputSchema) ?? "{}";
   } catch (error) {
     return observe(spec, null, source, async () => failure("INVALID_INPUT", (error as Error).message));

@@ -1,54 +1,99 @@
 import type { Result } from "./contract.ts";
-import { observe } from "./observe.ts";
-import { headersFor, post } from "./request.ts";
+import { type Control, formSelector, inputOf, postedValues, specOf } from "./form-controls.ts";
+import { forget, noteInput, onToolActivated, onToolCancel, remember, undoFill } from "./form-fill.ts";
+import { overlay, readForm } from "./form-input.ts";
+import { submit } from "./form-post.ts";
+import { findToolForms, warnIfOutOfReach, warnOfSubmitButtons } from "./form-search.ts";
+import { expectToolChange } from "./host.ts";
+import type { Host } from "./modelcontext.ts";
+import { observe, pageFailure } from "./observe.ts";
 import type { Spec } from "./spec.ts";
-import { inBrowser, state, type Values } from "./state.ts";
-import { noReply } from "./transport.ts";
+import { type FormPart, inBrowser, state } from "./state.ts";
+import { nextTask, sleep } from "./wait.ts";
 
 interface AgentSubmitEvent extends SubmitEvent {
   agentInvoked?: boolean;
   respondWith(result: Promise<Result>): void;
 }
 
-/**
- * Where the browser does not make tools of forms, the bundle stands in for a form that the
- * agent may submit. This returns such a form's values, and nothing in any other case.
- */
-export function form(spec: Spec): Values | undefined {
+export const form: FormPart = {
+  watch,
+
+  standsIn: (spec) => !!standInFor(spec),
+
+  standInValues(spec) {
+    const element = standInFor(spec);
+    return element && readForm(spec, element);
+  },
+
+  prefill(spec, input) {
+    const element = standInFor(spec);
+    return element ? overlay(readForm(spec, element), input) : input;
+  },
+};
+
+/** Where the host makes no tools of forms, the bundle stands in for a form that the agent may submit by itself. */
+function standInFor(spec: Spec): HTMLFormElement | undefined {
   if (spec.form !== "auto" || "agentInvoked" in SubmitEvent.prototype) return;
-  const element = document.querySelector<HTMLFormElement>(`form[toolname="${spec.name}"]`);
-  return element ? Object.fromEntries(new FormData(element)) : undefined;
+  return document.querySelector<HTMLFormElement>(formSelector(spec.name)) ?? undefined;
 }
 
-/** Posts an agent's submission from script, because a navigation would not bring it the result. */
-function answerAgent(submit: Event): void {
-  const event = submit as AgentSubmitEvent;
+/** The result of each form that the person has just submitted for an agent. A second click does not send it again. */
+const justReviewed = new WeakMap<HTMLFormElement, Promise<Result>>();
+
+/**
+ * Takes an agent's submission before the page's own handlers see it. htmx or a script would post it as the person's,
+ * with no idempotency key, and the host would tell the agent that it had failed.
+ */
+function onSubmit(submitEvent: Event): void {
+  const event = submitEvent as AgentSubmitEvent;
   const element = event.target as HTMLFormElement;
-  const spec = state.specs.get(element.getAttribute("toolname") ?? "");
-  if (!event.agentInvoked || event.defaultPrevented || !spec?.form) return;
+  const spec = specOf(element);
+  if (!spec || event.defaultPrevented || element.hasAttribute("data-webmcp-manual")) return;
+  const firstResult = justReviewed.get(element);
+  if (!event.agentInvoked && !firstResult) return;
   event.preventDefault();
-  const fields = new FormData(element, event.submitter);
-  const body = new URLSearchParams(fields as unknown as string[][]);
-  // Hidden controls, such as a CSRF token, are not the tool's input.
-  const input = Object.fromEntries(
-    Object.entries(spec.inputSchema.properties ?? {})
-      .filter(([name]) => fields.has(name))
-      .map(([name, { type }]) => [name, type === "array" ? fields.getAll(name) : fields.get(name)]),
-  );
-  const action = event.submitter?.getAttribute("formaction") ?? element.getAttribute("action") ?? "";
-  let next: string | null | undefined;
-  const result = observe(spec, input, "agent", async () => {
-    const reply = await post(action, { headers: await headersFor(spec, "agent"), body });
-    next = reply?.response.headers.get("Webmcp-Location");
-    return reply?.result ?? noReply(spec);
-  });
+  event.stopImmediatePropagation();
+  if (firstResult) {
+    // Until the agent has its result, the host counts this click as the agent's too, and needs an answer to it.
+    if (event.agentInvoked) event.respondWith(firstResult);
+    return;
+  }
+
+  const result = submitForAgent(spec, element, event.submitter);
   event.respondWith(result);
-  result.then(() => {
-    const target = next && new URL(next, new URL(action, document.baseURI));
-    // A Location header cannot run script, and neither may its stand-in.
-    if (target && /^https?:$/.test(target.protocol)) setTimeout(() => visit(target));
+  undoFill(element);
+  if (!element.hasAttribute("toolautosubmit")) {
+    justReviewed.set(element, result);
+    Promise.all([result, sleep(500)]).then(() => justReviewed.delete(element));
+  }
+}
+
+/**
+ * Sends the form, and then follows its redirect. The result comes before the page hears of it, because a host fails
+ * the call if the form is reset or redrawn first.
+ */
+function submitForAgent(spec: Spec, element: HTMLFormElement, submitter: HTMLElement | null): Promise<Result> {
+  const input = inputOf(spec.inputSchema, postedValues(element, submitter));
+  return new Promise((answer) => {
+    let next: URL | undefined;
+    const observed = observe(spec, input, "agent", async () => {
+      const submitted = await submit(spec, element, submitter).catch((error: unknown) => ({
+        result: pageFailure(error),
+        next: undefined,
+      }));
+      next = submitted.next;
+      if (next) expectToolChange(sleep(longestNavigation));
+      answer(submitted.result);
+      await nextTask();
+      return submitted.result;
+    });
+    observed.then(() => next && visit(next));
   });
 }
+
+/** For how many milliseconds agents are asked to wait for the next page. A download would never bring one. */
+const longestNavigation = 3000;
 
 function visit(target: URL): void {
   const fragmentOnly = target.hash && target.href.split("#")[0] === location.href.split("#")[0];
@@ -56,4 +101,64 @@ function visit(target: URL): void {
   if (fragmentOnly) location.reload();
 }
 
-if (inBrowser) window.addEventListener("submit", answerAgent);
+function onInput(event: Event): void {
+  const control = event.composedPath()[0] as Control;
+  const element = control.form;
+  if (!element || !specOf(element)) return;
+  justReviewed.delete(element);
+  listenAround(element);
+  noteInput(element, control);
+}
+
+function onReset(event: Event): void {
+  forget(event.target as HTMLFormElement);
+}
+
+/** Aborted when a later copy of the bundle takes the forms over. */
+const listening = new AbortController();
+const capturing = { capture: true, signal: listening.signal };
+
+/** The submit and reset events of a form in a shadow root never leave that root. */
+function listenAround(element: HTMLFormElement): void {
+  const root = element.getRootNode();
+  if (root instanceof ShadowRoot) listenIn(root);
+}
+
+function listenIn(root: EventTarget): void {
+  root.addEventListener("submit", onSubmit, capturing);
+  root.addEventListener("reset", onReset, capturing);
+}
+
+let watchedHost: Host | undefined;
+
+function watch(host: Host): void {
+  if (host === watchedHost) return;
+  watchedHost = host;
+  // Chromium fires these at the host, and the polyfill at the window.
+  for (const target of [host, window]) {
+    target.addEventListener?.("toolactivated", onToolActivated, capturing);
+    target.addEventListener?.("toolactivated", warnIfOutOfReach, capturing);
+    target.addEventListener?.("toolcancel", onToolCancel, capturing);
+  }
+  let searchScheduled = false;
+  const search = async (): Promise<void> => {
+    if (searchScheduled) return;
+    searchScheduled = true;
+    await nextTask();
+    searchScheduled = false;
+    for (const element of findToolForms()) {
+      warnOfSubmitButtons(element);
+      listenAround(element);
+      remember(element);
+    }
+  };
+  host.addEventListener?.("toolchange", search, capturing);
+  search();
+}
+
+if (inBrowser) {
+  state.formListeners?.abort();
+  state.formListeners = listening;
+  listenIn(window);
+  window.addEventListener("input", onInput, capturing);
+}

@@ -12,11 +12,13 @@ export interface HostTool {
   execute: (input: unknown, options?: { signal?: AbortSignal }) => Promise<unknown>;
 }
 
-/** A modelContext, whether native, polyfilled or supplied by an agent's own browser. Only registerTool is in all. */
+/**
+ * A modelContext, whether native, polyfilled or supplied by an agent's own browser. Only registerTool is in all.
+ * getTools is left out on purpose: if a page is left while that call is under way, the whole of Chromium crashes.
+ */
 export interface Host {
   registerTool: (tool: HostTool, options: { signal: AbortSignal; exposedTo?: string[] }) => unknown;
   unregisterTool?: (name: string) => unknown;
   waitForToolsUntil?: (ready: Promise<unknown>) => void;
-  getTools?: () => Promise<{ readonly name: string }[]>;
   addEventListener?: EventTarget["addEventListener"];
 }

@@ -34,10 +34,7 @@ export async function observe(
   };
 
   publish(spec, call);
-  const result = await run(guardNavigation).catch((error: unknown) => {
-    reportError(error);
-    return failure("INTERNAL", "The page's script failed. Its console has the cause.");
-  });
+  const result = await run(guardNavigation).catch(pageFailure);
   guardNavigation();
 
   const redraws: unknown[] = [];
@@ -61,6 +58,12 @@ export async function observe(
   clearTimeout(timer);
   resumeNavigation?.();
   return result;
+}
+
+/** Reports an exception in the page's code to the console, and returns what the caller is told of it. */
+export function pageFailure(error: unknown): Result {
+  reportError(error);
+  return failure("INTERNAL", "The page's script failed. Its console has the cause.");
 }
 
 /** Gives an event to the listeners and the document, and returns it as they saw it: without its secrets. */

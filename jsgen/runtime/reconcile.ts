@@ -32,6 +32,7 @@ function reconcile(): void {
     awaitHost(schedule);
     return;
   }
+  state.parts.form?.watch(host);
   let change: Promise<void> | undefined;
   const beginChange = (): void => {
     if (change) return;
@@ -58,7 +59,7 @@ function reconcile(): void {
 }
 
 function isOffered(spec: Spec, scopes: Set<string>): boolean {
-  if (spec.form) return !!state.parts.form?.(spec);
+  if (spec.form) return !!state.parts.form?.standsIn(spec);
   if (spec.page && ![...state.implementations].some(({ name }) => name === spec.name)) return false;
   return spec.scopes?.some((scope) => scopes.has(scope)) ?? true;
 }

@@ -1,6 +1,9 @@
 /** The keywords of JSON Schema that the runtime reads. */
 export interface Schema {
   type?: string;
+  format?: string;
+  default?: unknown;
+  required?: string[];
   properties?: Record<string, Schema>;
   additionalProperties?: Schema;
   items?: Schema;
@@ -13,6 +16,8 @@ export interface Spec {
   title?: string;
   description: string;
   inputSchema: Schema;
+  /** A form tool's input with the fields that its hidden controls fill in, if it has any. */
+  callSchema?: Schema;
   /** The shape of a successful result's data. */
   dataSchema?: Schema;
   annotations?: { readOnlyHint?: boolean };
@@ -32,8 +37,13 @@ export function isWrite(spec: Spec): boolean {
   return !spec.annotations?.readOnlyHint && !spec.page;
 }
 
+/** Returns the schema of a field that an object declares. A key such as "constructor" finds nothing inherited. */
+export function fieldSchema(schema: Schema | undefined, key: string): Schema | undefined {
+  return schema?.properties && Object.hasOwn(schema.properties, key) ? schema.properties[key] : undefined;
+}
+
 /** Returns the schema of an array's item or an object's member. For one that may be null, it is the other choice. */
 export function memberSchema(schema: Schema | undefined, key: string): Schema | undefined {
-  const member = schema?.items ?? schema?.properties?.[key] ?? schema?.additionalProperties;
+  const member = schema?.items ?? fieldSchema(schema, key) ?? schema?.additionalProperties;
   return member?.anyOf?.[0] ?? member;
 }

@@ -12,8 +12,19 @@ export interface Parts {
   confirm?: (spec: Spec, input: unknown, signal: AbortSignal | undefined) => Promise<boolean>;
   mask?: (spec: Spec, event: CallEvent) => CallEvent;
   page?: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
-  form?: (spec: Spec) => Values | undefined;
+  form?: FormPart;
   values?: (spec: Spec, input: unknown, fromPage: boolean) => Values;
+}
+
+export interface FormPart {
+  /** Begins to follow what the host does with forms. Calling it again for the same host does nothing. */
+  watch: (host: Host) => void;
+  /** Reports whether the bundle has to register the tool in its form's place. */
+  standsIn: (spec: Spec) => boolean;
+  /** Returns the input that such a tool's form holds. */
+  standInValues: (spec: Spec) => Values | undefined;
+  /** Completes an agent's input for such a tool with the rest of its form. Any other tool's comes back as it is. */
+  prefill: (spec: Spec, input: unknown) => unknown;
 }
 
 /** A tool that has been handed to the host. */
@@ -54,6 +65,8 @@ interface State {
   pollingForHost?: boolean;
   polyfillLoaded?: Promise<void>;
   polyfillFailure?: string;
+  /** Aborting this removes the listeners of the copy that handles forms. */
+  formListeners?: AbortController;
 }
 
 export const inBrowser: boolean = typeof document !== "undefined";

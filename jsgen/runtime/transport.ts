@@ -14,7 +14,7 @@ export async function send(spec: Spec, body: string, { source, signal }: CallOpt
   headers.set("Content-Type", "application/json");
   if (signal?.aborted) return cancelled();
   const reply = await exchange(spec, routeURL("call", spec), { headers, body }, signal);
-  return reply?.result ?? (signal?.aborted && !isWrite(spec) ? cancelled() : noReply(spec));
+  return reply?.result ?? noReply(spec, signal);
 }
 
 /**
@@ -53,11 +53,12 @@ async function askForOutcome(spec: Spec, init: RequestInit): Promise<Reply | und
 }
 
 /** Returns the result of a call to which no answer came. */
-export function noReply(spec: Spec): Result {
-  return isWrite(spec)
-    ? failure(
-        "OUTCOME_UNKNOWN",
-        "The reply was lost, and the call may have taken effect. Check with a read-only tool or on the page before trying again.",
-      )
-    : failure("UNAVAILABLE", "The server did not answer. Wait before trying again.");
+export function noReply(spec: Spec, signal?: AbortSignal): Result {
+  if (isWrite(spec)) {
+    return failure(
+      "OUTCOME_UNKNOWN",
+      "The reply was lost, and the call may have taken effect. Check with a read-only tool or on the page before trying again.",
+    );
+  }
+  return signal?.aborted ? cancelled() : failure("UNAVAILABLE", "The server did not answer. Wait before trying again.");
 }

@@ -19,5 +19,5 @@ function scopeValues(spec: Spec): Values | undefined {
     const found = from instanceof Element ? parseExactly(from.getAttribute("data-webmcp-values") ?? "null") : from;
     if (found) return found as Values;
   }
-  return state.parts.form?.(spec);
+  return state.parts.form?.standInValues(spec);
 }

@@ -35,8 +35,9 @@ func TestInput(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			values, _ := url.ParseQuery(test.posted)
-			if got := string(form.Input(booking(t), values)); got != test.want {
-				t.Errorf("got %s; want %s", got, test.want)
+			got, err := form.Input(booking(t), values)
+			if err != nil || string(got) != test.want {
+				t.Errorf("got %s, %v; want %s", got, err, test.want)
 			}
 		})
 	}

@@ -1,4 +1,5 @@
-// Package form maps the controls of an HTML form to the fields of a schema.
+// Package form maps the controls of an HTML form to the fields of a schema. The bundle
+// follows the same rules, in jsgen/runtime/form-input.ts, for a form that has no handler.
 package form
 
 import (
@@ -8,40 +9,62 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
+// These controls say how the others are to be read.
+const (
+	// zoneControl holds the name of the time zone of dates and times that have none.
+	zoneControl = "webmcp-zone"
+	// untickedControl holds the name of each checkbox that was not ticked. Only the bundle adds it.
+	untickedControl = "webmcp-unticked"
+)
+
 // Input returns the JSON object that a form's values stand for. The controls of a nested
 // object are named outer.inner. A control that no field has, such as a CSRF token, is ignored.
-func Input(object *shape.Shape, values url.Values) json.RawMessage {
-	input, _ := json.Marshal(members(object, values, "")) // scalar makes only values that encode
-	return input
+// The only error is a [ZoneError].
+func Input(object *shape.Shape, values url.Values) (json.RawMessage, error) {
+	zone, err := time.LoadLocation(values.Get(zoneControl))
+	if err != nil {
+		return nil, ZoneError{values.Get(zoneControl)}
+	}
+	input, _ := json.Marshal(reader{values, zone}.members(object, "")) // scalar makes only values that encode
+	return input, nil
 }
 
-func members(object *shape.Shape, form url.Values, prefix string) map[string]any {
+type reader struct {
+	form url.Values
+	zone *time.Location
+}
+
+func (r reader) members(object *shape.Shape, prefix string) map[string]any {
 	found := map[string]any{}
 	for _, each := range object.Fields {
 		name := each.Name
 		field, nullable := each.Shape.NonNull()
-		values, required := form[prefix+name], slices.Contains(object.Required, name)
+		values, required := r.form[prefix+name], slices.Contains(object.Required, name)
 		switch {
 		case field.Fields != nil:
-			if required || anyFilled(form, prefix+name+".") {
-				found[name] = members(field, form, prefix+name+".")
+			if required || anyFilled(r.form, prefix+name+".") {
+				found[name] = r.members(field, prefix+name+".")
 			}
 		case field.Kind() == "array" && field.Items != nil:
-			items := list(field.Items, values)
+			items := r.list(field.Items, values)
 			if required || len(items) > 0 {
 				found[name] = items
 			}
 		case len(values) == 0:
-			if field.Kind() == "boolean" && !nullable { // an unticked checkbox is not posted
+			// An unticked checkbox is not posted, so it looks like no control at all. It is taken
+			// for false where leaving the field out would be refused, or would bring a default.
+			mustBeSaid := !nullable && (required || field.Default != nil)
+			if field.Kind() == "boolean" && (mustBeSaid || slices.Contains(r.form[untickedControl], prefix+name)) {
 				found[name] = false
 			}
 		case values[len(values)-1] != "" || required && field.Kind() == "string":
 			// The last value wins, so that a checkbox can follow a hidden control of the same name.
-			found[name] = scalar(field, values[len(values)-1])
+			found[name] = r.scalar(field, values[len(values)-1])
 		case nullable:
 			found[name] = nil
 		}
@@ -58,11 +81,12 @@ func anyFilled(form url.Values, prefix string) bool {
 	return false
 }
 
-func list(item *shape.Shape, values []string) []any {
+func (r reader) list(item *shape.Shape, values []string) []any {
+	item, _ = item.NonNull()
 	items := []any{}
 	for _, text := range values {
 		if text != "" {
-			items = append(items, scalar(item, text))
+			items = append(items, r.scalar(item, text))
 		}
 	}
 	return items
@@ -75,7 +99,7 @@ var (
 )
 
 // scalar leaves text that does not fit the field's type as it is, for validation to explain.
-func scalar(field *shape.Shape, text string) any {
+func (r reader) scalar(field *shape.Shape, text string) any {
 	switch field.Kind() {
 	case "boolean":
 		if value, known := booleans[text]; known {
@@ -85,6 +109,8 @@ func scalar(field *shape.Shape, text string) any {
 		if m := htmlNumber.FindStringSubmatch(text); m != nil && m[2]+m[3] != "" {
 			return json.Number(m[1] + cmp.Or(m[2], "0") + m[3] + m[4])
 		}
+	case "string":
+		text = inZone(field, text, r.zone)
 	}
 	// A textarea counts a line break as one character, and posts it as two.
 	return strings.ReplaceAll(text, "\r\n", "\n")

@@ -13,9 +13,9 @@ type EncodingError struct{ Name string }
 
 func (e EncodingError) Error() string { return fmt.Sprintf("the field %.60q is not UTF-8", e.Name) }
 
-// Posted returns the values in a request's body, which may be URL-encoded or multipart.
-// They stay in req.PostForm for whoever has the request next.
-func Posted(req *http.Request, maxMemory int64) (url.Values, error) {
+// Submitted returns the values in a POST's body, which may be URL-encoded or multipart, or in
+// any other request's query. They stay in the request for whoever has it next.
+func Submitted(req *http.Request, maxMemory int64) (url.Values, error) {
 	err := req.ParseForm() // ParseMultipartForm calls this too, but drops its error
 	if err == nil {
 		err = req.ParseMultipartForm(maxMemory)
@@ -23,12 +23,16 @@ func Posted(req *http.Request, maxMemory int64) (url.Values, error) {
 	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return nil, err
 	}
-	for name, values := range req.PostForm {
+	submitted := req.PostForm
+	if req.Method != http.MethodPost {
+		submitted = req.URL.Query()
+	}
+	for name, values := range submitted {
 		for _, value := range values {
 			if !utf8.ValidString(value) {
 				return nil, EncodingError{name}
 			}
 		}
 	}
-	return req.PostForm, nil
+	return submitted, nil
 }

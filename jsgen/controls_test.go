@@ -1,0 +1,62 @@
+package jsgen_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+type Survey struct {
+	webmcp.Tool `name:"survey" description:"Answer a survey." form:"auto"`
+	Text        string                  `json:"text,omitempty"`
+	Count       int64                   `json:"count,omitempty"`
+	Share       float64                 `json:"share,omitempty"`
+	Picks       []int                   `json:"picks,omitempty"`
+	Agreed      *bool                   `json:"agreed,omitempty"`
+	Note        schema.Nullable[string] `json:"note,omitzero"`
+	At          *time.Time              `json:"at,omitempty"`
+	Alarm       string                  `json:"alarm,omitempty" jsonschema:"format=time"`
+	Batch       int                     `json:"batch,omitempty" from:"scope"`
+	Guest       *struct {
+		Name  string `json:"name"`
+		Adult bool   `json:"adult"`
+	} `json:"guest,omitempty"`
+}
+
+// FormHandler reads a form that posts to it, and the bundle reads one that has no handler. The
+// registry is strict, so that no repair can hide a difference between the two.
+func TestServerAndBundleReadControlsAlike(t *testing.T) {
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Survey]) }, webmcp.WithStrictInput())
+	s.mux.Handle("POST /survey", s.registry.FormHandler("survey", func(http.ResponseWriter, *http.Request, webmcp.Result) {}))
+	p := s.open(`<form method="post" action="/survey" {{webmcpForm "survey"}}><button>Send</button><p id="controls"></p></form>`)
+	zone := func(name string) string { return `<input type="hidden" name="webmcp-zone" value="` + name + `">` }
+	for _, each := range []struct{ name, controls, want string }{
+		{"no controls", ``, `{}`},
+		{"empty controls", `<input name="text"><input name="count"><input name="guest.name"><input name="note"><input type="date" name="at">`, `{"note":null}`},
+		{"numbers", `<input name="count" value="007"><input name="share" value="-.5"><input type="hidden" name="batch" value="4">`, `{"count":7,"share":-0.5,"batch":4}`},
+		{"a list", `<input name="picks" value="1"><input name="picks"><input name="picks" value="0">`, `{"picks":[1,0]}`},
+		{"a line break", "<textarea name=\"text\">a\nb</textarea>", `{"text":"a\nb"}`},
+		{"a ticked checkbox", `<input type="checkbox" name="agreed" checked>`, `{"agreed":true}`},
+		{"an unticked checkbox", `<input type="checkbox" name="agreed">`, `{"agreed":false}`},
+		{"a disabled checkbox", `<input type="checkbox" name="agreed" disabled>`, `{}`},
+		{"a nested object", `<input name="guest.name" value="Bo">`, `{"guest":{"name":"Bo","adult":false}}`},
+		{"a local time in UTC", `<input type="datetime-local" name="at" value="2027-03-12T09:30">`, `{"at":"2027-03-12T09:30:00Z"}`},
+		{"a fraction of a second", `<input type="datetime-local" step="any" name="at" value="2027-03-12T09:30:05.25">`, `{"at":"2027-03-12T09:30:05.25Z"}`},
+		{"a date in summer", zone("Europe/Paris") + `<input type="date" name="at" value="2027-07-01">`, `{"at":"2027-07-01T00:00:00+02:00"}`},
+		{"just after the clocks change", zone("America/New_York") + `<input type="datetime-local" name="at" value="2027-03-14T03:30">`, `{"at":"2027-03-14T03:30:00-04:00"}`},
+		{"an offset of its own", zone("Europe/Paris") + `<input name="at" value="2027-03-12T09:30:00-08:00">`, `{"at":"2027-03-12T09:30:00-08:00"}`},
+		{"a time of day", zone("Asia/Kolkata") + `<input type="time" name="alarm" value="07:15">`, `{"alarm":"07:15:00+05:30"}`},
+	} {
+		for _, method := range []string{"post", "dialog"} {
+			t.Run(each.name+" by "+method, func(t *testing.T) {
+				p.Eval(fmt.Sprintf(`document.forms[0].method = %q; controls.innerHTML = %q; new Promise((resume) => setTimeout(resume, 20))`, method, each.controls))
+				equal(t, text(p.Call("survey", "")), `{"success":true,"data":`+each.want+`}`)
+				equal(t, s.lastHeader("Content-Type") == "application/json", method == "dialog")
+			})
+		}
+	}
+}
