@@ -9,6 +9,8 @@ const listed = `document.modelContext.getTools().then((tools) => tools.map((tool
 
 // callThenList calls a tool as an agent inside the page does, and lists the tools the moment it has the result.
 func callThenList(name, input string) string {
+	// Chromium 150 takes the input as JSON text.
+	input = `navigator.userAgent.includes("Chrome/150") ? JSON.stringify(` + input + `) : ` + input
 	return `document.modelContext.getTools().then((tools) => document.modelContext.executeTool(tools.find((tool) => tool.name === "` + name + `"), ` + input + `)).then(() => ` + listed + `)`
 }
 

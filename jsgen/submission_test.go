@@ -174,6 +174,7 @@ func TestCallInheritsNothingFromAnEarlierCall(t *testing.T) {
 		for _, earlier := range []struct{ name, input, want string }{
 			{"a success", `{"ink":"red","name":"Ada","gift":true,"copies":2,"paper":"matt"}`, `"gift":true,"copies":2,"paper":"matt","ink":"red"`},
 			{"the server's refusal", `{"name":"Ada","copies":50}`, "INVALID_INPUT"},
+			{"a value that no control takes", `{"gift":true,"paper":"vellum"}`, "Invalid value"},
 			{"the browser's refusal", `{"name":"Ada","copies":0}`, "validation failed"},
 		} {
 			t.Run("after "+earlier.name, func(t *testing.T) {
@@ -198,17 +199,22 @@ func TestCallInheritsNothingFromAnEarlierCall(t *testing.T) {
 	})
 }
 
-func TestFormThatThePersonReviews(t *testing.T) {
-	s := shop(t)
-	p := s.open(`<script src="/htmx.js"></script><form hx-post="/pay" {{webmcpForm "pay"}}><input id="who" name="name" value="Nobody"><button>Pay</button></form>`)
-	waitTools(p, "pay")
-	contains(t, p.Tools()[2].Description, "Pay a bill.", "waits until the person submits")
+const payForm = `<script src="/htmx.js"></script><form hx-post="/pay" {{webmcpForm "pay"}}><input id="who" name="name" value="Nobody"><button>Pay</button></form>`
+
+func TestCancelledReviewIsUndone(t *testing.T) {
+	p := shop(t).open(payForm)
 	call := p.Start("pay", `{"name":"Ada"}`)
 	p.Wait(`who.value === "Ada"`)
 	call.Cancel()
 	p.Wait(`who.value === "Nobody"`)
+}
 
-	call = p.Start("pay", `{"name":"Bob"}`)
+func TestFormThatThePersonReviews(t *testing.T) {
+	s := shop(t)
+	p := s.open(payForm)
+	waitTools(p, "pay")
+	contains(t, p.Tools()[2].Description, "Pay a bill.", "waits until the person submits")
+	call := p.Start("pay", `{"name":"Bob"}`)
 	p.Wait(`who.value === "Bob"`)
 	p.Eval(`for (const click of [1, 2]) document.querySelector("button").click()`)
 	equal(t, text(call.Wait()), `{"success":true,"data":{"name":"Bob"}}`)
@@ -261,7 +267,7 @@ func TestFormWithTheMethodGET(t *testing.T) {
 func TestFormPostWhoseReplyIsNoResult(t *testing.T) {
 	s := shop(t)
 	p := s.open("")
-	order := s.registry.FormHandler("order", func(w http.ResponseWriter, _ *http.Request, _ webmcp.Result) {})
+	order := s.registry.FormHandler("order", func(http.ResponseWriter, *http.Request, webmcp.Result) {})
 	for _, each := range []struct {
 		name    string
 		handler http.HandlerFunc
