@@ -140,6 +140,7 @@ type entryPoint struct {
 
 const (
 	viaRoute  = "a route"
+	viaPerson = "a person's form"
 	viaNested = "a nested call"
 	viaGo     = "Go"
 )
@@ -147,8 +148,8 @@ const (
 var entryPoints = []entryPoint{
 	{"HTTP", callOverHTTP},
 	{viaRoute, callOverHTTP},
-	{"a person's form", func(s *site, a attempt) webmcp.Result {
-		return resultOf(serve(s.mux, a.request("/form", a.form(), "Content-Type", formType)))
+	{viaPerson, func(s *site, a attempt) webmcp.Result {
+		return resultOf(serve(s.mux, a.request("/form", a.form()+"&webmcp-once="+a.key, "Content-Type", formType, key, "")))
 	}},
 	{"an agent's form", func(s *site, a attempt) webmcp.Result {
 		return resultOf(serve(s.mux, a.request("/form", a.form(), "Content-Type", formType, "Webmcp-Source", "agent")))

@@ -134,6 +134,7 @@ func TestStoreFaults(t *testing.T) {
 		post(r, "/call/add", `{"n":1}`, key, "a").want(t, 503, "UNAVAILABLE", "was not run")
 		equal(t, c.runs.Load(), 0)
 
+		synctest.Wait() // for the note that the claim was abandoned
 		store.claimErr, store.forgetful = nil, true
 		post(r, "/call/add", `{"n":1}`, key, "b").want(t, 200, "")
 		post(r, "/call/add", `{"n":1}`, key, "b").want(t, 502, "OUTCOME_UNKNOWN")

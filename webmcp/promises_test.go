@@ -187,7 +187,8 @@ var repeatPromises = []promise{
 		equal(t, len(s.call(keyed).Cookies), 1)
 		equal(t, len(s.call(keyed).Cookies), 0)
 	}},
-	{name: "a key serves one input", check: func(t *testing.T, s *site) {
+	// A form that a person has edited is a new call.
+	{name: "a key serves one input", except: []string{viaPerson}, check: func(t *testing.T, s *site) {
 		s.call(keyed)
 		s.expect(t, s.call(attempt{input: fields{"n": 2}, key: "k"}), 1, "IDEMPOTENCY_KEY_REUSED")
 	}},
@@ -259,6 +260,7 @@ var limitPromises = []promise{
 		s.expect(t, s.call(attempt{input: one, user: "bob"}), 2, `"data":2`)
 	}},
 	// Only the outer call is counted, and relay has no key by which to be known as a repeat.
-	{name: "only a repeat passes the rate limit", options: []webmcp.Option{oneCallAnHour}, except: []string{viaNested}, check: onlyRepeatsPassTheLimit},
-	{name: "the same when middleware sets the caller", options: []webmcp.Option{oneCallAnHour, signsIn}, except: []string{viaNested}, check: onlyRepeatsPassTheLimit},
+	// A person's form has its key in the body, which is not read from a caller who is over the limit.
+	{name: "only a repeat passes the rate limit", options: []webmcp.Option{oneCallAnHour}, except: []string{viaNested, viaPerson}, check: onlyRepeatsPassTheLimit},
+	{name: "the same when middleware sets the caller", options: []webmcp.Option{oneCallAnHour, signsIn}, except: []string{viaNested, viaPerson}, check: onlyRepeatsPassTheLimit},
 }

@@ -79,14 +79,14 @@ func (p *faultyProxy) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 }
 
-// faultyPage makes writes from 20 workers as a script would, and from one more as an agent
-// does through a form.
 const faultyPage = `<!doctype html><script type="module" src="/tools.js"></script>
 <form method="post" action="/form" toolname="write_by_form" tooldescription="Write once." toolautosubmit>
 	<input type="number" name="id"><input type="checkbox" name="refuse"><input type="checkbox" name="slow">
 </form>`
 
-const startWorkers = `window.results = []; window.ended = 0; window.byForm = 0; let next = 0;
+// startWorkers makes writes from 20 workers as a script would, from one as an agent does
+// through the form, and from one as a person's double click does.
+const startWorkers = `window.results = []; window.ended = 0; window.byForm = 0; window.byPerson = 0; let next = 0;
 	const ordersFor = (id) => ({id, refuse: id %% 11 === 0 && id !== %[2]d, slow: id %% 97 === 0});
 	const byScript = (id) => __webmcp.tools.write({...ordersFor(id), hang: id === %[2]d || undefined});
 	const throughForm = async (id) => {
@@ -95,7 +95,17 @@ const startWorkers = `window.results = []; window.ended = 0; window.byForm = 0; 
 		byForm++;
 		return JSON.parse(await document.modelContext.executeTool(tool, ordersFor(id)));
 	};
-	for (const write of [throughForm, ...Array(20).fill(byScript)]) (async () => {
+	const doubleClick = async (id) => {
+		if (id === %[2]d) return byScript(id);
+		const body = new URLSearchParams({...ordersFor(id), "webmcp-once": crypto.randomUUID()});
+		const lost = {success: false, error: {code: "OUTCOME_UNKNOWN"}};
+		const click = () => fetch("/form", {method: "POST", body}).then((reply) => reply.json()).catch(() => lost);
+		byPerson++;
+		const [first, second] = await Promise.all([click(), click()]);
+		if (second.error?.code !== "UNAVAILABLE") return second;
+		return first; // the refusal speaks only for the second click
+	};
+	for (const write of [throughForm, doubleClick, ...Array(20).fill(byScript)]) (async () => {
 		for (let id; (id = next++) < %[1]d; ended++) results[id] = await write(id);
 	})(); 0`
 
@@ -162,7 +172,8 @@ func TestFaults(t *testing.T) {
 	}
 	proxy.mu.Lock()
 	defer proxy.mu.Unlock()
-	t.Logf("killed in mid-call: %v; by form: %s; late packets: %d; faults: %v; outcomes: %v", wasKilled, page.Eval("byForm"), late.Load(), proxy.faults, outcomes)
+	t.Logf("killed in mid-call: %v; by an agent's form and a person's: %s; late packets: %d; faults: %v; outcomes: %v",
+		wasKilled, page.Eval("[byForm, byPerson]"), late.Load(), proxy.faults, outcomes)
 }
 
 // serveSite serves the page and the bundle, and leaves posts to the proxy.
