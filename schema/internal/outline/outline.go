@@ -92,8 +92,10 @@ func (p *Place) Has(test func(*shape.Shape) bool) bool { return slices.ContainsF
 func Build(root *shape.Shape) ([]*Place, error) {
 	b := builder{places: map[string]*Place{}, patterns: map[string]*pattern.Pattern{}}
 	for s := range root.All() {
-		if leadsBack(s, nil) {
-			return nil, fmt.Errorf("the $ref at #%s leads only back to itself; point it at a real schema", s.Pointer())
+		// A definition that nothing refers to does no harm. The others are checked as places.
+		isDefinition := strings.Contains(s.Pointer(), "/$defs/") || strings.Contains(s.Pointer(), "/definitions/")
+		if !isDefinition && leadsBack(s, nil) {
+			return nil, endless(s)
 		}
 		for _, p := range s.Patterns {
 			compiled, err := pattern.Compile(p.Name)
@@ -104,7 +106,16 @@ func Build(root *shape.Shape) ([]*Place, error) {
 		}
 	}
 	b.place([]*shape.Shape{root})
+	for _, p := range b.all {
+		if i := slices.IndexFunc(p.Declared, func(s *shape.Shape) bool { return leadsBack(s, nil) }); i >= 0 {
+			return nil, endless(p.Declared[i])
+		}
+	}
 	return b.all, nil
+}
+
+func endless(s *shape.Shape) error {
+	return fmt.Errorf("the $ref at #%s leads only back to itself; point it at a real schema", s.Pointer())
 }
 
 // companions returns the shapes that a value must also fit if it fits s and is not null.

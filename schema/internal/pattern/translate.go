@@ -33,7 +33,8 @@ const special = `^$\.*+?()[]{}|/`
 var (
 	countedRepeat   = regexp.MustCompile(`^\{\d+(,\d*)?\}`)
 	repeatedAnchor  = regexp.MustCompile(`^([$^]|\\[AbBz])([*+?]|\{\d)`)
-	flagsOrGoName   = regexp.MustCompile(`^\(\?([imsU-]|P?<\d)`)
+	flags           = regexp.MustCompile(`^\(\?[imsU-]`)
+	namedGroup      = regexp.MustCompile(`^\(\?P?<\w+>`)
 	posixClass      = regexp.MustCompile(`^\[:\^?[a-z]+:\]`)
 	classEscape     = regexp.MustCompile(`^\\([dDsSwW]|[pP](\{[^}]*\}|\w))`)
 	characterEscape = regexp.MustCompile(`^\\(u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|u[[:xdigit:]]{4}|[ux]\{[[:xdigit:]]{1,6}\}|c[A-Za-z])`)
@@ -81,14 +82,23 @@ func (t *translation) character() {
 		t.replace(len(lineStart), lineStart, "(?m:^)")
 	case strings.HasPrefix(t.rest, lineEnd):
 		t.replace(len(lineEnd), lineEnd, "(?m:$)")
-	case flagsOrGoName.MatchString(t.rest):
+	case namedGroup.MatchString(t.rest):
+		t.openNamedGroup(namedGroup.FindString(t.rest))
+	case flags.MatchString(t.rest):
 		t.needsParsing = true
 		t.copy(1)
-	case strings.HasPrefix(t.rest, "(?P<"):
-		t.replace(4, "(?<", "(?<")
 	default:
 		t.copy(1)
 	}
+}
+
+// openNamedGroup drops a name that only Go allows, since no name changes what is matched.
+func (t *translation) openNamedGroup(opening string) {
+	ecma := opening
+	if opening[2] == 'P' || unicode.IsDigit(rune(opening[3])) || strings.Contains(t.ecma.String(), opening) {
+		ecma = "("
+	}
+	t.replace(len(opening), ecma, "(")
 }
 
 // openClass minds that [] and [^] are whole classes in ECMA-262, and in Go begin one with a bracket in it.

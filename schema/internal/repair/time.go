@@ -18,7 +18,7 @@ func (p *pass) time(value []byte, place *outline.Place) bool {
 	text := string(scan.Unquote(value))
 	date, clock := "", strings.TrimSpace(text)
 	if format == "date-time" {
-		if len(clock) <= len(time.DateOnly) || !strings.Contains("Tt ", clock[len(time.DateOnly):][:1]) {
+		if len(clock) <= len(time.DateOnly) || !strings.ContainsAny(clock[len(time.DateOnly):][:1], "Tt ") {
 			return false
 		}
 		date, clock = clock[:len(time.DateOnly)]+"T", clock[len(time.DateOnly)+1:]
