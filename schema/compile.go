@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -8,8 +9,10 @@ import (
 	"sync"
 
 	"github.com/gowebmcp/sdk/schema/internal/check"
+	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/defaults"
 	"github.com/gowebmcp/sdk/schema/internal/explain"
+	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/internal/finding"
 	"github.com/gowebmcp/sdk/schema/internal/judge"
 	"github.com/gowebmcp/sdk/schema/internal/outline"
@@ -42,12 +45,46 @@ type stages struct {
 	repairer func() *repair.Repairer
 }
 
-func reflectType(t reflect.Type, config reflector.Config) (*reflector.Reflection, error) {
-	reflection, err := reflector.Reflect(t, config)
+// A declaration is a type's schema with every rule applied.
+type declaration struct {
+	*reflector.Reflection
+	custom *codec.Custom
+	pruner *fields.Pruner
+}
+
+func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
+	set, err := collect(rules, input)
 	if err != nil {
-		return nil, fmt.Errorf("schema: %w", err)
+		return declaration{}, err
 	}
-	return reflection, nil
+	d := declaration{custom: &set.Custom}
+	if document := set.Described[t]; document != nil && (t.Kind() == reflect.Interface || t == rawMessageType) {
+		d.Reflection, err = parseDocument(document) // the type has nothing to add to it
+	} else {
+		d.Reflection, err = reflector.Reflect(t, set.Config)
+	}
+	if err != nil {
+		return d, fmt.Errorf("schema: %w", err)
+	}
+	if len(set.edits) == 0 {
+		return d, nil
+	}
+	edited, err := fields.Apply(d.Shape, set.edits, input)
+	if err != nil {
+		return d, fmt.Errorf("schema: %s%w", prefixOf(t), err)
+	}
+	d.Shape, d.pruner = edited.Shape, edited.Pruner
+	return d, nil
+}
+
+var rawMessageType = reflect.TypeFor[json.RawMessage]()
+
+// prefixOf names a type at the start of an error, unless it is one that holds any JSON.
+func prefixOf(t reflect.Type) string {
+	if t == rawMessageType || t.Name() == "" && t.Kind() == reflect.Interface {
+		return ""
+	}
+	return t.String() + ": "
 }
 
 // parseDocument reads a JSON Schema as if reflection had found it.

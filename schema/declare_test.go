@@ -2,7 +2,6 @@ package schema_test
 
 import (
 	"encoding/json"
-	"math/big"
 	"net/netip"
 	"net/url"
 	"reflect"
@@ -93,18 +92,12 @@ func TestBadDeclarationsNameFieldAndRemedy(t *testing.T) {
 		{reflectField[netip.Addr], `jsonschema:"default=nowhere"`, `default breaks`},
 		{reflectField[any], `jsonschema:"oneof_ref=https://example.com/s"`, `nothing is ever loaded`},
 		{reflectField[url.URL], ``, `format=uri`},
-		{reflectField[*big.Int], ``, `JSONSchema()`},
-		{reflectField[[]Opaque], ``, `JSONSchema()`},
 		{reflectField[Liar], ``, `correct the method`},
 		{reflectField[chan int], ``, `json:"-"`},
 		{reflectField[map[string]func()], ``, `json:"-"`},
 		{reflectField[complex128], ``, `no JSON form`},
 		{reflectField[map[float64]int], ``, `JSON key`},
 		{reflectField[error], ``, `concrete type`},
-		{reflectField[struct {
-			time.Time
-			Name string
-		}], ``, `give that field a name`},
 	} {
 		_, _, err := c.reflect(c.tag)
 		if err == nil {

@@ -3,13 +3,69 @@ package schema
 import (
 	"bytes"
 	"fmt"
+	"reflect"
+	"sync"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/explain"
 	"github.com/gowebmcp/sdk/schema/internal/finding"
+	"github.com/gowebmcp/sdk/schema/internal/methods"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
 )
+
+// A reader is an [Input] without its type parameter, so that its code is compiled only once.
+type reader struct {
+	*stages
+	warnings []string
+	decoder  func() jsonv2.Options
+	// validators is nil if nothing in the type has a Validate method.
+	validators *methods.Walk
+}
+
+func newReader(t reflect.Type, opts Options, rules []Rule) (*reader, error) {
+	declared, err := declare(t, rules, true)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := compile(declared.Reflection, opts)
+	if err != nil {
+		return nil, fmt.Errorf("schema: %s%w", prefixOf(t), err)
+	}
+	compiled.keepsText = t == rawMessageType
+	return &reader{
+		stages: compiled, warnings: declared.Warnings,
+		decoder:    sync.OnceValue(func() jsonv2.Options { return declared.custom.Reader(t) }),
+		validators: methods.Plan(t, declared.custom.Unions),
+	}, nil
+}
+
+// read takes an input through every stage, into the value that target points to.
+func (r *reader) read(data []byte, target any) (checked []byte, repairs []string, refusal *Error) {
+	if len(data) > r.options.MaxBytes {
+		return nil, nil, refuse(fmt.Sprintf("the input is larger than the limit of %d bytes", r.options.MaxBytes))
+	}
+	value := reflect.ValueOf(target).Elem()
+	checked = r.vouch(data)
+	if checked == nil || jsonv2.Unmarshal(checked, target, r.decoder()) != nil {
+		checked, repairs, refusal = r.examine(data)
+		if refusal != nil {
+			return nil, nil, refusal
+		}
+		value.SetZero() // the short way may have filled a part of it
+		if err := jsonv2.Unmarshal(checked, target, r.decoder()); err != nil {
+			return nil, nil, r.explainUnreadable(codec.Locate(err, checked, value.Type(), r.decoder()), checked)
+		}
+	}
+	if r.validators != nil {
+		if refusals := r.validators.Run(value, r.options.MaxFaults); len(refusals) > 0 {
+			return nil, nil, r.explainMethods(refusals, checked)
+		}
+	}
+	return checked, repairs, nil
+}
 
 // vouch is the short way. It returns the input with its defaults if the compiled check is
 // sure that it is valid, and otherwise nil. The decoder still has to find it well-formed.

@@ -12,7 +12,6 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/outline"
 	"github.com/gowebmcp/sdk/schema/internal/repair"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
-	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // defaultsGrowth limits what defaults add to one input, as a multiple of the limit on its size.
@@ -20,7 +19,7 @@ import (
 const defaultsGrowth = 8
 
 // compileDefaults checks the default of each field against the field's rules, and makes the filler.
-func (s *stages) compileDefaults(places []*outline.Place, goNames map[*shape.Shape]string) error {
+func (s *stages) compileDefaults(places []*outline.Place, goNames map[string]string) error {
 	values := s.readDefaults(places)
 	s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
 	for _, place := range places {
@@ -38,7 +37,7 @@ func (s *stages) compileDefaults(places []*outline.Place, goNames map[*shape.Sha
 			s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
 		default:
 			return fmt.Errorf("%s: the default breaks the field's own rules (%w); correct the default or the rules",
-				cmp.Or(goNames[declared], "#"+declared.Pointer()), s.explain(findings, value))
+				cmp.Or(goNames[declared.Pointer()], "#"+declared.Pointer()), s.explain(findings, value))
 		}
 	}
 	return nil

@@ -16,18 +16,18 @@ type Dynamic struct {
 }
 
 func NewDynamic(t reflect.Type) (*Dynamic, error) {
-	in, err := newInputOf[any](t, Options{})
+	in, err := newReader(t, Options{}, nil)
 	if err != nil {
 		return nil, err
 	}
-	out, err := newOutputOf[any](t)
+	out, err := newWriter(t, nil)
 	if err != nil {
 		return nil, err
 	}
 	ways := waysOf(in, t)
 	return &Dynamic{
-		InputSchema: in.Schema(), OutputSchema: out.Schema(), Ways: ways,
-		Write: func(v any) ([]byte, error) { return jsonv2.Marshal(v, out.writer()) },
+		InputSchema: documentOf(in.root), OutputSchema: documentOf(out.root), Ways: ways,
+		Write: func(v any) ([]byte, error) { return out.write(v) },
 		Read: func(data []byte) (Decoded[any], error) {
 			if got, ok := ways.Short(data); ok {
 				return got, nil
@@ -43,13 +43,13 @@ type Ways struct {
 	Long  func(data []byte) (Decoded[any], error)
 }
 
-func WaysOf[T any](in *Input[T]) Ways { return waysOf(in, reflect.TypeFor[T]()) }
+func WaysOf[T any](in *Input[T]) Ways { return waysOf(in.reader, reflect.TypeFor[T]()) }
 
-func waysOf[T any](in *Input[T], t reflect.Type) Ways {
+func waysOf(in *reader, t reflect.Type) Ways {
 	return Ways{
 		Short: func(data []byte) (Decoded[any], bool) {
 			got := Decoded[any]{Value: reflect.New(t).Interface(), JSON: in.vouch(data)}
-			return got, got.JSON != nil && jsonv2.Unmarshal(got.JSON, got.Value, in.reader()) == nil
+			return got, got.JSON != nil && jsonv2.Unmarshal(got.JSON, got.Value, in.decoder()) == nil
 		},
 		Long: func(data []byte) (Decoded[any], error) {
 			checked, repairs, refusal := in.examine(data)
@@ -57,7 +57,7 @@ func waysOf[T any](in *Input[T], t reflect.Type) Ways {
 				return Decoded[any]{}, refusal
 			}
 			got := Decoded[any]{Value: reflect.New(t).Interface(), JSON: checked, Repairs: repairs}
-			return got, jsonv2.Unmarshal(checked, got.Value, in.reader())
+			return got, jsonv2.Unmarshal(checked, got.Value, in.decoder())
 		},
 	}
 }

@@ -9,49 +9,76 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 
-	"github.com/gowebmcp/sdk/schema/internal/codec"
-	"github.com/gowebmcp/sdk/schema/internal/reflector"
+	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // An Output writes values of type T as JSON. It is safe for concurrent use.
-type Output[T any] struct {
-	root    *shape.Shape
-	secrets []string
-	writer  func() jsonv2.Options
+type Output[T any] struct{ writer *writer }
+
+// A writer is an [Output] without its type parameter, so that its code is compiled only once.
+type writer struct {
+	root     *shape.Shape
+	secrets  []string
+	warnings []string
+	encoder  func() jsonv2.Options
+	pruner   *fields.Pruner
 }
 
 // NewOutput reflects the schema of the JSON that is written for T. It differs
 // from the input schema where the codec does: a pointer may be null, and a field
 // is required whenever it is always written.
-func NewOutput[T any]() (*Output[T], error) { return newOutputOf[T](reflect.TypeFor[T]()) }
+func NewOutput[T any]() (*Output[T], error) { return NewOutputWith[T]() }
 
-func newOutputOf[T any](t reflect.Type) (*Output[T], error) {
-	reflection, err := reflectType(t, reflector.Config{})
+// NewOutputWith is [NewOutput] with rules.
+func NewOutputWith[T any](rules ...Rule) (*Output[T], error) {
+	writer, err := newWriter(reflect.TypeFor[T](), rules)
+	if err != nil {
+		return nil, err
+	}
+	return &Output[T]{writer}, nil
+}
+
+func newWriter(t reflect.Type, rules []Rule) (*writer, error) {
+	declared, err := declare(t, rules, false)
 	if err != nil {
 		return nil, err
 	}
 	// Results are not validated, so the schema is compiled only where that could find a mistake in it.
-	if reflection.Handwritten || len(reflection.GoNames) > 0 {
-		if _, err := compile(reflection, Options{}); err != nil {
-			return nil, fmt.Errorf("schema: %s: %w", t, err)
+	if declared.Handwritten || len(declared.GoNames) > 0 {
+		if _, err := compile(declared.Reflection, Options{}); err != nil {
+			return nil, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 		}
 	}
-	writer := sync.OnceValue(func() jsonv2.Options { return codec.Writer(t) })
-	return &Output[T]{root: reflection.Shape, secrets: secretNames(reflection), writer: writer}, nil
+	return &writer{
+		root: declared.Shape, secrets: secretNames(declared.Reflection), warnings: declared.Warnings, pruner: declared.pruner,
+		encoder: sync.OnceValue(func() jsonv2.Options { return declared.custom.Writer(t) }),
+	}, nil
+}
+
+func (w *writer) write(pointer any) (json.RawMessage, error) {
+	data, err := jsonv2.Marshal(pointer, w.encoder())
+	if err != nil {
+		return nil, err
+	}
+	return w.pruner.Prune(data), nil
 }
 
 // Schema returns the JSON Schema.
-func (out *Output[T]) Schema() json.RawMessage { return documentOf(out.root) }
+func (out *Output[T]) Schema() json.RawMessage { return documentOf(out.writer.root) }
 
 // Shape returns the schema as a model that a program can walk. It must not be changed.
-func (out *Output[T]) Shape() *shape.Shape { return out.root }
+func (out *Output[T]) Shape() *shape.Shape { return out.writer.root }
 
 // Secrets returns the JSON names of the secret fields, at any depth, in order.
-func (out *Output[T]) Secrets() []string { return slices.Clone(out.secrets) }
+func (out *Output[T]) Secrets() []string { return slices.Clone(out.writer.secrets) }
+
+// Warnings describes parts of the type that are probably not written as was meant, such as
+// a field that is always {}.
+func (out *Output[T]) Warnings() []string { return slices.Clone(out.writer.warnings) }
 
 // Encode writes v, with nil slices as [] and nil maps as {}. The shape always
 // agrees with the schema; rules on values, such as a maximum, are not checked.
 func (out *Output[T]) Encode(v T) (json.RawMessage, error) {
-	return jsonv2.Marshal(&v, out.writer())
+	return out.writer.write(&v)
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/explain"
 	"github.com/gowebmcp/sdk/schema/internal/finding"
 	"github.com/gowebmcp/sdk/schema/internal/methods"
+	"github.com/gowebmcp/sdk/schema/internal/scan"
 )
 
 func refuse(message string) *Error {
@@ -36,6 +38,15 @@ func explainAll(explainer *explain.Explainer, findings []finding.Finding, limit 
 	refusal := newError(slices.Compact(faults), limit)
 	refusal.Truncated = len(findings) > limit
 	return refusal
+}
+
+// explainUnreadable is for a valid input that a conversion, or a type's own method, would not read.
+func (s *stages) explainUnreadable(refusal *codec.Refusal, input []byte) *Error {
+	if refusal == nil {
+		return refuse("the input has the right shape, but a value in it cannot be read")
+	}
+	path, value := scan.Trusted(input).Follow(refusal.At)
+	return s.explain([]finding.Finding{{Path: path, Value: value, Rule: finding.Refused, Err: refusal.Reason}}, input)
 }
 
 // explainMethods turns the errors of Validate methods into faults, without the input's secrets.

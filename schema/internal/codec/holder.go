@@ -24,7 +24,7 @@ type Holder struct {
 // HolderOf returns the holder of a shape's values, or nil if the schema says all there is to say.
 func HolderOf(s *shape.Shape) *Holder {
 	t := s.GoType
-	if t == nil {
+	if t == nil || UnionTag(s) != "" {
 		return nil
 	}
 	h := &Holder{Type: t, ReadsItself: ReadsJSON(t) || ReadsText(t)}

@@ -30,12 +30,16 @@ var writing = jsonv2.JoinOptions(common,
 	jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // WriteAny and ReadAny are right for every type. They have hooks that slow every value,
-// so [Writer] and [Reader] leave those out where they can.
+// so [Custom.Writer] and [Custom.Reader] leave those out where they can.
 var (
-	WriteAny = jsonv2.JoinOptions(writing, jsonv2.WithMarshalers(jsonv2.JoinMarshalers(
-		jsonv2.MarshalToFunc(writeNumber), jsonv2.MarshalToFunc(writeKey))))
-	ReadAny = jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(readNumber)))
+	WriteAny = jsonv2.JoinOptions(writing, jsonv2.WithMarshalers(usualHooks.write))
+	ReadAny  = jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(usualHooks.read))
 )
+
+var usualHooks = hooks{
+	write: jsonv2.JoinMarshalers(jsonv2.MarshalToFunc(writeNumber), jsonv2.MarshalToFunc(writeKey)),
+	read:  jsonv2.UnmarshalFromFunc(readNumber),
+}
 
 func writeNumber(enc *jsontext.Encoder, n json.Number) error {
 	if isAtKey(enc) {
@@ -69,7 +73,10 @@ func isAtKey(enc *jsontext.Encoder) bool {
 var numberType = reflect.TypeFor[json.Number]()
 
 // Writer returns the options for writing a value of type t.
-func Writer(t reflect.Type) jsonv2.Options {
+func (c *Custom) Writer(t reflect.Type) jsonv2.Options {
+	if c.appliesTo(t, true) {
+		return jsonv2.JoinOptions(writing, jsonv2.WithMarshalers(c.joinedHooks().write))
+	}
 	needsHooks := Contains(t, func(t reflect.Type) bool {
 		return t == numberType || t.Kind() == reflect.Interface ||
 			t.Kind() == reflect.Map && t.Key().Kind() == reflect.String && WritesText(t.Key())
@@ -82,7 +89,10 @@ func Writer(t reflect.Type) jsonv2.Options {
 
 // Reader returns the options for reading a value of type t. They refuse duplicate keys and
 // text that is not UTF-8.
-func Reader(t reflect.Type) jsonv2.Options {
+func (c *Custom) Reader(t reflect.Type) jsonv2.Options {
+	if c.appliesTo(t, false) {
+		return jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(c.joinedHooks().read))
+	}
 	options := common
 	if Contains(t, func(t reflect.Type) bool { return t == numberType }) {
 		options = ReadAny
@@ -101,4 +111,18 @@ func Reader(t reflect.Type) jsonv2.Options {
 		return options
 	}
 	return modern
+}
+
+// Locate returns where and why a value's own code refused to read data, given the error that
+// reading it into a t gave. It returns nil if that is not known.
+func Locate(err error, data []byte, t reflect.Type, options jsonv2.Options) *Refusal {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal
+	}
+	// Only json/v2's own errors say where they arose.
+	err = jsonv2.Unmarshal(data, reflect.New(t).Interface(), options, jsonv1.ReportErrorsWithLegacySemantics(false))
+	if located, ok := errors.AsType[*jsonv2.SemanticError](err); ok && located.Err != nil {
+		return &Refusal{located.JSONPointer, located.Err}
+	}
+	return nil
 }

@@ -46,6 +46,9 @@ func (p *pass) copyTo(from *source, end int) {
 
 // value reads a value, and returns its end.
 func (p *pass) value(from *source, at int, place *outline.Place) int {
+	if place != nil {
+		place = place.Select(&from.Text, at)
+	}
 	switch first := from.Byte(at); {
 	case place == nil || p.plans[place.ID] == nil || len(p.out) > p.limit:
 	case first == '{':

@@ -42,6 +42,9 @@ func (e *Explainer) describe(f finding.Finding, shown string) string {
 	case finding.Worded:
 		return f.Text
 	case finding.Missing:
+		if f.Members != nil {
+			return "is required; give one of " + list(f.Members, showMember)
+		}
 		if f.Text == "" {
 			return "is required"
 		}
@@ -55,7 +58,9 @@ func (e *Explainer) describe(f finding.Finding, shown string) string {
 	case finding.Inexact:
 		return "holds a whole number too large to keep exactly; send it as a string"
 	case finding.Unreadable:
-		return describeUnreadable(f, shown)
+		return e.Mask(describeUnreadable(f, shown))
+	case finding.Refused:
+		return e.Mask(shown + " is not valid" + ownReason(f.Err, shown))
 	case finding.Rounded:
 		if shown == hidden {
 			return e.describe(f.Causes[0], "the value, once rounded,")

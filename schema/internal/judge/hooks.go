@@ -46,6 +46,10 @@ func (v *validator) installHooks(s *jsonschema.Schema) {
 		add(v.membersHook(&stock, source))
 		s.Properties, s.PatternProperties, s.AdditionalProperties, s.PropertyNames = nil, nil, nil, nil
 	}
+	if codec.UnionTag(source) != "" {
+		add(v.unionHook(stock.AnyOf, source))
+		s.AnyOf = nil
+	}
 	if s.UniqueItems {
 		add(v.uniqueItemsHook(unique.GoItems(source)))
 		s.UniqueItems = false
@@ -215,6 +219,31 @@ func (v *validator) itemsHook(stock *jsonschema.Schema) hook {
 			}
 		}
 		return findings
+	}
+}
+
+// unionHook holds a value to the one branch that its tag names, so that its faults are that
+// branch's, each at its own path.
+func (v *validator) unionHook(branches []*jsonschema.Schema, source *shape.Shape) hook {
+	tag := codec.UnionTag(source)
+	var names []any
+	for _, branch := range source.AnyOf {
+		names = append(names, codec.MemberName(branch))
+	}
+	return func(ctx *jsonschema.ValidatorContext, value any) []finding.Finding {
+		members, isObject := value.(map[string]any)
+		at, hasTag := members[tag].(int)
+		switch path := (finding.Path{finding.Member(tag)}); {
+		case !isObject:
+			return []finding.Finding{{Rule: "type", Names: []string{"object"}, Value: v.text.Value(v.at)}}
+		case !hasTag:
+			return []finding.Finding{{Path: path, Rule: finding.Missing, Members: names}}
+		default:
+			if i := slices.Index(names, v.tree(at, func(int) any { return nil })); i >= 0 {
+				return v.judge(ctx, branches[i], v.at)
+			}
+			return []finding.Finding{{Path: path, Rule: "enum", Members: names, Value: v.text.Value(at)}}
+		}
 	}
 }
 

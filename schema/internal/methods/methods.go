@@ -19,6 +19,7 @@ type Walk struct {
 	// elem is for what a pointer, a Nullable, a slice, an array or a map holds.
 	elem     *Walk
 	fields   []field
+	members  map[reflect.Type]*Walk // of a union
 	nullable bool
 	// validates reports that the type has the method, or embeds a struct that has.
 	validates bool
@@ -30,25 +31,37 @@ type field struct {
 }
 
 // Plan returns the walk for a type, or nil if nothing in it has a Validate method.
-func Plan(t reflect.Type) *Walk { return plan(t, map[reflect.Type]*Walk{}) }
+func Plan(t reflect.Type, unions map[reflect.Type]*codec.Union) *Walk {
+	return planner{unions, map[reflect.Type]*Walk{}}.plan(t)
+}
 
-func plan(t reflect.Type, known map[reflect.Type]*Walk) *Walk {
-	if w, ok := known[t]; ok {
+type planner struct {
+	unions map[reflect.Type]*codec.Union
+	known  map[reflect.Type]*Walk
+}
+
+func (p planner) plan(t reflect.Type) *Walk {
+	if w, ok := p.known[t]; ok {
 		return w
 	}
-	if !codec.Contains(t, validates) {
+	if !codec.Contains(t, func(t reflect.Type) bool { return validates(t) || p.unions[t] != nil }) {
 		return nil
 	}
 	w := &Walk{validates: validates(t), nullable: codec.NullableElem(t) != nil}
-	known[t] = w
+	p.known[t] = w
 	switch kind := t.Kind(); {
 	case w.nullable:
-		w.elem = plan(reflect.PointerTo(codec.NullableElem(t)), known)
+		w.elem = p.plan(reflect.PointerTo(codec.NullableElem(t)))
 	case kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Array, kind == reflect.Map:
-		w.elem = plan(t.Elem(), known)
+		w.elem = p.plan(t.Elem())
+	case p.unions[t] != nil:
+		w.members = map[reflect.Type]*Walk{}
+		for _, member := range p.unions[t].Members {
+			w.members[member.Type] = p.plan(member.Type)
+		}
 	case kind == reflect.Struct:
 		for _, f := range codec.Fields(t) {
-			if inner := plan(f.Type, known); inner != nil {
+			if inner := p.plan(f.Type); inner != nil {
 				w.fields = append(w.fields, field{f, inner})
 			}
 		}
@@ -101,6 +114,8 @@ func (r *run) visit(w *Walk, v reflect.Value) {
 		r.visit(w.elem, v.FieldByName("Value"))
 	case kind == reflect.Pointer && !v.IsNil():
 		r.visit(w.elem, v.Elem())
+	case kind == reflect.Interface && !v.IsNil() && w.members[v.Elem().Type()] != nil:
+		r.visit(w.members[v.Elem().Type()], addressable(v.Elem()))
 	case kind == reflect.Struct:
 		r.visitFields(w, v)
 	case w.elem == nil || kind == reflect.Pointer:
@@ -140,14 +155,19 @@ func (r *run) visitMap(w *Walk, v reflect.Value) {
 	}
 	entries := make([]entry, 0, v.Len())
 	for key, value := range v.Seq2() {
-		addressable := reflect.New(value.Type()).Elem() // for a pointer receiver
-		addressable.Set(value)
-		entries = append(entries, entry{fmt.Sprint(key), addressable})
+		entries = append(entries, entry{fmt.Sprint(key), addressable(value)})
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
 	for _, e := range entries {
 		r.enter(finding.Member(e.name), w, e.value)
 	}
+}
+
+// addressable returns a copy of v on which a method with a pointer receiver can be called.
+func addressable(v reflect.Value) reflect.Value {
+	duplicate := reflect.New(v.Type()).Elem()
+	duplicate.Set(v)
+	return duplicate
 }
 
 // validate calls v's method, or else those of its embedded structs, which Go does not

@@ -1,15 +1,18 @@
 // Package outline merges the shapes that certainly apply at each place in an input: a shape,
 // its $ref, its allOf, and the one branch of a nullable value. Repairs and defaults follow
-// the outline. They never enter a union with several branches, where a value has no one reading.
+// the outline. They enter a union with several branches only if its tag says which one a value is of.
 package outline
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/pattern"
+	"github.com/gowebmcp/sdk/schema/internal/scan"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
@@ -32,6 +35,10 @@ type Place struct {
 
 	Tuple []*Place
 	Items *Place
+
+	// tag is set for a union that was reflected from Go, whose members are by the tag's value.
+	tag     string
+	members map[string]*Place
 }
 
 // A Field is a named member of an object.
@@ -65,6 +72,14 @@ func (p *Place) Other(name []byte) *Place {
 	return p.Others
 }
 
+// Select returns the place of the member that an object's tag names, if p is a union, and otherwise p.
+func (p *Place) Select(text *scan.Text, object int) *Place {
+	if p.tag == "" {
+		return p
+	}
+	return cmp.Or(p.members[string(codec.TagValue(text, object, p.tag))], p)
+}
+
 // Item returns the place of an array's i'th item.
 func (p *Place) Item(i int) *Place {
 	if i < len(p.Tuple) {
@@ -82,7 +97,7 @@ func (p *Place) Children() []*Place {
 	for _, each := range p.Patterns {
 		children = append(children, each.Place)
 	}
-	return children
+	return slices.AppendSeq(children, maps.Values(p.members))
 }
 
 // Has reports whether test holds for any of the place's shapes.
@@ -173,7 +188,19 @@ func (b *builder) place(declared []*shape.Shape) *Place {
 	}
 	b.fillObject(p)
 	b.fillArray(p)
+	b.fillUnion(p)
 	return p
+}
+
+func (b *builder) fillUnion(p *Place) {
+	for _, s := range p.Shapes {
+		if tag := codec.UnionTag(s); tag != "" {
+			p.Kind, p.tag, p.members = "object", tag, map[string]*Place{}
+			for _, branch := range s.AnyOf {
+				p.members[codec.MemberName(branch)] = b.place([]*shape.Shape{branch})
+			}
+		}
+	}
 }
 
 func (p *Place) add(s *shape.Shape) {

@@ -69,7 +69,7 @@ func innermostItems(s *jsonschema.Schema) *jsonschema.Schema {
 	for s.Type == "array" && s.Items != nil {
 		s = withoutNull(s.Items)
 	}
-	return s
+	return withoutSpecials(s)
 }
 
 // set puts one checked keyword into a schema.
@@ -98,8 +98,14 @@ func (r *reflector) set(s *jsonschema.Schema, k keyword) {
 
 // fieldOf returns the field of a schema that holds a keyword, and is named after it.
 func fieldOf[T any](s *jsonschema.Schema, keyword string) *T {
-	field := reflect.ValueOf(s).Elem().FieldByName(strings.ToUpper(keyword[:1]) + keyword[1:])
-	return field.Addr().Interface().(*T)
+	return schemaField(s, keyword).Addr().Interface().(*T)
+}
+
+func schemaField(s *jsonschema.Schema, keyword string) reflect.Value {
+	if keyword == "" {
+		return reflect.Value{}
+	}
+	return reflect.ValueOf(s).Elem().FieldByName(strings.ToUpper(keyword[:1]) + keyword[1:])
 }
 
 func (r *reflector) setText(s *jsonschema.Schema, k keyword) {

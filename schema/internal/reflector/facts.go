@@ -74,8 +74,8 @@ func (r *reflector) attachField(from goField, to *shape.Field) {
 	to.Shape.Secret = to.Shape.Secret || from.secret
 	if to.Shape.Default != nil {
 		if r.GoNames == nil {
-			r.GoNames = map[*shape.Shape]string{}
+			r.GoNames = map[string]string{}
 		}
-		r.GoNames[to.Shape] = from.goName
+		r.GoNames[to.Shape.Pointer()] = from.goName
 	}
 }

@@ -1,14 +1,9 @@
 package reflector
 
 import (
-	"bytes"
 	"encoding/json"
-	"net"
-	"net/netip"
 	"net/url"
 	"reflect"
-	"strings"
-	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,8 +11,6 @@ import (
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 )
-
-const schemaRemedy = "give it a method JSONSchema() *jsonschema.Schema, or use a string and convert it in the handler"
 
 // zeroAs returns a pointer to the zero value of t, if that has the methods of I.
 func zeroAs[I any](t reflect.Type) (zero I, ok bool) {
@@ -49,7 +42,7 @@ func (r *reflector) describeByMethods(t reflect.Type) *jsonschema.Schema {
 	case reflect.TypeFor[json.Number]():
 		return &jsonschema.Schema{Type: "number"}
 	case reflect.TypeFor[url.URL]():
-		r.fail(`url.URL is not written as text in JSON; use a string with jsonschema:"format=uri"`)
+		r.fail(`url.URL is not written as text in JSON; use a string with jsonschema:"format=uri", or schema.Convert`)
 	}
 	var s *jsonschema.Schema
 	switch own := reflect.New(t).Interface().(type) {
@@ -58,7 +51,7 @@ func (r *reflector) describeByMethods(t reflect.Type) *jsonschema.Schema {
 	case interface{ JSONSchema() *jsonschema.Schema }:
 		s = r.describeDeclared(t, own.JSONSchema())
 	default:
-		s = r.describeText(t)
+		s = r.describeSelfCoding(t)
 	}
 	if s == nil {
 		return nil
@@ -84,65 +77,33 @@ func (r *reflector) describeDeclared(t reflect.Type, declared *jsonschema.Schema
 	return s
 }
 
+// declaresSchema reports whether t has a method that gives its whole schema.
+func declaresSchema(t reflect.Type) bool {
+	return codec.Implements[interface{ JSONSchemaAlias() any }](t) || codec.Implements[interface{ JSONSchema() *jsonschema.Schema }](t)
+}
+
 // checkDeclaredType refuses a type keyword that the codec would contradict.
 func (r *reflector) checkDeclaredType(t reflect.Type, declared string) {
-	var actual string
-	switch kind := t.Kind(); {
-	case kind == reflect.Bool:
-		actual = "boolean"
-	case kind == reflect.String, kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
-		actual = "string"
-	case codec.IsInteger(t):
-		actual = "integer"
-	case codec.IsFloat(t):
-		actual = "number"
-	case kind == reflect.Slice, kind == reflect.Array:
-		actual = "array"
-	default:
-		actual = "object"
-	}
-	if declared != "" && declared != actual && (declared != "integer" || actual != "number") {
+	if actual := jsonTypeOf(t); declared != "" && declared != actual && (declared != "integer" || actual != "number") {
 		r.fail("the schema method of %s says %s, but its JSON is of type %s; correct the method, or add JSON methods that agree with it", t, declared, actual)
 	}
 }
 
-// describeText returns the schema of a type that reads or writes itself, and nil for any other.
-func (r *reflector) describeText(t reflect.Type) *jsonschema.Schema {
-	ownJSON, text := r.codecMethods(t)
-	if !ownJSON && !text {
-		if r.Input && (codec.WritesText(t) || codec.WritesJSON(t) && t.Kind() != reflect.Struct) {
-			r.fail("%s can write itself but cannot read itself back; add UnmarshalText", t)
-		}
-		return nil
+// jsonTypeOf returns the type of the JSON that follows from t's kind.
+func jsonTypeOf(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case kind == reflect.Bool:
+		return "boolean"
+	case kind == reflect.String, kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+		return "string"
+	case codec.IsInteger(t):
+		return "integer"
+	case codec.IsFloat(t):
+		return "number"
+	case kind == reflect.Slice, kind == reflect.Array:
+		return "array"
 	}
-	if t.Kind() == reflect.Struct && t.NumField() > 1 {
-		for f := range t.Fields() {
-			if f.Anonymous && r.hasCodecMethods(codec.Deref(f.Type)) && len(codec.Fields(t)) > 0 {
-				r.fail("%s takes its JSON methods from the embedded %s, which hides its other fields; give that field a name", t, f.Type)
-			}
-		}
-	}
-	zero := writeZero(t)
-	if ownJSON && (!text || codec.WritesJSON(t) && !strings.HasPrefix(zero, `"`)) {
-		r.fail("%s has its own JSON form, which reflection cannot see; %s", t, schemaRemedy)
-	}
-	s := &jsonschema.Schema{Type: "string"}
-	switch {
-	case t == reflect.TypeFor[time.Time]():
-		s.Format = "date-time"
-	case zero == `"00000000-0000-0000-0000-000000000000"`:
-		s.Format = "uuid"
-	case t == reflect.TypeFor[net.IP]() || t == reflect.TypeFor[netip.Addr]():
-		s.Description = "An IPv4 or IPv6 address."
-	}
-	return s
-}
-
-// writeZero returns the JSON of t's zero value, or "" if it has none.
-func writeZero(t reflect.Type) string {
-	defer func() { _ = recover() }() // a zero value need not be usable
-	data, _ := jsonv2.Marshal(reflect.New(t).Interface(), codec.WriteAny)
-	return string(data)
+	return "object"
 }
 
 // enumMembers returns the JSON values that t's Enum method lists, if it has one.
@@ -151,12 +112,15 @@ func (r *reflector) enumMembers(t reflect.Type) []any {
 	if listed == nil {
 		return nil
 	}
+	if !r.hasCodecMethods(t) { // a method for the other direction must not be used
+		for i, member := range listed {
+			listed[i] = withoutMethods(member)
+		}
+	}
 	data, err := jsonv2.Marshal(listed, codec.WriteAny)
 	var members []any
 	if err == nil {
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.UseNumber()
-		err = decoder.Decode(&members)
+		err = unmarshalExactly(data, &members)
 	}
 	if err != nil {
 		r.fail("a member listed by the Enum method of %s cannot be written (%v); remove it", t, err)
@@ -164,15 +128,27 @@ func (r *reflector) enumMembers(t reflect.Type) []any {
 	return members
 }
 
-// callEnum returns the Go values that t's Enum method lists, if it has one.
+func withoutMethods(member any) any {
+	switch value := reflect.ValueOf(member); {
+	case value.Kind() == reflect.String:
+		return value.String()
+	case value.CanInt():
+		return value.Int()
+	case value.CanUint():
+		return value.Uint()
+	}
+	return member
+}
+
+// callEnum returns the Go values that t's Enum method lists, or else its constants, if it has any.
 func (r *reflector) callEnum(t reflect.Type) []any {
 	method := reflect.New(t).MethodByName("Enum")
 	if !method.IsValid() {
-		return nil
+		return r.constantsOf(t)
 	}
 	signature := method.Type()
 	if signature.NumIn() == 0 && signature.NumOut() == 1 && signature.Out(0) == reflect.PointerTo(t) {
-		return nil // protobuf's method of the same name
+		return r.constantsOf(t) // protobuf's method of the same name
 	}
 	if signature.NumIn() != 0 || signature.NumOut() != 1 || signature.Out(0) != reflect.SliceOf(t) {
 		r.fail("the Enum method of %s must be func() []%s", t, t.Name())

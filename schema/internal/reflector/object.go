@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/invopop/jsonschema"
 
@@ -14,14 +13,14 @@ import (
 )
 
 func (r *reflector) describeStruct(t reflect.Type) *jsonschema.Schema {
-	outer := r.field
+	outer, declared, ruled := r.field, r.declared, r.ruled
 	r.checkStructTags(t, map[reflect.Type]bool{})
 	object := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
 	for _, f := range codec.Fields(t) {
-		r.field = nameField(outer, f.Owner, f.Name)
+		r.field, r.declared, r.ruled = nameField(outer, f.Owner, f.Name), declarationOf(f, declared), r.governanceOf(t, f, ruled)
 		r.addField(object, t, f)
 	}
-	r.field = outer
+	r.field, r.declared, r.ruled = outer, declared, ruled
 	return object
 }
 
@@ -41,16 +40,23 @@ func (r *reflector) addField(object *jsonschema.Schema, parent reflect.Type, f c
 		}
 		return
 	}
+	if r.Input && r.ruled.huma && f.Tag.Get("hidden") == "true" {
+		return
+	}
 	r.checkEmbeddedPointers(f)
-	s, nullable := r.describeField(parent, f, keywords)
+	s, nullable, said := r.describeField(parent, f, keywords)
 
 	optional := f.Omittable() || f.ViaPointer()
 	if r.Input {
-		optional = optional || f.Type.Kind() == reflect.Pointer || nullable || s.Default != nil
-		optional = optional && !has(keywords, "required")
+		optional = said == mayBeAbsent || said == unsaid && (optional || f.Type.Kind() == reflect.Pointer || nullable)
+		optional = (optional || s.Default != nil) && !has(keywords, "required")
 		if optional && f.Type.Kind() == reflect.Struct && !nullable && !f.ViaPointer() && fillsItself(s) {
 			s.Default = map[string]any{} // so that the defaults inside apply
 		}
+	}
+	if r.Input && r.ruled.huma {
+		addHumaDependents(object, f)
+		nullable = nullable || humaAllowsNull(s, f)
 	}
 	if nullable || has(keywords, "nullable") {
 		s = orNull(s)
@@ -73,27 +79,32 @@ func (r *reflector) checkEmbeddedPointers(f codec.Field) {
 }
 
 // describeField returns the schema of a field's values other than null, with its tags applied.
-func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords []keyword) (s *jsonschema.Schema, nullable bool) {
+func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords []keyword) (s *jsonschema.Schema, nullable bool, said presence) {
 	t := f.Type
 	if aliases, ok := zeroAs[interface{ JSONSchemaProperty(string) any }](parent); ok {
 		if alias := aliases.JSONSchemaProperty(f.JSONName); alias != nil {
 			t = reflect.TypeOf(alias)
 		}
 	}
-	if f.Omittable() && t.Kind() == reflect.Pointer {
+	if _, isConverted := r.Custom.Conversions[t]; f.Omittable() && t.Kind() == reflect.Pointer && !isConverted && r.Described[t] == nil {
 		t = t.Elem() // a nil pointer is left out, never written as null
 	}
+	ruled := r.ruled
+	r.ruled.unreached = r.ruled.validator != "" && !r.validatorReaches(f)
 	s, nullable = r.describeNonNull(t)
+	r.ruled = ruled
 	if f.Has("string") {
 		r.quoteField(s, f, keywords)
 	}
+	if comment := r.commentsOn(r.declared.owner).Fields[r.declared.path]; comment != "" {
+		s.Description = comment
+	}
+	said = r.applyLibraries(s, f, keywords)
 	r.applyKeywords(s, codec.ValueType(t), keywords)
 	r.applyExtras(s, f.Tag.Get("jsonschema_extras"))
 	s.Description = cmp.Or(f.Tag.Get("description"), f.Tag.Get("jsonschema_description"), s.Description)
-	if holdsDuration(t) {
-		s.Description = strings.TrimSpace(s.Description + " In nanoseconds: 1 second is 1000000000.")
-	}
-	return s, nullable
+	s.Description = joinSentences(s.Description, r.noteOn(t))
+	return s, nullable, said
 }
 
 // noteField keeps the Go facts of a field beside its struct's schema.
@@ -135,7 +146,7 @@ func (r *reflector) quoteField(s *jsonschema.Schema, f codec.Field, keywords []k
 		t = t.Elem()
 	}
 	scalar := codec.IsInteger(t) || codec.IsFloat(t) || t.Kind() == reflect.Bool
-	if !scalar || r.hasCodecMethods(t) {
+	if inner, _ := r.standIn(t); !scalar || inner != nil || r.hasCodecMethods(t) {
 		r.fail(`json:",string" quotes only a number or a boolean, not %s; remove it`, f.Type)
 	}
 	for _, k := range keywords {
@@ -157,15 +168,4 @@ func fillsItself(s *jsonschema.Schema) bool {
 		}
 	}
 	return false
-}
-
-func holdsDuration(t reflect.Type) bool {
-	for range codec.MaxIndirections {
-		t = codec.ValueType(t)
-		if kind := t.Kind(); kind != reflect.Slice && kind != reflect.Array && kind != reflect.Map {
-			break
-		}
-		t = t.Elem()
-	}
-	return t == reflect.TypeFor[time.Duration]()
 }

@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/pattern"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -20,6 +22,13 @@ import (
 type Config struct {
 	// Input asks for the schema of the JSON that is read, and not of the JSON that is written.
 	Input bool
+	// Described has the JSON Schemas that rules give to types.
+	Described map[reflect.Type][]byte
+	Custom    codec.Custom
+	// Tags names the other libraries whose tags are read.
+	Tags []string
+	// Comments is nil if the source is not consulted.
+	Comments func(reflect.Type) Comments
 }
 
 // A Reflection is the shape of a type, with what else was learnt of it.
@@ -28,8 +37,8 @@ type Reflection struct {
 	// Secrets has the JSON name of each field that is tagged secret.
 	Secrets  []string
 	Warnings []string
-	// GoNames has the name, as in Order.Limit, of each field with a default.
-	GoNames map[*shape.Shape]string
+	// GoNames has the name, as in Order.Limit, of each field with a default, by its shape's pointer.
+	GoNames map[string]string
 	// Handwritten reports that a method or a tag has put in parts that were not checked,
 	// so the schema may not be valid.
 	Handwritten bool
@@ -41,6 +50,12 @@ type reflector struct {
 	Reflection
 	// field names the Go field that is being described, for errors and warnings.
 	field string
+	// declared and ruled say more of that field: where its comment is, and whose tags rule it.
+	declared declaration
+	ruled    governance
+	// skipped lists the rules of other libraries that the schema leaves out.
+	skipped []string
+	depth   int
 	// open holds the named types that are being described, one within another. One that is
 	// met again is recursive, and gets a name in definitionNames.
 	open            map[reflect.Type]bool
@@ -75,6 +90,7 @@ func Reflect(t reflect.Type, config Config) (*Reflection, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t, err)
 	}
+	r.warnOfSkippedRules()
 	r.attachFacts(root, r.Shape, map[*shape.Shape]bool{})
 	return new(r.Reflection), nil // a copy, so that the rest of the reflector can be freed
 }
@@ -98,6 +114,13 @@ func (r *reflector) describeRoot(t reflect.Type) (root *jsonschema.Schema, err e
 		maps.Copy(root.Definitions, described.Definitions)
 	}
 	return root, nil
+}
+
+// warn notes something about the current field that its programmer would want to know.
+func (r *reflector) warn(format string, args ...any) {
+	if warning := r.field + ": " + fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
 }
 
 // fail abandons the reflection, and Reflect returns the message.

@@ -1,7 +1,6 @@
 package reflector
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -72,13 +71,12 @@ func (r *reflector) checkKeys(f reflect.StructField, keys []string) {
 		switch {
 		case key == "secret" && f.Tag.Get(key) != "true":
 			r.fail(`write secret:"true", or remove the tag`)
-		case key == "json" || slices.Contains(ownTags, key):
+		case key == "json" || slices.Contains(ownTags, key) || r.readsTag(key):
 		case strings.EqualFold(key, "json"):
 			r.fail("unknown tag %q; did you mean \"json\"?", key)
 		case isKeyword || slices.Contains(foreignRules, key):
-			warning := fmt.Sprintf("%s: the %s tag is not enforced or shown to agents; say it in the jsonschema or description tag", r.field, key)
-			if r.Input && !slices.Contains(r.Warnings, warning) {
-				r.Warnings = append(r.Warnings, warning)
+			if r.Input {
+				r.warn("the %s tag is not enforced or shown to agents; say it in the jsonschema or description tag, or read that library's tags with WithTags", key)
 			}
 		default:
 			r.checkSpelling(key)

@@ -23,22 +23,27 @@ func (r *reflector) describe(t reflect.Type) *jsonschema.Schema {
 	return s
 }
 
-// describeNonNull looks through pointers and Nullable, and reports whether they allow null.
+// maxDepth ends the description of a type that a conversion has made contain itself.
+const maxDepth = 500
+
+// describeNonNull looks through pointers, conversions and wrappers, and reports whether they allow null.
 func (r *reflector) describeNonNull(t reflect.Type) (s *jsonschema.Schema, nullable bool) {
-	for range codec.MaxIndirections {
-		switch elem := codec.NullableElem(t); {
-		case t.Kind() == reflect.Pointer:
-			t, nullable = t.Elem(), nullable || !r.Input
-		case elem != nil:
-			t, nullable = elem, true
-		case embedsNullable(t):
-			r.fail("%s embeds schema.Nullable, which hides its other fields; give the field a name", t)
-		default:
-			return r.describeOnce(t), nullable
-		}
+	r.depth++
+	defer func() { r.depth-- }()
+	if r.depth > maxDepth {
+		r.fail("%s only ever points to itself; give it a value to hold", t)
 	}
-	r.fail("%s only ever points to itself; give it a value to hold", t)
-	return nil, false
+	if inner, addsNull := r.standIn(t); inner != nil {
+		s, nullable = r.describeNonNull(inner)
+		return s, nullable || addsNull
+	}
+	if embedsNullable(t) && r.Described[t] == nil {
+		r.fail("%s embeds schema.Nullable, which hides its other fields; give the field a name", t)
+	}
+	if s := r.describeWrapper(t); s != nil {
+		return s, true
+	}
+	return r.describeOnce(t), r.Custom.Unions[t] != nil && !r.Input
 }
 
 func embedsNullable(t reflect.Type) bool {
@@ -91,6 +96,12 @@ func (r *reflector) newDefinitionName(t reflect.Type) string {
 }
 
 func (r *reflector) describeValue(t reflect.Type) *jsonschema.Schema {
+	if document := r.Described[t]; document != nil {
+		return r.describeAsTold(t, document)
+	}
+	if union := r.Custom.Unions[t]; union != nil {
+		return r.describeUnion(t, union)
+	}
 	s := r.describeByMethods(t)
 	if s == nil {
 		s = r.describeByKind(t)
@@ -125,14 +136,34 @@ func (r *reflector) describeByKind(t reflect.Type) *jsonschema.Schema {
 	case kind == reflect.Map:
 		return &jsonschema.Schema{Type: "object", AdditionalProperties: r.describe(t.Elem()), PropertyNames: r.describeKey(t.Key())}
 	case kind == reflect.Struct:
+		r.warnOfOddStruct(t)
 		return r.describeStruct(t)
 	case kind == reflect.Interface && (t.NumMethod() == 0 || !r.Input):
+		if t == reflect.TypeFor[error]() {
+			r.warn("most errors are written as {}; return the error from the handler, or use a string")
+		}
 		return r.heldBy(t, anyValue())
 	case kind == reflect.Interface:
-		r.fail("JSON cannot be read into the interface %s; use a concrete type", t)
+		r.fail("JSON cannot be read into the interface %s; use a concrete type, or list its implementations with schema.Union", t)
 	}
 	r.fail("%s has no JSON form; use another type, or tag the field json:\"-\"", t)
 	return nil
+}
+
+// warnOfOddStruct is for a struct whose JSON is true to encoding/json, and hardly what was meant.
+func (r *reflector) warnOfOddStruct(t reflect.Type) {
+	if codec.SQLNullElem(t) != nil {
+		r.warn("%s travels as an object with a Valid field; schema.PlainNulls makes it a plain value or null", t)
+	}
+	isWholeInput := r.Input && r.declared.path == ""
+	if isWholeInput || len(codec.Fields(t)) > 0 {
+		return
+	}
+	for f := range t.Fields() {
+		if !f.IsExported() && f.Type.Size() > 0 {
+			r.warn("%s has no exported fields, so its JSON is always {}; use another type, or convert it with schema.Convert", t)
+		}
+	}
 }
 
 // describeInteger leaves out the bounds of 64 bits, which would only be noise to a model.
@@ -153,6 +184,12 @@ func (r *reflector) describeKey(t reflect.Type) *jsonschema.Schema {
 	const notAKey = "%s cannot be a JSON key; use a string, an integer or a type with text methods"
 	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface {
 		r.fail(notAKey, t)
+	}
+	if inner, _ := r.standIn(t); inner != nil {
+		if inner.Kind() != reflect.String {
+			r.fail("%s travels as %s, which cannot be a JSON key; convert it to a string", t, inner)
+		}
+		return r.describeKey(inner)
 	}
 	if t.Kind() == reflect.String && codec.WritesText(t) && (!r.Input || !codec.ReadsText(t)) {
 		return r.describeRawKey(t)
@@ -207,8 +244,11 @@ const anyDescription = "Any JSON value."
 func anyValue() *jsonschema.Schema { return &jsonschema.Schema{Description: anyDescription} }
 
 func orNull(s *jsonschema.Schema) *jsonschema.Schema {
+	if withoutNull(s) != s && s.Type == "" {
+		return s
+	}
 	outer := &jsonschema.Schema{Title: s.Title, Description: s.Description}
-	if s.Type != "" || s.Ref != "" {
+	if s.Type != "" || s.Ref != "" || s.AnyOf != nil && s.AnyOf[0].Properties != nil {
 		s.Title, s.Description = "", ""
 	}
 	outer.Default, s.Default = s.Default, nil

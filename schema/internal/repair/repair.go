@@ -87,7 +87,7 @@ func (p *pass) note(what string) {
 func (p *pass) value(text *scan.Text, at int, place *outline.Place) int {
 	switch first := text.Byte(at); {
 	case place != nil && first == '{':
-		return p.object(text, at, place)
+		return p.object(text, at, place.Select(text, at))
 	case place != nil && first == '[':
 		return p.array(text, at, place)
 	}

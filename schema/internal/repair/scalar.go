@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/decimal"
 	"github.com/gowebmcp/sdk/schema/internal/outline"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
@@ -107,8 +108,10 @@ func (p *pass) toString(value []byte, place *outline.Place) bool {
 	if !scan.IsNumber(value[0]) {
 		return quoted && place.Holder.Type.Kind() == reflect.Bool && p.writeString("read the boolean as a string", string(value))
 	}
-	// A browser has already rounded a longer number, and dropped the zero of 1.10.
-	return (quoted || isSafeInteger(value)) && p.writeString("read the number as a string", string(value))
+	// A browser has already rounded a longer number, and dropped the zero of 1.10, which
+	// matters to text but not to a number that merely travels as text.
+	isNumber := quoted || place.Holder != nil && place.Holder.ReadsItself && codec.IsDecimal(place.Holder.Type)
+	return (isNumber || isSafeInteger(value)) && p.writeString("read the number as a string", string(value))
 }
 
 func isSafeInteger(number []byte) bool {

@@ -1,0 +1,139 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/internal/fields"
+	"github.com/gowebmcp/sdk/schema/internal/reflector"
+)
+
+// A Rule says from outside what a type's own tags and methods do not, which is how a type
+// from another package is fitted. Pass rules to [NewInputWith] and [NewOutputWith], which
+// report any mistake in them. Of two rules that disagree, the later wins.
+type Rule struct{ apply func(*ruleSet) error }
+
+// A ruleSet is what some rules add up to.
+type ruleSet struct {
+	reflector.Config
+	edits []fields.Edit
+}
+
+func collect(rules []Rule, input bool) (*ruleSet, error) {
+	set := &ruleSet{Config: reflector.Config{Input: input}}
+	for _, rule := range rules {
+		if rule.apply == nil {
+			continue
+		}
+		if err := rule.apply(set); err != nil {
+			return nil, fmt.Errorf("schema: %w", err)
+		}
+	}
+	return set, nil
+}
+
+// Describe gives T a JSON Schema, wherever it appears. T is still read and written by its own
+// methods, so the schema must be true of those. Unless T is the whole value, it may have no $ref.
+//
+//	schema.Describe[geo.Point](`{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2}`)
+func Describe[T any](jsonSchema string) Rule {
+	return Rule{func(set *ruleSet) error {
+		t := reflect.TypeFor[T]()
+		if err := verifyDocument([]byte(jsonSchema)); err != nil {
+			return fmt.Errorf("Describe[%s]: %w", t, err)
+		}
+		set.Described = with(set.Described, t, []byte(jsonSchema))
+		return nil
+	}}
+}
+
+// Convert makes every T travel as a U, with U's schema. An error from the function from is
+// shown to the sender as a fault of that value. A type that is only ever read may have a
+// nil to, and one that is only ever written a nil from.
+//
+//	schema.Convert(func(u url.URL) (string, error) { return u.String(), nil }, parseURL)
+func Convert[T, U any](to func(T) (U, error), from func(U) (T, error)) Rule {
+	return Rule{func(set *ruleSet) error {
+		t := reflect.TypeFor[T]()
+		if t == reflect.TypeFor[U]() {
+			return fmt.Errorf("Convert: %s cannot travel as itself; convert it to another type", t)
+		}
+		set.Custom.Conversions = with(set.Custom.Conversions, t, codec.NewConversion(to, from))
+		return nil
+	}}
+}
+
+// PlainNulls makes sql.NullString and its kin travel as their value or null, and not as an
+// object with a Valid field. It covers sql.Null[T], and the Null types that sqlc writes for enums.
+func PlainNulls() Rule {
+	return Rule{func(set *ruleSet) error {
+		set.Custom.PlainNulls = true
+		return nil
+	}}
+}
+
+// Union lets the interface I hold any of the given structs. In JSON, each is an object with
+// one more field, named tag, whose value is its key in members. A member that is given as a
+// pointer is decoded as one.
+//
+//	schema.Union("kind", map[string]Shape{"circle": Circle{}, "square": Square{}})
+func Union[I any](tag string, members map[string]I) Rule {
+	return Rule{func(set *ruleSet) error {
+		union, err := codec.NewUnion(tag, members)
+		if err != nil {
+			return fmt.Errorf("Union[%s]: %w", reflect.TypeFor[I](), err)
+		}
+		set.Custom.Unions = with(set.Custom.Unions, reflect.TypeFor[I](), union)
+		return nil
+	}}
+}
+
+// Tags reads the struct tags of other libraries, with the meaning that each gives them:
+// "validate" for go-playground/validator, "binding" for gin, and "huma".
+func Tags(names ...string) Rule {
+	return Rule{func(set *ruleSet) error {
+		for _, name := range names {
+			if !slices.Contains([]string{"validate", "binding", "huma"}, name) {
+				return fmt.Errorf(`the tags %q are not known; use "validate", "binding" or "huma"`, name)
+			}
+		}
+		set.Tags = append(set.Tags, names...)
+		return nil
+	}}
+}
+
+// Comments are what a type's source says, and reflection cannot see.
+type Comments struct {
+	// Doc is the type's doc comment.
+	Doc string
+	// Fields has the comment of each field by its Go name. A field of a struct that is
+	// declared in place is named from the outer one, as in Body.Title.
+	Fields map[string]string
+	// Enum has the value of each constant of a string or integer type, in source order.
+	Enum []string
+	// Legend names the constants of an integer type, as in "1 = Low, 2 = High".
+	Legend string
+}
+
+// FromComments takes descriptions and enums from lookup, where no tag or method gives them.
+// The command webmcp-gen -comments writes such a function for a registry.
+func FromComments(lookup func(reflect.Type) Comments) Rule {
+	return Rule{func(set *ruleSet) error {
+		if lookup == nil {
+			return errors.New("FromComments: the function is nil")
+		}
+		set.Comments = func(t reflect.Type) reflector.Comments { return reflector.Comments(lookup(t)) }
+		return nil
+	}}
+}
+
+func with[V any](m map[reflect.Type]V, t reflect.Type, value V) map[reflect.Type]V {
+	if m == nil {
+		m = map[reflect.Type]V{}
+	}
+	m[t] = value
+	return m
+}
