@@ -14,7 +14,7 @@ import (
 // These tags go on the embedded field:
 //
 //	name         required: 1 to 128 of A-Z a-z 0-9 _ . -
-//	description  required: what the tool does, written for a model
+//	description  what the tool does, written for a model; with webmcp-gen -comments, the type's doc comment will do
 //	title        a name for people
 //	hints        any of readonly, untrusted, consequential, debugging
 //	scope        offered while any of these scopes is active; without it, always
@@ -82,8 +82,6 @@ func readToolTags(tag reflect.StructTag) (ManifestTool, error) {
 		err = errors.New(`a form has no confirmation dialog; use form:"review" and remove the confirm tag`)
 	case info.Form != "" && len(info.Scopes) > 0:
 		err = errors.New("a form's tool is offered while the form is in the page; remove the scope tag")
-	default:
-		err = info.check()
 	}
 	return info, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/gowebmcp/sdk/schema"
@@ -18,7 +19,7 @@ import (
 //
 // A bad declaration panics, naming the type, the field and the remedy.
 func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, error), options ...ToolOption) {
-	t, input, output := reflectTool[In, Out](r)
+	t, input, output := reflectTool[In, Out](r, options)
 	if handler == nil {
 		must(t.declaredBy, errors.New("the handler is nil; pass a function, or use HandlePage"))
 	}
@@ -29,20 +30,20 @@ func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, er
 		}
 		return encode(ctx, output, out)
 	})
-	must(t.declaredBy, r.add(t, options))
+	must(t.declaredBy, r.add(t))
 }
 
 // HandlePage adds a tool that the page implements, with the generated function
 // implement. Each call is first authorised, checked and traced on the server, whose
 // result is the checked input; the page's function then makes an Out from that.
 func HandlePage[In, Out any](r *Registry, options ...ToolOption) {
-	t, input, _ := reflectTool[In, Out](r)
+	t, input, _ := reflectTool[In, Out](r, options)
 	if t.Form != "" {
 		must(t.declaredBy, errors.New("a form posts to the server; use Handle, or remove the form tag"))
 	}
 	t.Page = true
 	t.decode = bind(input, func(_ context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return in.JSON, nil })
-	must(t.declaredBy, r.add(t, options))
+	must(t.declaredBy, r.add(t))
 }
 
 // HandleJSON adds a tool that is defined at run time. The handler receives the
@@ -50,9 +51,10 @@ func HandlePage[In, Out any](r *Registry, options ...ToolOption) {
 // JSON. As a definition is data, a bad one is an error and not a panic.
 func HandleJSON(r *Registry, def Definition, handler func(context.Context, json.RawMessage) (any, error), options ...ToolOption) error {
 	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: fmt.Sprintf("definition %q", def.Name), hasOpenResult: true}
+	r.configure(t, options)
 	err := r.compileTool(t, handler)
 	if err == nil {
-		err = r.add(t, options)
+		err = r.add(t)
 	}
 	if err != nil {
 		return fmt.Errorf("webmcp: %s: %w", t.declaredBy, err)
@@ -78,13 +80,13 @@ func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMe
 	if len(t.InputSchema) == 0 {
 		t.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
 	}
-	input, err := schema.Compile(t.InputSchema, r.input)
+	input, err := schema.NewInputWith[json.RawMessage](r.input, withSchema[json.RawMessage](t.InputSchema, t.inputRules)...)
 	if err != nil {
 		return fmt.Errorf("InputSchema: %w", err)
 	}
-	var output side = anyOutput()
-	if len(t.OutputSchema) > 0 {
-		output, err = schema.Compile(t.OutputSchema, r.input)
+	output := anyOutput()
+	if len(t.OutputSchema) > 0 || len(t.resultRules) > 0 {
+		output, err = schema.NewOutputWith[any](withSchema[any](t.OutputSchema, t.resultRules)...)
 	}
 	if err != nil {
 		return fmt.Errorf("OutputSchema: %w", err)
@@ -97,28 +99,57 @@ func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMe
 		if err != nil {
 			return nil, err
 		}
-		return encode(ctx, anyOutput(), out)
+		return encode(ctx, output, out)
 	})
 	return nil
 }
 
-// reflectTool makes a tool from its types, all but the handler. It panics on a bad declaration.
-func reflectTool[In, Out any](r *Registry) (*tool, *schema.Input[In], *schema.Output[Out]) {
-	name := reflect.TypeFor[In]().String()
-	info, err := declare(reflect.TypeFor[In]())
-	must(name, err)
-	input, err := schema.NewInput[In](r.input)
-	must(name, err)
-	output, err := schema.NewOutput[Out]()
-	must(name+"'s result", err)
-	t := &tool{ManifestTool: info, declaredBy: name, hasOpenResult: mask.HoldsInterface(reflect.TypeFor[Out]())}
-	t.ScopeFields, err = scopeFields(reflect.TypeFor[In](), input.Shape())
-	must(name, err)
-	must(name, r.describe(t, input, output))
-	for _, warning := range input.Warnings() {
-		r.log().Warn("webmcp: "+warning, "tool", t.Name)
+// withSchema adds a rule that gives T a definition's schema, if there is one.
+func withSchema[T any](document json.RawMessage, rules []schema.Rule) []schema.Rule {
+	if len(document) == 0 {
+		return rules
 	}
+	return append(slices.Clip(rules), schema.Describe[T](string(document)))
+}
+
+// reflectTool makes a tool from its types, all but the handler. It panics on a bad declaration.
+func reflectTool[In, Out any](r *Registry, options []ToolOption) (*tool, *schema.Input[In], *schema.Output[Out]) {
+	t := r.declareTool(reflect.TypeFor[In](), options)
+	input, err := schema.NewInputWith[In](r.input, t.inputRules...)
+	must(t.declaredBy, err)
+	output, err := schema.NewOutputWith[Out](t.resultRules...)
+	must(t.declaredBy+"'s result", err)
+	t.hasOpenResult = mask.HoldsInterface(reflect.TypeFor[Out]())
+	t.ScopeFields, err = scopeFields(reflect.TypeFor[In](), input.Shape())
+	must(t.declaredBy, err)
+	must(t.declaredBy, r.describe(t, input, output))
 	return t, input, output
+}
+
+// declareTool starts a tool from what its type's tags and comment say, and its options.
+func (r *Registry) declareTool(input reflect.Type, options []ToolOption) *tool {
+	info, err := declare(input)
+	must(input.String(), err)
+	t := &tool{ManifestTool: info, declaredBy: input.String()}
+	if t.Description == "" {
+		t.Description = commentsOf(input).Doc
+	}
+	r.configure(t, options)
+	if err := t.check(); err != nil {
+		if t.Description == "" && t.Name != "" {
+			err = fmt.Errorf("%w. To use the type's doc comment, run webmcp-gen -comments and build with the file that it writes", err)
+		}
+		must(t.declaredBy+": field Tool", err)
+	}
+	return t
+}
+
+// configure applies a tool's options, before its schemas are made.
+func (r *Registry) configure(t *tool, options []ToolOption) {
+	t.inputRules, t.resultRules = r.typeRules(), r.typeRules()
+	for _, option := range options {
+		option(t)
+	}
 }
 
 func must(declaredBy string, err error) {

@@ -25,6 +25,7 @@ type Registry struct {
 
 	// Options set these, and nothing changes them after New.
 	input          schema.Options
+	rules          []schema.Rule
 	maxResultBytes int
 	logger         *slog.Logger
 	middleware     []Middleware
@@ -84,10 +85,7 @@ func (r *Registry) Wait(ctx context.Context) error {
 	return nil
 }
 
-func (r *Registry) add(t *tool, options []ToolOption) error {
-	for _, option := range options {
-		option(t)
-	}
+func (r *Registry) add(t *tool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if other := r.lookup(t.Name); other != nil {

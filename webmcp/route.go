@@ -27,7 +27,7 @@ import (
 // string. Any other becomes an [*Error]: the text of a 4xx reaches the agent, that
 // of a 5xx only the log.
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
-	t, input, output := reflectTool[In, Out](r)
+	t, input, output := reflectTool[In, Out](r, options)
 	mapping, err := route.Parse(pattern, t.input)
 	must(t.declaredBy, err)
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) {
@@ -50,7 +50,7 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 		}
 		return encode(ctx, output, out)
 	})
-	must(t.declaredBy, r.add(t, options))
+	must(t.declaredBy, r.add(t))
 }
 
 var routeCodes = map[int]Code{

@@ -25,6 +25,9 @@ type tool struct {
 	// hasOpenResult reports that a result may hold values of types that no schema describes.
 	hasOpenResult bool
 
+	// inputRules and resultRules are the registry's rules, and then the tool's own.
+	inputRules, resultRules []schema.Rule
+
 	authorize []func(context.Context) error
 	timeout   time.Duration
 	// decode checks an input and binds it to the handler. Any error is a *schema.Error.
@@ -52,6 +55,7 @@ type side interface {
 	Schema() json.RawMessage
 	Shape() *shape.Shape
 	Secrets() []string
+	Warnings() []string
 }
 
 // describe fills in what follows from the tool's schemas.
@@ -71,6 +75,10 @@ func (r *Registry) describe(t *tool, input, output side) error {
 	t.Secrets = slices.Concat(input.Secrets(), output.Secrets())
 	slices.Sort(t.Secrets)
 	t.Secrets = slices.Compact(t.Secrets)
+
+	for _, warning := range slices.Concat(input.Warnings(), output.Warnings()) {
+		r.log().Warn("webmcp: "+warning, "tool", t.Name)
+	}
 
 	t.versions = sync.OnceValue(func() versions { return versionsOf(t.input, whole) })
 	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })

@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/gowebmcp/sdk/internal/mcpclient"
+	"github.com/gowebmcp/sdk/examples/internal/mcpclient"
 	"github.com/gowebmcp/sdk/webmcp/mcpserver"
 )
 

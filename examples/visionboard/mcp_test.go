@@ -6,8 +6,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/gowebmcp/sdk/examples/internal/mcpclient"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
-	"github.com/gowebmcp/sdk/internal/mcpclient"
 	"github.com/gowebmcp/sdk/webmcp/mcpserver"
 )
 

@@ -8,14 +8,19 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 	"testing"
 )
 
 //go:embed client.mjs
 var script string
 
-// packages is where npm installs the client, as seen from a test two folders deep.
-const packages = "../../.ci"
+// packagesFolder returns where npm installs the client.
+func packagesFolder() string {
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(thisFile), "../../../.ci")
+}
 
 // A Session is what the client returned, as JSON.
 type Session struct {
@@ -29,6 +34,7 @@ type Session struct {
 // input. The test fails if the client throws.
 func Run(t testing.TB, url string, calls ...[2]string) Session {
 	t.Helper()
+	packages := packagesFolder()
 	if _, err := os.Stat(packages + "/node_modules/@modelcontextprotocol/sdk"); err != nil {
 		t.Skip("needs Node and npm packages: run npm ci in .ci")
 	}

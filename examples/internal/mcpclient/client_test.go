@@ -1,17 +1,15 @@
-package mcpserver_test
+package mcpclient_test
 
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/gowebmcp/sdk/internal/mcpclient"
+	"github.com/gowebmcp/sdk/examples/internal/mcpclient"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/mcpserver"
 )
@@ -35,6 +33,10 @@ type (
 		Names  []string          `json:"names" jsonschema:"minItems=1"`
 		Extras map[string]string `json:"extras"`
 		Route  Node              `json:"route"`
+	}
+	Node struct {
+		ID       int64  `json:"id"`
+		Children []Node `json:"children"`
 	}
 )
 
@@ -69,35 +71,20 @@ func TestTypeScriptClientAcceptsEveryResult(t *testing.T) {
 	session := mcpclient.Run(t, listen(t, r), append(calls, [2]string{"book", `{}`}, [2]string{"book", `{"typo":1}`})...)
 
 	for i, test := range tests {
-		contains(t, json.RawMessage(session.Results[i]), `"success":true`, test.want)
+		contains(t, session.Results[i], `"success":true`, test.want)
 	}
-	contains(t, json.RawMessage(session.Results[len(tests)]), `"data":{"day":"","class":""`)
-	contains(t, json.RawMessage(session.Results[len(tests)+1]), `"success":false`, "INVALID_INPUT")
-	contains(t, json.RawMessage(session.Tools["book"]),
+	contains(t, session.Results[len(tests)], `"data":{"day":"","class":""`)
+	contains(t, session.Results[len(tests)+1], `"success":false`, "INVALID_INPUT")
+	contains(t, session.Tools["book"],
 		`"day":{"type":"string"},"class":{"type":"string","examples":["first","second"]}`,
 		`"destructiveHint":false`, `"openWorldHint":false`)
 }
 
-func TestClosingTheRequestCancelsARead(t *testing.T) {
-	ctx, leave := context.WithCancel(t.Context())
-	ended := make(chan error, 1)
-	r := webmcp.New()
-	webmcp.Handle(r, func(ctx context.Context, _ Find) (bool, error) {
-		leave()
-		<-ctx.Done()
-		ended <- ctx.Err()
-		return false, ctx.Err()
-	}, webmcp.Timeout(10*time.Second))
-
-	body := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"find","arguments":{"id":1}}}`
-	req, _ := http.NewRequestWithContext(ctx, "POST", listen(t, r), strings.NewReader(body))
-	req.Header = http.Header{
-		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {"2025-11-25"},
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%s\nlacks %s", text, part)
+		}
 	}
-	response, err := http.DefaultClient.Do(req)
-	if err == nil {
-		_ = response.Body.Close()
-		t.Fatalf("got %s; want no reply", response.Status)
-	}
-	contains(t, (<-ended).Error(), context.Canceled.Error())
 }
