@@ -40,7 +40,7 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 		if r.refuseCrossOrigin(w, req) {
 			return
 		}
-		req.Body = http.MaxBytesReader(w, req.Body, int64(r.input.MaxBytes))
+		req.Body = http.MaxBytesReader(w, req.Body, int64(r.inputOptions(t).MaxBytes))
 		call := callOf(req, tool)
 		scripted := call.Source != ""
 		call.Source = cmp.Or(call.Source, SourceHuman)
@@ -68,7 +68,7 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 
 // readForm fills in the call's input from its request, and its key if only the form has one.
 func (r *Registry) readForm(t *tool, call *Call) *Error {
-	values, err := form.Submitted(call.Request, int64(r.input.MaxBytes))
+	values, err := form.Submitted(call.Request, int64(r.inputOptions(t).MaxBytes))
 	if bad, ok := errors.AsType[form.EncodingError](err); ok {
 		return Errorf(CodeBadRequest, "The field %.60q is not UTF-8. Serve the form's page as UTF-8.", bad.Name)
 	}

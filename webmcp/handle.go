@@ -123,6 +123,10 @@ func reflectTool[In, Out any](r *Registry, options []ToolOption) (*tool, *schema
 	t.ScopeFields, err = scopeFields(reflect.TypeFor[In](), input.Shape())
 	must(t.declaredBy, err)
 	must(t.declaredBy, r.describe(t, input, output))
+	if t.inputFiles.Room() > 0 { // Only now is it known how large the input may be.
+		input, err = schema.NewInputWith[In](r.inputOptions(t), t.inputRules...)
+		must(t.declaredBy, err)
+	}
 	return t, input, output
 }
 

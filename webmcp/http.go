@@ -71,7 +71,7 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name stri
 		return
 	}
 	read := func(call *Call) (refusal *Error) {
-		call.Input, refusal = readJSON(w, req, r.input.MaxBytes)
+		call.Input, refusal = readJSON(w, req, r.inputOptions(r.lookup(name)).MaxBytes)
 		return refusal
 	}
 	writeResult(w, r.run(req.Context(), callOf(req, name), entry{read: read, outcomeOnly: outcomeOnly, page: pageViewOf(req)}))

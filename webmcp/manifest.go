@@ -27,6 +27,8 @@ type ManifestTool struct {
 	// out, and CallSchema, which is empty without them, has them.
 	ScopeFields []string        `json:"scopeFields,omitempty"`
 	CallSchema  json.RawMessage `json:"callSchema,omitempty"`
+	// TakesFiles reports that the input may hold a [File].
+	TakesFiles bool `json:"takesFiles,omitempty"`
 	// TimeoutMilliseconds is the tool's [Timeout], rounded up, or zero if it has none.
 	TimeoutMilliseconds int64 `json:"timeoutMs,omitempty"`
 }

@@ -125,11 +125,11 @@ const maxKeyBytes = 255
 
 // checkRequest refuses what is wrong with a call whatever its tool.
 func (r *Registry) checkRequest(c *activeCall) *Error {
-	switch {
+	switch limit := r.inputOptions(c.tool).MaxBytes; {
 	case c.unreadable != nil:
 		return c.unreadable
-	case len(c.Input) > r.input.MaxBytes:
-		return inputTooLarge(r.input.MaxBytes)
+	case len(c.Input) > limit:
+		return inputTooLarge(limit)
 	case len(c.IdempotencyKey) > maxKeyBytes:
 		return Errorf(CodeBadRequest, "The idempotency key is longer than the limit of %d bytes.", maxKeyBytes)
 	}
@@ -143,6 +143,9 @@ func (r *Registry) checkInput(c *activeCall) (invocation, *Error) {
 		return invocation{}, r.invalidInput(c, invalid)
 	}
 	c.masker.Learn(checked.input)
+	if faults := c.tool.inputFiles.Check(checked.input); len(faults) > 0 {
+		return invocation{}, r.invalidInput(c, &schema.Error{Faults: faults})
+	}
 	if len(r.traces) > 0 {
 		c.notes.update(func(n *notes) { n.checked, n.repairs = checked.input, checked.repairs })
 	}
@@ -194,8 +197,11 @@ func (r *Registry) settle(ctx context.Context, c *activeCall, checked invocation
 func (r *Registry) execute(ctx context.Context, c *activeCall, checked invocation) (result Result) {
 	defer r.rescue(c, &result)
 	data, err := checked.run(ctx)
+	if faults := c.tool.resultFiles.Check(data); len(faults) > 0 && !c.tool.Page {
+		err = unsendableError{fmt.Errorf("a file in the result breaks its tags: %w", faults[0])}
+	}
 	_, unsendable := errors.AsType[unsendableError](err)
-	switch limit := r.maxResultBytes; {
+	switch limit := r.maxResultBytes + c.tool.resultFiles.Room(); {
 	case unsendable && c.tool.writes():
 		return Result{Warning: "The call was done, but its result could not be encoded (ID " + r.report(c, err) + "). Do not repeat it."}
 	case unsendable:

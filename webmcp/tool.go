@@ -11,6 +11,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
@@ -21,7 +22,10 @@ type tool struct {
 	// declaredBy names the type or the definition, for messages to the programmer.
 	declaredBy string
 	// input describes the whole input, with the fields that a scope fills in.
-	input *shape.Shape
+	input  *shape.Shape
+	output *shape.Shape
+	// inputFiles and resultFiles are nil if the input or the result has no [File].
+	inputFiles, resultFiles *files.Limits
 	// hasOpenResult reports that a result may hold values of types that no schema describes.
 	hasOpenResult bool
 
@@ -60,17 +64,20 @@ type side interface {
 
 // describe fills in what follows from the tool's schemas.
 func (r *Registry) describe(t *tool, input, output side) error {
-	whole := input.Schema()
-	t.input = input.Shape()
+	t.input, t.output = input.Shape(), output.Shape()
 	if !slices.Equal(t.input.Types, []string{"object"}) {
 		return errors.New(`a tool's input must be of type "object"; put the value in a named field`)
+	}
+	whole, published, err := t.describeFiles(input.Schema())
+	if err != nil {
+		return err
 	}
 	t.InputSchema, t.OutputSchema = whole, output.Schema()
 	if len(t.ScopeFields) > 0 {
 		if len(t.Scopes) == 0 && t.Form == "" {
 			return fmt.Errorf("field Tool: the field %q comes from a scope, but the tool has none; add a scope tag", t.ScopeFields[0])
 		}
-		t.InputSchema, t.CallSchema = t.input.Without(t.ScopeFields...), whole
+		t.InputSchema, t.CallSchema = published.Without(t.ScopeFields...), whole
 	}
 	t.Secrets = slices.Concat(input.Secrets(), output.Secrets())
 	slices.Sort(t.Secrets)
@@ -82,8 +89,34 @@ func (r *Registry) describe(t *tool, input, output side) error {
 
 	t.versions = sync.OnceValue(func() versions { return versionsOf(t.input, whole) })
 	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })
-	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) { return schema.Compile(whole, r.input) })
+	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) { return schema.Compile(whole, r.inputOptions(t)) })
 	return nil
+}
+
+// describeFiles reads the limits of the tool's files, and returns the input's schema with
+// those limits told, as text and as a shape.
+func (t *tool) describeFiles(whole json.RawMessage) (_ json.RawMessage, _ *shape.Shape, err error) {
+	t.resultFiles, err = files.ReadLimits(t.output)
+	if err != nil {
+		return nil, nil, err
+	}
+	t.inputFiles, err = files.ReadLimits(t.input)
+	if t.inputFiles == nil {
+		return whole, t.input, err
+	}
+	t.TakesFiles = true
+	whole = t.inputFiles.Describe()
+	published, err := shape.Parse(whole)
+	return whole, published, err
+}
+
+// inputOptions returns the registry's options, with room for the tool's files. The tool may be nil.
+func (r *Registry) inputOptions(t *tool) schema.Options {
+	options := r.input
+	if t != nil {
+		options.MaxBytes += t.inputFiles.Room()
+	}
+	return options
 }
 
 // breaksSchema reports whether input is refused by rules that give the same answer every time.

@@ -1,22 +1,27 @@
 package webmcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
-// A Trace is the record of one call, refused or not. Secret fields are masked in it.
+// A Trace is the record of one call, refused or not. Secret fields are masked in it, and
+// each [File] has its size in the place of its content.
 type Trace struct {
 	Time   time.Time `json:"time"`
 	Tool   string    `json:"tool"`
 	Source Source    `json:"source,omitempty"`
 	Caller Caller    `json:"caller,omitzero"`
-	// Input is always valid JSON: the input as the handler got it. Where a secret may
-	// be out of place, in a refused input to a tool that has secrets or to an unknown
+	// Input is always valid JSON: the input as the handler got it. Where a secret or a file
+	// may be out of place, in a refused input to a tool that has either or to an unknown
 	// one, every value is masked. Text that is not JSON becomes a string, cut short.
 	// It is null if the call was refused before its input was read.
 	Input json.RawMessage `json:"input"`
@@ -70,11 +75,13 @@ func (r *Registry) trace(c *activeCall, start time.Time, result Result) {
 func tracedInput(c *activeCall, checked json.RawMessage) json.RawMessage {
 	text := c.Input
 	switch {
+	case checked != nil && c.tool.TakesFiles:
+		return c.masker.JSON(files.Replace(c.tool.input, checked, files.Summary))
 	case checked != nil:
 		return c.masker.JSON(checked)
 	case len(c.Input) == 0:
 		return json.RawMessage("null")
-	case c.tool == nil || c.masker.Active():
+	case c.tool == nil || c.tool.TakesFiles || c.masker.Active():
 		if outline := c.masker.Outline(c.Input); outline != nil {
 			return outline
 		}
@@ -88,10 +95,31 @@ func tracedInput(c *activeCall, checked json.RawMessage) json.RawMessage {
 
 func tracedResult(c *activeCall, result Result) Result {
 	result.Cookies = nil
+	switch t := c.tool; {
+	case t == nil:
+	case t.TakesFiles && result.Error != nil && len(result.Error.Faults) > 0:
+		result.Error = withoutQuotedValues(*result.Error)
+	case t.Page && t.TakesFiles: // its result on the server is its input
+		result.Data = files.Replace(t.input, result.Data, files.Summary)
+	case t.resultFiles != nil || t.hasOpenResult && bytes.Contains(result.Data, []byte(`"mediaType"`)):
+		result.Data = files.Replace(t.output, result.Data, files.Summary)
+	}
 	if result.Replayed && c.tool != nil && c.tool.hasOpenResult {
 		result.Data = c.masker.Outline(result.Data)
 	} else {
 		result.Data = c.masker.JSON(result.Data)
 	}
 	return result
+}
+
+// withoutQuotedValues drops the text that a fault quotes, which may be the start of a file
+// that was sent as a plain string.
+func withoutQuotedValues(e Error) *Error {
+	var shown schema.Error
+	for _, fault := range e.Faults {
+		fault.Message, _, _ = strings.Cut(fault.Message, `, got "`)
+		shown.Faults = append(shown.Faults, fault)
+	}
+	e.Faults, e.Message = shown.Faults, shown.Error()
+	return &e
 }
