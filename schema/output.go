@@ -23,6 +23,8 @@ type writer struct {
 	warnings []string
 	encoder  func() jsonv2.Options
 	pruner   *fields.Pruner
+	// decoder returns nil for a type that no rule applies to.
+	decoder func() jsonv2.Options
 }
 
 // NewOutput reflects the schema of the JSON that is written for T. It differs
@@ -53,6 +55,7 @@ func newWriter(t reflect.Type, rules []Rule) (*writer, error) {
 	return &writer{
 		root: declared.Shape, secrets: secretNames(declared.Reflection), warnings: declared.Warnings, pruner: declared.pruner,
 		encoder: sync.OnceValue(func() jsonv2.Options { return declared.custom.Writer(t) }),
+		decoder: sync.OnceValue(func() jsonv2.Options { return declared.custom.LaxReader(t) }),
 	}, nil
 }
 
@@ -62,6 +65,13 @@ func (w *writer) write(pointer any) (json.RawMessage, error) {
 		return nil, err
 	}
 	return w.pruner.Prune(data), nil
+}
+
+func (w *writer) read(data []byte, pointer any) error {
+	if options := w.decoder(); options != nil {
+		return jsonv2.Unmarshal(data, pointer, options)
+	}
+	return json.Unmarshal(data, pointer)
 }
 
 // Schema returns the JSON Schema.
@@ -81,4 +91,12 @@ func (out *Output[T]) Warnings() []string { return slices.Clone(out.writer.warni
 // agrees with the schema; rules on values, such as a maximum, are not checked.
 func (out *Output[T]) Encode(v T) (json.RawMessage, error) {
 	return out.writer.write(&v)
+}
+
+// Decode reads a T from JSON that another program wrote. Nothing is validated: it reads as
+// encoding/json does, except for the types that the rules convert.
+func (out *Output[T]) Decode(data []byte) (T, error) {
+	var value T
+	err := out.writer.read(data, &value)
+	return value, err
 }

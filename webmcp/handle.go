@@ -71,28 +71,12 @@ var anyOutput = sync.OnceValue(func() *schema.Output[any] {
 
 // compileTool completes a tool that has only its definition.
 func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMessage) (any, error)) error {
-	if err := t.check(); err != nil {
+	input, output, err := r.compileSchemas(t)
+	if err != nil {
 		return err
 	}
 	if handler == nil {
 		return errors.New("the handler is nil; pass a function")
-	}
-	if len(t.InputSchema) == 0 {
-		t.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
-	}
-	input, err := schema.NewInputWith[json.RawMessage](r.input, withSchema[json.RawMessage](t.InputSchema, t.inputRules)...)
-	if err != nil {
-		return fmt.Errorf("InputSchema: %w", err)
-	}
-	output := anyOutput()
-	if len(t.OutputSchema) > 0 || len(t.resultRules) > 0 {
-		output, err = schema.NewOutputWith[any](withSchema[any](t.OutputSchema, t.resultRules)...)
-	}
-	if err != nil {
-		return fmt.Errorf("OutputSchema: %w", err)
-	}
-	if err := r.describe(t, input, output); err != nil {
-		return fmt.Errorf("InputSchema: %w", err)
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
 		out, err := handler(ctx, in.JSON)
@@ -102,6 +86,31 @@ func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMe
 		return encode(ctx, output, out)
 	})
 	return nil
+}
+
+// compileSchemas checks a tool's definition, and makes its input and its output from that.
+func (r *Registry) compileSchemas(t *tool) (*schema.Input[json.RawMessage], *schema.Output[any], error) {
+	if err := t.check(); err != nil {
+		return nil, nil, err
+	}
+	if len(t.InputSchema) == 0 {
+		t.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
+	}
+	input, err := schema.NewInputWith[json.RawMessage](r.input, withSchema[json.RawMessage](t.InputSchema, t.inputRules)...)
+	if err != nil {
+		return nil, nil, fmt.Errorf("InputSchema: %w", err)
+	}
+	output := anyOutput()
+	if len(t.OutputSchema) > 0 || len(t.resultRules) > 0 {
+		output, err = schema.NewOutputWith[any](withSchema[any](t.OutputSchema, t.resultRules)...)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("OutputSchema: %w", err)
+	}
+	if err := r.describe(t, input, output); err != nil {
+		return nil, nil, fmt.Errorf("InputSchema: %w", err)
+	}
+	return input, output, nil
 }
 
 // withSchema adds a rule that gives T a definition's schema, if there is one.
@@ -132,13 +141,18 @@ func reflectTool[In, Out any](r *Registry, options []ToolOption) (*tool, *schema
 
 // declareTool starts a tool from what its type's tags and comment say, and its options.
 func (r *Registry) declareTool(input reflect.Type, options []ToolOption) *tool {
-	info, err := declare(input)
-	must(input.String(), err)
+	info, undeclared := declare(input)
 	t := &tool{ManifestTool: info, declaredBy: input.String()}
 	if t.Description == "" {
 		t.Description = commentsOf(input).Doc
 	}
 	r.configure(t, options)
+	if _, embedsTool := embeddedTool(input); embedsTool || t.Name == "" { // Define can stand in for the tags
+		must(t.declaredBy, undeclared)
+	}
+	if t.Form != "" && (t.Confirm || len(t.Scopes) > 0) {
+		must(t.declaredBy, errors.New("a form's tool has neither a confirmation dialog nor scopes; remove them from Define"))
+	}
 	if err := t.check(); err != nil {
 		if t.Description == "" && t.Name != "" {
 			err = fmt.Errorf("%w. To use the type's doc comment, run webmcp-gen -comments and build with the file that it writes", err)
@@ -175,6 +189,11 @@ func bind[In any](input *schema.Input[In], run func(context.Context, schema.Deco
 
 // An unsendableError means that the handler succeeded but its result is lost.
 type unsendableError struct{ error }
+
+// A resultWarning is returned beside a result that is a success, and becomes its Warning.
+type resultWarning string
+
+func (w resultWarning) Error() string { return string(w) }
 
 // encode writes a handler's result. Any error is an unsendableError.
 func encode[Out any](ctx context.Context, output *schema.Output[Out], out Out) (data json.RawMessage, err error) {

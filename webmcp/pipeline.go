@@ -197,6 +197,10 @@ func (r *Registry) settle(ctx context.Context, c *activeCall, checked invocation
 func (r *Registry) execute(ctx context.Context, c *activeCall, checked invocation) (result Result) {
 	defer r.rescue(c, &result)
 	data, err := checked.run(ctx)
+	warning, isWarning := errors.AsType[resultWarning](err)
+	if isWarning {
+		err = nil
+	}
 	if faults := c.tool.resultFiles.Check(data); len(faults) > 0 && !c.tool.Page {
 		err = unsendableError{fmt.Errorf("a file in the result breaks its tags: %w", faults[0])}
 	}
@@ -215,5 +219,5 @@ func (r *Registry) execute(ctx context.Context, c *activeCall, checked invocatio
 	case len(data) > limit:
 		return Result{Error: Errorf(CodeResultTooLarge, "The result is larger than the limit of %d bytes. Ask for less.", limit)}
 	}
-	return Result{Data: data}
+	return Result{Data: data, Warning: string(warning)}
 }

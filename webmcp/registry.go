@@ -3,6 +3,7 @@ package webmcp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -86,6 +87,9 @@ func (r *Registry) Wait(ctx context.Context) error {
 }
 
 func (r *Registry) add(t *tool) error {
+	if t.route != nil && !t.isRoute {
+		return errors.New("it has an option for a route, such as SendForm, but is not one; use HandleRoute, or remove the option")
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if other := r.lookup(t.Name); other != nil {

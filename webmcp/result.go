@@ -16,7 +16,8 @@ type Result struct {
 	Data  json.RawMessage
 	Error *Error
 	// Warning qualifies a success: a write was done, but its data is null because it
-	// could not be sent; or the tool runs in the page, and its input was only checked.
+	// could not be sent; or a route's reply did not fit the result; or the tool
+	// runs in the page, and its input was only checked.
 	Warning string
 	// Replayed reports that this is the stored result of an earlier call with the
 	// same idempotency key. It is not part of the JSON.

@@ -1,16 +1,15 @@
 package webmcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
-	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
@@ -23,66 +22,140 @@ import (
 //
 // A field named in braces goes into the path or the query, escaped; {name...} may
 // hold slashes. The others form a JSON body, or for GET, HEAD and DELETE join the
-// query. A 2xx response is decoded as JSON into Out, or taken as text if Out is a
-// string. Any other becomes an [*Error]: the text of a 4xx reaches the agent, that
-// of a 5xx only the log.
+// query. A field in braces after the path, as in "POST /books {book}", is the whole body.
+// A body that holds a [File] is sent as multipart/form-data.
+//
+// A 2xx response is decoded as JSON into Out, or taken as text if Out is a string; if it
+// does not fit Out, the result has a warning. Any other becomes an [*Error]: the message
+// of a 4xx reaches the agent, that of a 5xx only the log.
+//
+// For a route that takes a form, see [SendForm] and [AcceptRedirect].
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
 	t, input, output := reflectTool[In, Out](r, options)
-	mapping, err := route.Parse(pattern, t.input)
+	mapping, err := route.Parse(pattern, t.input, t.routeOptions())
 	must(t.declaredBy, err)
-	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) {
-		c := activeCallFrom(ctx)
-		req, err := mapping.Request(ctx, in.JSON, c.Request)
-		if err != nil {
-			return nil, err
-		}
-		response := recorder.New(8 * r.maxResultBytes) // Out may keep only a part of it
-		handler.ServeHTTP(response, req)
-		for _, cookie := range (&http.Response{Header: response.Header()}).Cookies() {
-			SetCookie(ctx, cookie)
-		}
-		if response.Status() >= 300 {
-			return nil, routeFailure(response, pattern, c.masker)
-		}
+	target := r.routeTool(t, mapping, handler)
+	target.read = func(ctx context.Context, reply route.Reply) (json.RawMessage, []string, error) {
 		var out Out
-		if err := route.Decode(response, &out); err != nil {
-			return nil, unsendableError{fmt.Errorf("reading the response of %s: %w", pattern, err)}
+		var missing []string
+		switch text, wantsText := any(&out).(*string); {
+		case wantsText && reply.Location != "":
+			*text, _, _ = strings.Cut(reply.Location, "?")
+		case wantsText && !reply.SaysJSON():
+			*text = string(reply.Body)
+		case len(reply.Body) == 0 || reply.IsUnwanted(target.options, output.Shape()):
+			missing = route.Missing(nil, output.Shape())
+		default:
+			decoded, err := output.Decode(reply.Body)
+			if err != nil {
+				return nil, nil, err
+			}
+			out, missing = decoded, route.Missing(reply.Body, output.Shape())
 		}
-		return encode(ctx, output, out)
+		data, err := encode(ctx, output, out)
+		return data, missing, err
+	}
+	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) {
+		return target.call(ctx, in.JSON)
 	})
 	must(t.declaredBy, r.add(t))
 }
 
-var routeCodes = map[int]Code{
-	http.StatusBadRequest:            CodeInvalidInput,
-	http.StatusUnauthorized:          CodeUnauthenticated,
-	http.StatusForbidden:             CodeForbidden,
-	http.StatusNotFound:              CodeNotFound,
-	http.StatusConflict:              CodeConflict,
-	http.StatusGone:                  CodeNotFound,
-	http.StatusPreconditionFailed:    CodeConflict,
-	http.StatusRequestEntityTooLarge: CodeInputTooLarge,
-	http.StatusUnprocessableEntity:   CodeInvalidInput,
-	http.StatusTooManyRequests:       CodeRateLimited,
-	http.StatusServiceUnavailable:    CodeUnavailable,
-	http.StatusGatewayTimeout:        CodeTimeout,
+func init() { route.HandleOperation = handleOperation }
+
+// handleOperation is to [HandleRoute] what [HandleJSON] is to [Handle]. Package openapi calls it.
+func handleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options []ToolOption) error {
+	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: "the operation " + op.Mapping.String()}
+	r.configure(t, options)
+	input, output, err := r.compileSchemas(t)
+	if err != nil {
+		return err
+	}
+	if err := op.Mapping.Apply(t.routeOptions(), t.input); err != nil {
+		return err
+	}
+	target := r.routeTool(t, op.Mapping, handler)
+	if op.OnlyRedirects && t.writes() && !target.options.AcceptsRedirect {
+		return errors.New("it answers only with a redirect; add webmcp.AcceptRedirect, which tells that from one to the sign-in page")
+	}
+	target.returnsLocation = op.OnlyRedirects
+	target.read = func(ctx context.Context, reply route.Reply) (json.RawMessage, []string, error) {
+		result, err := op.Result(reply)
+		if err != nil {
+			return nil, nil, err
+		}
+		data, err := encode[any](ctx, output, result)
+		return data, route.Missing(result, output.Shape()), err
+	}
+	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
+		return target.call(ctx, in.JSON)
+	})
+	return r.add(t)
 }
 
-// routeFailure words a response that is not a success. It masks text before cutting it,
-// or the cut could leave a part of a secret that is not recognised.
-func routeFailure(response *recorder.Response, pattern string, masker *mask.Masker) error {
-	status, code := response.Status(), routeCodes[response.Status()]
-	text := strings.TrimSpace(fmt.Sprintf("%.500s", masker.Text(string(response.Body))))
-	switch {
-	case status < 400:
-		// After a write this may mean success, as with a form, so it must not read as "nothing happened".
-		location, _, _ := strings.Cut(masker.Text(response.Header().Get("Location")), "?")
-		return Errorf(CodeUnauthenticated, "The site redirected to %.200s, which usually means that the person must sign in. Check the page before trying again.", location)
-	case status >= 500 && code == "" || status == http.StatusMethodNotAllowed:
-		return fmt.Errorf("%s answered %d: %s", pattern, status, text)
-	case status >= 500 || text == "" || strings.HasPrefix(text, "<"):
-		text = "The site answered " + strconv.Itoa(status) + " " + http.StatusText(status) + "."
+// A routeTarget is the route behind a tool.
+type routeTarget struct {
+	registry *Registry
+	mapping  *route.Mapping
+	options  *route.Options
+	handler  http.Handler
+	// returnsLocation marks a route whose result is where it redirects to.
+	returnsLocation bool
+	// read makes the result from a reply, and names the fields that the reply failed to give.
+	read func(context.Context, route.Reply) (data json.RawMessage, missing []string, err error)
+}
+
+// routeTool marks a tool as a route's, and fits its output schema to the route's options.
+func (r *Registry) routeTool(t *tool, mapping *route.Mapping, handler http.Handler) *routeTarget {
+	t.isRoute = true
+	options := t.routeOptions()
+	if names := options.ReturnedHeaders; len(names) > 0 {
+		t.OutputSchema = route.SchemaWithHeaders(names, t.output)
+		t.output, _ = shape.Parse(t.OutputSchema) // it has just been written
 	}
-	seconds, _ := strconv.Atoi(response.Header().Get("Retry-After"))
-	return &Error{Code: cmp.Or(code, CodeBadRequest), Message: text, Status: status, RetryAfterSeconds: max(seconds, 0)}
+	return &routeTarget{registry: r, mapping: mapping, options: options, handler: handler}
+}
+
+// call sends a validated input to the route, and returns the tool's result.
+func (target *routeTarget) call(ctx context.Context, input json.RawMessage) (json.RawMessage, error) {
+	c := activeCallFrom(ctx)
+	req, err := target.mapping.Request(ctx, input, c.Request, target.options)
+	if err != nil {
+		return nil, err
+	}
+	// A router may rewrite the URL of the request that it is given.
+	sent := req.Clone(ctx)
+	// The result may keep only a part of the response, so that may be larger.
+	response := recorder.New(8*target.registry.maxResultBytes + c.tool.resultFiles.Room())
+	target.handler.ServeHTTP(response, req)
+	for _, cookie := range (&http.Response{Header: response.Header()}).Cookies() {
+		SetCookie(ctx, cookie)
+	}
+	reply, err := target.judge(c, sent, response)
+	if err != nil {
+		return nil, err
+	}
+	data, missing, err := target.read(ctx, reply)
+	if err != nil {
+		return nil, target.unreadable(err)
+	}
+	if names := target.options.ReturnedHeaders; len(names) > 0 {
+		data = reply.WithHeaders(names, data)
+	}
+	if len(missing) > 0 {
+		return data, target.warnOfMisfit(c, missing)
+	}
+	return data, nil
+}
+
+func (target *routeTarget) unreadable(err error) error {
+	return unsendableError{fmt.Errorf("reading the response of %s: %w", target.mapping, err)}
+}
+
+// warnOfMisfit logs the fields that a reply failed to give, and tells the agent not to trust them.
+func (target *routeTarget) warnOfMisfit(c *activeCall, missing []string) resultWarning {
+	fields := cut(strings.Join(missing, ", "), 200)
+	id := target.registry.report(c, fmt.Errorf("the response of %s does not fit the tool's result: it has no %s. "+
+		"Match the result to the route's JSON, and mark with omitempty what the route may leave out", target.mapping, fields))
+	return resultWarning("The call succeeded, but the site's reply did not have these fields, so do not rely on them: " + fields + " (ID " + id + ").")
 }

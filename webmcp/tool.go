@@ -13,6 +13,7 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // A tool is what the registry holds for one name.
@@ -31,6 +32,10 @@ type tool struct {
 
 	// inputRules and resultRules are the registry's rules, and then the tool's own.
 	inputRules, resultRules []schema.Rule
+
+	// route is nil unless the tool is a route's, or an option has taken it for one.
+	route   *route.Options
+	isRoute bool
 
 	authorize []func(context.Context) error
 	timeout   time.Duration

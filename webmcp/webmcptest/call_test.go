@@ -3,6 +3,8 @@ package webmcptest_test
 import (
 	"context"
 	"fmt"
+	"log/slog"
+	"net/http"
 	"runtime"
 	"strings"
 	"testing"
@@ -58,10 +60,20 @@ func (s *spy) Fatalf(format string, args ...any) {
 	runtime.Goexit()
 }
 
+// wrappedRoute has a route whose reply does not fit the tool's result.
+func wrappedRoute() *webmcp.Registry {
+	r := webmcp.New(webmcp.WithLogger(slog.New(slog.DiscardHandler)))
+	webmcp.HandleRoute[AddTodo, Todo](r, "POST /todos", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, `{"data":{"title":"x"}}`)
+	}))
+	return r
+}
+
 func TestTheKitFailsTests(t *testing.T) {
 	for want, test := range map[string]func(testing.TB){
 		"breaks its output schema: title": func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), &AddTodo{Title: "Far too long a title"}) },
 		"the call failed: INVALID_INPUT":  func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), AddTodo{}) },
+		"did not have these fields":       func(tb testing.TB) { webmcptest.Call[Todo](tb, wrappedRoute(), AddTodo{Title: "x"}) },
 		"want an error":                   func(tb testing.TB) { _ = webmcptest.CallError(tb, tools(), AddTodo{Title: "x"}) },
 		"is not a int":                    func(tb testing.TB) { webmcptest.Call[int](tb, tools(), AddTodo{Title: "x"}) },
 		"embeds webmcp.Tool":              func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), 7) },

@@ -113,6 +113,16 @@ func (c *Custom) Reader(t reflect.Type) jsonv2.Options {
 	return modern
 }
 
+// LaxReader returns the options for reading a value of type t as encoding/json would, but
+// for the custom types within it. It returns nil if there are none.
+func (c *Custom) LaxReader(t reflect.Type) jsonv2.Options {
+	if !c.appliesTo(t, false) {
+		return nil
+	}
+	return jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(c.joinedHooks().read),
+		jsonv2.MatchCaseInsensitiveNames(true), jsonv1.MatchCaseSensitiveDelimiter(true), jsontext.AllowInvalidUTF8(true))
+}
+
 // Locate returns where and why a value's own code refused to read data, given the error that
 // reading it into a t gave. It returns nil if that is not known.
 func Locate(err error, data []byte, t reflect.Type, options jsonv2.Options) *Refusal {

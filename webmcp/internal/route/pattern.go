@@ -1,11 +1,12 @@
-// Package route turns a tool's input into a request to one of an application's own
-// routes, and reads the response.
 package route
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,60 +14,124 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A Pattern says where in a request each field of an input goes.
-type Pattern struct {
-	method, path string
-	query        url.Values
-}
-
-var (
-	patternSyntax = regexp.MustCompile(`^(GET|HEAD|POST|PUT|PATCH|DELETE) +(/[^?#\s]*)(?:\?(\S*))?$`)
-	placeholder   = regexp.MustCompile(`\{([^{}]*?)(\.\.\.)?\}`)
-)
+var patternSyntax = regexp.MustCompile(`^(GET|HEAD|POST|PUT|PATCH|DELETE) +(/[^?#\s]*)(?:\?(\S*))?(?: +\{([^{}\s]+)\})?$`)
 
 // Parse reads a pattern such as "POST /goals/{id}?notify={notify}", and checks that the
-// fields of input fit the places that it gives them.
-func Parse(pattern string, input *shape.Shape) (*Pattern, error) {
+// fields of input fit the places that it and the options give them.
+func Parse(pattern string, input *shape.Shape, options *Options) (*Mapping, error) {
 	parts := patternSyntax.FindStringSubmatch(pattern)
 	if parts == nil {
 		return nil, fmt.Errorf(`the route %q cannot be read; write a method and a path, as in "POST /api/goals/{id}"`, pattern)
 	}
-	query, err := url.ParseQuery(parts[3])
-	if err != nil {
+	for _, name := range Placeholders(pattern) {
+		if fieldAt(input, name) == nil {
+			return nil, fmt.Errorf("the route %q names {%s}, which is not a field; use one of %q", pattern, name, fieldNames(input))
+		}
+	}
+	m := &Mapping{Method: parts[1], Path: parts[2]}
+	for _, used := range placeholder.FindAllStringSubmatch(m.Path, -1) {
+		m.Parameters = append(m.Parameters, Parameter{Field: used[1], Name: used[1], In: InPath, Style: Simple, Slashes: used[2] != ""})
+	}
+	if err := m.parseQuery(parts[3]); err != nil {
 		return nil, fmt.Errorf("the route %q: %w", pattern, err)
 	}
-	p := &Pattern{method: parts[1], path: parts[2], query: query}
-
-	var names []string
-	for _, field := range input.Fields {
-		names = append(names, field.Name)
-		inPath := strings.Contains(p.path, "{"+field.Name+"}") || strings.Contains(p.path, "{"+field.Name+"...}")
-		inQuery := !p.hasBody() || strings.Contains(parts[3], "={"+field.Name+"}")
-		if (inPath || inQuery) && !fitsURL(field.Shape, !inPath) {
-			return nil, fmt.Errorf("the field %q does not fit in a URL; use a string, a number or a boolean, or in the query a list of them", field.Name)
+	hasBody := m.Method != http.MethodGet && m.Method != http.MethodHead && m.Method != http.MethodDelete
+	if bodyField := parts[4]; hasBody || bodyField != "" {
+		m.Body = &Body{Field: bodyField}
+		m.Body.Members = membersOf(m.Body.shapeIn(input))
+	}
+	if err := m.Apply(options, input); err != nil {
+		return nil, err
+	}
+	for _, p := range m.Parameters {
+		if !fitsURL(fieldAt(input, p.Field), p.In != InPath) {
+			return nil, doesNotFit(p.Field)
 		}
 	}
-	for _, used := range placeholder.FindAllStringSubmatch(pattern, -1) {
-		if !slices.Contains(names, used[1]) {
-			return nil, fmt.Errorf("the route %q names %s, which is not a field; use one of %q", pattern, used[0], slices.Sorted(slices.Values(names)))
-		}
+	if err := m.placeOtherFields(input); err != nil {
+		return nil, err
 	}
-	for key, values := range query {
-		if whole := placeholder.FindString(values[0]); len(values) > 1 || whole != "" && whole != values[0] {
-			return nil, fmt.Errorf("the route %q: give the parameter %s once, as a constant or as one {field}", pattern, key)
-		}
-	}
-	return p, nil
+	return m, nil
 }
 
-func (p *Pattern) hasBody() bool {
-	return p.method != http.MethodGet && p.method != http.MethodHead && p.method != http.MethodDelete
+func (m *Mapping) parseQuery(text string) error {
+	query, err := url.ParseQuery(text)
+	if err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(query)) {
+		values := query[key]
+		used := placeholder.FindStringSubmatch(values[0])
+		if len(values) > 1 || used != nil && used[0] != values[0] {
+			return fmt.Errorf("give the parameter %s once, as a constant or as one {field}", key)
+		}
+		if used != nil {
+			m.Parameters = append(m.Parameters, Parameter{Field: used[1], Name: key, In: InQuery, Style: Delimited, Explode: true})
+			delete(query, key)
+		}
+	}
+	m.Query = query
+	return nil
+}
+
+// placeOtherFields puts into the query the fields that neither the pattern nor the body takes.
+func (m *Mapping) placeOtherFields(input *shape.Shape) error {
+	if m.Body != nil && m.Body.Field == "" {
+		return nil
+	}
+	for _, field := range input.Fields {
+		if m.isParameter(field.Name) || m.Body != nil && m.Body.Field == field.Name {
+			continue
+		}
+		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Delimited, Explode: true}
+		// A field with no Go field behind it is a protobuf message's, and is written as grpc-gateway reads it.
+		switch value := valueOf(field.Shape); {
+		case fitsURL(value, true):
+		case field.Go.Type != nil || value.Kind() != "object":
+			return doesNotFit(field.Name)
+		case value.Fields == nil:
+			p.Style = Brackets
+		default:
+			p.Style = Dotted
+		}
+		m.Parameters = append(m.Parameters, p)
+	}
+	return nil
+}
+
+// membersOf names the fields of a form as their form tags do, which gin and echo read.
+func membersOf(form *shape.Shape) map[string]Member {
+	members := map[string]Member{}
+	for _, field := range form.Fields {
+		name, _, _ := strings.Cut(field.Go.Tag.Get("form"), ",")
+		if name == "-" {
+			name = ""
+		}
+		members[field.Name] = Member{
+			Parameter: Parameter{Name: cmp.Or(name, field.Name), Style: Brackets},
+			Checkbox:  field.Go.Type != nil && field.Go.Type.Kind() == reflect.Bool,
+		}
+	}
+	return members
+}
+
+func fieldNames(object *shape.Shape) []string {
+	var names []string
+	for _, field := range object.Fields {
+		names = append(names, field.Name)
+	}
+	slices.Sort(names)
+	return names
 }
 
 func fitsURL(field *shape.Shape, allowList bool) bool {
-	field, _ = field.NonNull()
+	field = valueOf(field)
 	if allowList && field.Items != nil {
-		field = field.Items
+		field = valueOf(field.Items)
 	}
 	return field.Kind() != "object" && field.Kind() != "array"
+}
+
+func doesNotFit(field string) error {
+	return fmt.Errorf("the field %q does not fit in a URL or a header; use a string, a number or a boolean, or outside the path a list of them", field)
 }

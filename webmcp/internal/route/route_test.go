@@ -14,11 +14,11 @@ import (
 // describe returns the request that a pattern makes of an input, or the first error.
 func describe(t *testing.T, pattern, input string) string {
 	goal, _ := shape.Parse([]byte(`{"properties":{"id":{"type":"string"},"tags":{"type":"array","items":{"type":"string"}}}}`))
-	parsed, err := route.Parse(pattern, goal)
+	parsed, err := route.Parse(pattern, goal, &route.Options{})
 	if err != nil {
 		return err.Error()
 	}
-	req, err := parsed.Request(t.Context(), []byte(input), nil)
+	req, err := parsed.Request(t.Context(), []byte(input), nil, &route.Options{})
 	if err != nil {
 		return err.Error()
 	}
@@ -43,11 +43,72 @@ func TestRequest(t *testing.T) {
 	}
 }
 
-func TestDecodeRefusesPartOfAResponse(t *testing.T) {
+func TestReplyRefusesPartOfAResponse(t *testing.T) {
 	response := recorder.New(4)
 	_, _ = io.WriteString(response, "12345")
-	var number int
-	if err := route.Decode(response, &number); err == nil {
-		t.Errorf("read %d from a response that was cut short; want an error", number)
+	if reply, err := route.NewReply(response, ""); err == nil {
+		t.Errorf("read %s from a response that was cut short; want an error", reply.Body)
+	}
+}
+
+// The cases are the table of style examples in OpenAPI 3.1.1, with objects in the order of their keys.
+func TestStyles(t *testing.T) {
+	for _, test := range []struct {
+		in                   route.Place
+		style                route.Style
+		explode              bool
+		scalar, list, object string
+	}{
+		{route.InPath, route.Simple, false, "/blue", "/blue,black", "/G,200,R,100"},
+		{route.InPath, route.Simple, true, "/blue", "/blue,black", "/G=200,R=100"},
+		{route.InPath, route.Label, false, "/.blue", "/.blue,black", "/.G,200,R,100"},
+		{route.InPath, route.Label, true, "/.blue", "/.blue.black", "/.G=200.R=100"},
+		{route.InPath, route.Matrix, false, "/;c=blue", "/;c=blue,black", "/;c=G,200,R,100"},
+		{route.InPath, route.Matrix, true, "/;c=blue", "/;c=blue;c=black", "/;G=200;R=100"},
+		{route.InQuery, route.Delimited, false, "/?c=blue", "/?c=blue%2Cblack", "/?c=G%2C200%2CR%2C100"},
+		{route.InQuery, route.Delimited, true, "/?c=blue", "/?c=blue&c=black", "/?G=200&R=100"},
+		{route.InQuery, route.SpaceDelimited, false, "/?c=blue", "/?c=blue+black", "/?c=G+200+R+100"},
+		{route.InQuery, route.PipeDelimited, false, "/?c=blue", "/?c=blue%7Cblack", "/?c=G%7C200%7CR%7C100"},
+		{route.InQuery, route.Brackets, true, "/?c=blue", "/?c=blue&c=black", "/?c%5BG%5D=200&c%5BR%5D=100"},
+		{route.InQuery, route.Dotted, true, "/?c=blue", "/?c=blue&c=black", "/?c.G=200&c.R=100"},
+		{route.InHeader, route.Simple, true, "/blue", "/blue,black", "/G=200,R=100"},
+	} {
+		t.Run(fmt.Sprint(test.in, " ", test.style, " ", test.explode), func(t *testing.T) {
+			m := &route.Mapping{Method: "GET", Path: "/", Parameters: []route.Parameter{{Field: "c", Name: "c", In: test.in, Style: test.style, Explode: test.explode}}}
+			if test.in == route.InPath {
+				m.Path = "/{c}"
+			}
+			for value, want := range map[string]string{`"blue"`: test.scalar, `["blue","black"]`: test.list, `{"R":100,"G":200}`: test.object} {
+				req, err := m.Request(t.Context(), []byte(`{"c":`+value+`}`), nil, &route.Options{})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if got := req.RequestURI + req.Header.Get("C"); got != want {
+					t.Errorf("%s is written as %s; want %s", value, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestMessage(t *testing.T) {
+	for _, test := range []struct{ name, body, want string }{
+		{"text", " Owners only\n", "Owners only"},
+		{"a page", "<html>", ""},
+		{"a string", `"No \"such\" goal"`, `No "such" goal`},
+		{"a flag beside it", `{"error":true,"msg":"Taken"}`, "Taken"},
+		{"nested", `{"error":{"code":7,"message":"Taken"}}`, "Taken"},
+		{"a status name beside it", `{"error":"Not Found","errorCode":404,"errorDescription":"no such app"}`, "no such app"},
+		{"problem details", `{"title":"Unprocessable","detail":"validation failed","errors":[{"message":"too long","location":"body.title","value":"x"}]}`, "validation failed: body.title: too long"},
+		{"faults by field", `{"errors":{"title":["is taken","is short"],"due":"is past"}}`, "due: is past; title: is taken; is short"},
+		{"connect", `{"code":"not_found","message":"no book","details":[{"type":"a.B","value":"CgE"}]}`, "no book"},
+		{"no known member", `{"balance":30,"ok":false}`, "balance: 30; ok: false"},
+		{"empty", `{}`, ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if got := route.Message([]byte(test.body)); got != test.want {
+				t.Errorf("got %q; want %q", got, test.want)
+			}
+		})
 	}
 }

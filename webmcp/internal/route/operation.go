@@ -1,0 +1,17 @@
+package route
+
+import "encoding/json"
+
+// An Operation is a route that a document describes, in place of Go types.
+type Operation struct {
+	Mapping *Mapping
+	// Result returns the JSON of the tool's result.
+	Result func(Reply) (json.RawMessage, error)
+	// OnlyRedirects reports that a redirect is the one success that the document knows of.
+	OnlyRedirects bool
+}
+
+// HandleOperation holds package webmcp's function that adds an Operation to a registry. It
+// lets package openapi call that function without its being exported. The type, which names
+// webmcp's own, cannot be written here; see webmcp.handleOperation.
+var HandleOperation any

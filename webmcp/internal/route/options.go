@@ -1,0 +1,53 @@
+package route
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+
+	"github.com/gowebmcp/sdk/schema/shape"
+)
+
+// Options are what a tool's options say about its route. The zero value is a JSON API's.
+type Options struct {
+	// MediaType, if it is set, is that of the body.
+	MediaType string
+	// Headers are fields that go into headers.
+	Headers []Parameter
+	// TokenField is a field of the form that is filled from the caller's cookie TokenCookie.
+	TokenField, TokenCookie string
+
+	// AcceptsRedirect takes a redirect after a write as success, unless it leads to one of SignInPages.
+	AcceptsRedirect bool
+	SignInPages     []string
+	// Refusal matches the complaints in a response whose status says that all is well.
+	Refusal *regexp.Regexp
+	// ReturnedHeaders are the headers of the response that go into the result.
+	ReturnedHeaders []string
+}
+
+// Apply changes the mapping as the options say, and checks it against the tool's input.
+func (m *Mapping) Apply(o *Options, input *shape.Shape) error {
+	for _, header := range o.Headers {
+		if fieldAt(input, header.Field) == nil {
+			return fmt.Errorf("the header %s is to hold %q, which is not a field; use one of %q", header.Name, header.Field, fieldNames(input))
+		}
+		m.Parameters = append(m.Parameters, header)
+	}
+	if m.Body != nil {
+		if err := m.Body.fit(o, input); err != nil {
+			return err
+		}
+	}
+	isCookie := func(name string) bool { return http.CanonicalHeaderKey(name) == "Set-Cookie" }
+	if slices.ContainsFunc(o.ReturnedHeaders, isCookie) {
+		return fmt.Errorf("the cookies that %s sets are for the browser, and are never shown to an agent; remove Set-Cookie", m)
+	}
+	return m.Check(input)
+}
+
+// expectsPages reports whether the route is one that answers with pages for people.
+func (o *Options) expectsPages() bool {
+	return o.MediaType != "" || o.AcceptsRedirect || o.Refusal != nil
+}

@@ -1,0 +1,192 @@
+package route
+
+import (
+	"encoding/json"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Style is a way to write a value as text. The values that OpenAPI has are its own.
+type Style string
+
+// The styles, each with how it writes the list id of 3 and 4, or the object id with a of 1.
+const (
+	Simple         Style = "simple"         // 3,4
+	Label          Style = "label"          // .3,4
+	Matrix         Style = "matrix"         // ;id=3,4
+	Delimited      Style = "form"           // id=3,4
+	SpaceDelimited Style = "spaceDelimited" // id=3%204
+	PipeDelimited  Style = "pipeDelimited"  // id=3%7C4
+	TabDelimited   Style = "tabDelimited"   // id=3%094
+	Brackets       Style = "deepObject"     // id=3&id=4, id[a]=1
+	Dotted         Style = "dotted"         // id=3&id=4, id.a=1
+	AsJSON         Style = "json"           // id=[3,4]
+)
+
+// A pair is a name and its text, neither of them escaped.
+type pair struct{ name, text string }
+
+func isAbsent(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
+
+// textOf returns a string without its quotes, and any other value as its JSON.
+func textOf(value json.RawMessage) string {
+	var text string
+	if json.Unmarshal(value, &text) != nil {
+		return string(value)
+	}
+	return text
+}
+
+// partsOf returns the items of a list or the members of an object, without those that are
+// null. Only members have names. Any other value is its own one part.
+func partsOf(value json.RawMessage) (names []string, parts []json.RawMessage) {
+	switch {
+	case isAbsent(value):
+	case value[0] == '[':
+		_ = json.Unmarshal(value, &parts) // the input has been validated
+		parts = slices.DeleteFunc(parts, isAbsent)
+	case value[0] == '{':
+		var members map[string]json.RawMessage
+		_ = json.Unmarshal(value, &members) // the input has been validated
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			if !isAbsent(members[name]) {
+				names, parts = append(names, name), append(parts, members[name])
+			}
+		}
+	default:
+		parts = append(parts, value)
+	}
+	return names, parts
+}
+
+// delimiter is what stands between the parts of a value that is not exploded.
+func (p Parameter) delimiter() string {
+	switch p.Style {
+	case SpaceDelimited:
+		return " "
+	case PipeDelimited:
+		return "|"
+	case TabDelimited:
+		return "\t"
+	}
+	return ","
+}
+
+// words returns the texts that delimiters will join: a list's items, or an object's names and values in turn.
+func words(value json.RawMessage) []string {
+	var all []string
+	names, parts := partsOf(value)
+	for i, part := range parts {
+		if names != nil {
+			all = append(all, names[i])
+		}
+		all = append(all, textOf(part))
+	}
+	return all
+}
+
+// splitsWrongly reports whether a part of a list or an object holds the delimiter. A server
+// removes escapes before it splits, so it would read that part as two.
+func (p Parameter) splitsWrongly(value json.RawMessage) bool {
+	hasOwnPairs := p.Style == Brackets || p.Style == Dotted || p.Explode && p.In != InPath && p.In != InHeader
+	if isAbsent(value) || value[0] != '[' && value[0] != '{' || p.Style == AsJSON || hasOwnPairs {
+		return false
+	}
+	return slices.ContainsFunc(words(value), func(word string) bool { return strings.Contains(word, p.separator()) })
+}
+
+// separator is what stands between the parts of a value that is written as one text.
+func (p Parameter) separator() string {
+	switch {
+	case p.Explode && p.Style == Label:
+		return "."
+	case p.Explode && p.Style == Matrix:
+		return ";"
+	}
+	return p.delimiter()
+}
+
+// pairs writes a value for a query or a form.
+func (p Parameter) pairs(value json.RawMessage) []pair {
+	names, parts := partsOf(value)
+	switch {
+	case isAbsent(value):
+		return nil
+	case p.Style == AsJSON:
+		return []pair{{p.Name, string(value)}}
+	case p.Style == Brackets || p.Style == Dotted:
+		return p.nestedPairs(p.Name, value)
+	case len(parts) == 0:
+		return nil
+	case !p.Explode:
+		return []pair{{p.Name, strings.Join(words(value), p.delimiter())}}
+	}
+	var all []pair
+	for i, part := range parts {
+		if names == nil {
+			all = append(all, pair{p.Name, textOf(part)})
+		} else {
+			all = append(all, p.nestedPairs(names[i], part)...)
+		}
+	}
+	return all
+}
+
+func (p Parameter) nestedPairs(name string, value json.RawMessage) []pair {
+	if value[0] != '[' && value[0] != '{' {
+		return []pair{{name, textOf(value)}}
+	}
+	var all []pair
+	names, parts := partsOf(value)
+	for i, part := range parts {
+		inner := name
+		switch {
+		case names != nil && p.Style == Dotted:
+			inner += "." + names[i]
+		case names != nil:
+			inner += "[" + names[i] + "]"
+		case part[0] == '[' || part[0] == '{':
+			inner += "[" + strconv.Itoa(i) + "]"
+		}
+		all = append(all, p.nestedPairs(inner, part)...)
+	}
+	return all
+}
+
+// text writes a value for a path or a header. It passes each part through escape.
+func (p Parameter) text(value json.RawMessage, escape func(string) string) string {
+	if p.Style == AsJSON {
+		return escape(string(value))
+	}
+	var written []string
+	names, parts := partsOf(value)
+	for i, part := range parts {
+		text := escape(textOf(part))
+		switch {
+		case names != nil && p.Explode:
+			text = escape(names[i]) + "=" + text
+		case names != nil:
+			text = escape(names[i]) + p.delimiter() + text
+		case p.Style == Matrix && p.Explode:
+			text = url.PathEscape(p.Name) + "=" + text
+		}
+		written = append(written, text)
+	}
+	separator := p.separator()
+	if p.In == InPath && separator != ";" && separator != "," {
+		separator = escape(separator)
+	}
+	joined := strings.Join(written, separator)
+	switch {
+	case p.Style == Label:
+		return "." + joined
+	case p.Style == Matrix && p.Explode:
+		return ";" + joined
+	case p.Style == Matrix:
+		return ";" + url.PathEscape(p.Name) + "=" + joined
+	}
+	return joined
+}

@@ -1,0 +1,85 @@
+package webmcp
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
+)
+
+// The options in this file are for HandleRoute and package openapi. Any other tool refuses them.
+
+// SendForm sends a route's body as a URL-encoded form, in place of JSON. A field goes by
+// the name in its form tag if it has one. A list repeats its name, the members of an object
+// are written as address[city], and a bool that is false is left out, as a checkbox is.
+func SendForm() ToolOption {
+	return func(t *tool) { t.routeOptions().MediaType = route.Form }
+}
+
+// SendMultipart is like [SendForm], for a route that reads multipart/form-data.
+func SendMultipart() ToolOption {
+	return func(t *tool) { t.routeOptions().MediaType = route.Multipart }
+}
+
+// SendHeader puts a field of the input, named as in JSON, into a header of the route's request.
+// A header that says who is calling or from where, such as Cookie, Authorization, Host or
+// X-Forwarded-For, is refused: the route always gets the caller's own.
+func SendHeader(header, field string) ToolOption {
+	return func(t *tool) {
+		options := t.routeOptions()
+		options.Headers = append(options.Headers, route.Parameter{Field: field, Name: header, In: route.InHeader, Style: route.Simple})
+	}
+}
+
+// SendCSRFToken fills a field of the route's form from one of the caller's cookies, for
+// middleware that compares the two, as echo's does. The registry has by then made its own
+// check that the call did not come from another site.
+func SendCSRFToken(field, cookie string) ToolOption {
+	return func(t *tool) {
+		options := t.routeOptions()
+		options.TokenField, options.TokenCookie = field, cookie
+	}
+}
+
+// AcceptRedirect takes a redirect after a write as success, unless it leads to one of the
+// sign-in pages or below one. Each is a path, or the URL of another site. An Out that is a
+// string gets the redirect's location without its query; otherwise use struct{}.
+//
+// A page in place of the redirect usually means that the form was refused. It is reported as
+// [CodeOutcomeUnknown], unless [RefusedWhen] says how to tell.
+func AcceptRedirect(signInPages ...string) ToolOption {
+	return func(t *tool) {
+		options := t.routeOptions()
+		options.AcceptsRedirect, options.SignInPages = true, append(options.SignInPages, signInPages...)
+	}
+}
+
+// RefusedWhen is for a route that answers bad input with 200 and the form again. A response
+// that the regular expression matches is [CodeInvalidInput], and the text of the first group in
+// each match is the message. Match markup, which people's own text cannot imitate once it is
+// escaped. It panics if the expression does not compile.
+//
+//	webmcp.RefusedWhen(`<p class="error">([^<]*)`)
+func RefusedWhen(expression string) ToolOption {
+	refusal, err := regexp.Compile(expression)
+	must(fmt.Sprintf("RefusedWhen(%q)", expression), err)
+	return func(t *tool) { t.routeOptions().Refusal = refusal }
+}
+
+// ReturnHeaders adds headers of the route's response to the result, which then has the form
+//
+//	{"body": …, "headers": {"Link": "</todos?page=2>; rel=\"next\""}}
+func ReturnHeaders(names ...string) ToolOption {
+	return func(t *tool) {
+		options := t.routeOptions()
+		options.ReturnedHeaders = append(options.ReturnedHeaders, names...)
+	}
+}
+
+// routeOptions returns the options of the tool's route, and makes them if there are none yet.
+func (t *tool) routeOptions() *route.Options {
+	if t.route == nil {
+		t.route = &route.Options{}
+	}
+	return t.route
+}
