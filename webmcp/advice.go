@@ -9,13 +9,15 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// Advice lists what is valid, and may be just what was meant, but will not reach every agent.
+// Advice lists what is valid, and may be just what was meant, but will not serve every agent:
 //
-// Most of it is about model APIs which, by their users' reports, reject a whole request for one
-// tool's schema. Each item names the API, so ignore those that your visitors' agents do not use.
-// The rest is about what a browser leaves out when it makes a tool of a form.
+//   - a missing or placeholder description, two tools described alike, or a very large schema;
+//   - a schema for which one model's API, by its users' reports, rejects the whole request. Each
+//     item names the API, so ignore those that your visitors' agents do not use;
+//   - what a browser leaves out when it makes a tool of a form.
 func (m Manifest) Advice() []string {
 	var found findings
+	described := map[string]string{} // the first tool with each description
 	for _, t := range m.Tools {
 		if strings.Contains(t.Name, ".") {
 			found.add(t.Name, "OpenAI's API rejects a dot in a tool's name; use an underscore")
@@ -27,6 +29,7 @@ func (m Manifest) Advice() []string {
 		if err != nil {
 			continue // Lint reports it
 		}
+		found.adviseOnWording(t, input, described)
 		for _, field := range input.Fields {
 			if !portableFieldName.MatchString(field.Name) {
 				found.add(t.Name+"."+field.Name, "Anthropic's API rejects this name; use 1 to 64 of A-Z a-z 0-9 _ . -")

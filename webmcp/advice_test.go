@@ -11,9 +11,14 @@ import (
 func TestAdvice(t *testing.T) {
 	named := func(name, fields string) webmcp.ManifestTool {
 		input := json.RawMessage(`{"type":"object","properties":{` + fields + `},"additionalProperties":false}`)
-		return webmcp.ManifestTool{Definition: webmcp.Definition{Name: name, InputSchema: input}}
+		return webmcp.ManifestTool{Definition: webmcp.Definition{Name: name, Description: "Do a thing.", InputSchema: input}}
 	}
-	with := func(field string) webmcp.ManifestTool { return named("t", `"a":`+field) }
+	with := func(field string) webmcp.ManifestTool { return named("t", `"a":{"description":"A value.",`+field[1:]) }
+	saying := func(description string) webmcp.ManifestTool {
+		tool := named("add_task", "")
+		tool.Description = description
+		return tool
+	}
 	hintedForm := named("t", "")
 	hintedForm.Form, hintedForm.Hints.Consequential = "auto", true
 
@@ -25,14 +30,20 @@ func TestAdvice(t *testing.T) {
 		{"a plain field", with(`{"type":"string","enum":["x"],"pattern":"^x$"}`), ""},
 		{"a nullable field", with(`{"anyOf":[{"type":"string"},{"type":"null"}]}`), ""},
 		{"a dot in the name", named("task.add", ""), "task.add: OpenAI's"},
-		{"a dollar in a key", named("t", `"$top":{"type":"integer"}`), "t.$top: Anthropic's"},
-		{"brackets in a key", named("t", `"ids[]":{"type":"string"}`), "t.ids[]: Anthropic's"},
+		{"a dollar in a key", named("t", `"$top":{"type":"integer","description":"How many."}`), "t.$top: Anthropic's"},
+		{"brackets in a key", named("t", `"ids[]":{"type":"string","description":"Which."}`), "t.ids[]: Anthropic's"},
 		{"an integer enum", with(`{"type":"array","items":{"type":"integer","enum":[1,2]}}`), "t.a[]: Gemini's API rejects an enum"},
 		{"an exclusive bound", with(`{"type":"number","exclusiveMinimum":0}`), "Gemini's API rejects exclusiveMinimum"},
-		{"no type", with(`{"description":"Anything."}`), "no type"},
+		{"no type", with(`{"title":"Anything"}`), "no type"},
 		{"a Unicode property", with(`{"type":"string","pattern":"^\\p{L}+$"}`), `OpenAI's API rejects \p`},
 		{"a backslash before p", with(`{"type":"string","pattern":"^\\\\p{2}$"}`), ""},
 		{"an unanchored pattern", with(`{"type":"string","pattern":"\\S"}`), "llama.cpp"},
+		{"a placeholder", saying("TODO: say more"), "says nothing"},
+		{"the name again", saying("Add a task."), "says nothing"},
+		{"a description about todos", saying("Add a todo."), ""},
+		{"fields with no description", named("t", `"a":{"type":"object","description":"TBD","properties":{"b":{"type":"string"}}}`), "nothing describes a, a.b;"},
+		{"a field that lists its members", named("t", `"a":{"type":"string","enum":["x"]}`), ""},
+		{"a large schema", with(`{"type":"string","enum":["` + strings.Repeat("x", 8000) + `"]}`), "crowds a model's context"},
 		{"a form with hints", hintedForm, "no hints"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -46,4 +57,14 @@ func TestAdvice(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAdviceOnToolsThatAreDescribedAlike(t *testing.T) {
+	var m webmcp.Manifest
+	for i, description := range []string{"Find a task by its title.", "Find a goal by its title.", "find the task, by its title"} {
+		m.Tools = append(m.Tools, webmcp.ManifestTool{Definition: webmcp.Definition{
+			Name: "abc"[i : i+1], Description: description, InputSchema: json.RawMessage(`{"type":"object"}`),
+		}})
+	}
+	equal(t, strings.Join(m.Advice(), "|"), "c: it is described as a is, so a model cannot choose between them; say how they differ")
 }

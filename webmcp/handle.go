@@ -155,7 +155,7 @@ func (r *Registry) declareTool(input reflect.Type, options []ToolOption) *tool {
 	}
 	if err := t.check(); err != nil {
 		if t.Description == "" && t.Name != "" {
-			err = fmt.Errorf("%w. To use the type's doc comment, run webmcp-gen -comments and build with the file that it writes", err)
+			err = fmt.Errorf("%w; or write a doc comment on the type, run webmcp-gen -comments, and build with the file that it writes", err)
 		}
 		must(t.declaredBy+": field Tool", err)
 	}

@@ -7,6 +7,11 @@
 // function may be unexported or in package main. It returns a *webmcp.Registry, and
 // may return an error too. Its parameters get zero values, and no handler is run.
 //
+// With -comments it also reads the source of the tools' types, in any package, and writes
+// 00_webmcp_comments.go beside the function. Doc comments then describe tools and fields that
+// have no description tag, and the constants of a string or integer type are its enum. The
+// line //webmcp:open in a type's comment says that it may hold other values too.
+//
 // With -check it writes nothing, and fails if the files are stale. With -tags it
 // builds with those tags. It warns of tools that models would find hard to use.
 package main
@@ -17,8 +22,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"testing/fstest"
 
 	"github.com/gowebmcp/sdk/jsgen"
+	"github.com/gowebmcp/sdk/webmcp"
 )
 
 func main() {
@@ -26,10 +33,11 @@ func main() {
 	flag.StringVar(&job.function, "func", "", "the `function` that returns the *webmcp.Registry")
 	flag.StringVar(&job.out, "out", "", "the `directory` to write into")
 	flag.StringVar(&job.tags, "tags", "", "a comma-separated `list` of build tags")
+	flag.BoolVar(&job.comments, "comments", false, "take descriptions and enums from the source, and write "+commentsFile)
 	flag.BoolVar(&job.check, "check", false, "write nothing, and fail if the files are stale")
 	flag.Parse()
 	if job.function == "" || job.out == "" || flag.NArg() > 0 {
-		fmt.Fprintln(os.Stderr, "usage: webmcp-gen -func FUNCTION -out DIRECTORY [-check] [-tags LIST]")
+		fmt.Fprintln(os.Stderr, "usage: webmcp-gen -func FUNCTION -out DIRECTORY [-comments] [-check] [-tags LIST]")
 		flag.PrintDefaults()
 		os.Exit(2)
 	}
@@ -41,11 +49,11 @@ func main() {
 
 type job struct {
 	function, out, tags string
-	check               bool
+	comments, check     bool
 }
 
 func (j job) run(log io.Writer) error {
-	manifest, err := j.readManifest(log)
+	manifest, comments, err := j.read(log)
 	if err != nil {
 		return err
 	}
@@ -55,15 +63,47 @@ func (j job) run(log io.Writer) error {
 	for _, finding := range manifest.Lint() {
 		_, _ = fmt.Fprintln(log, "webmcp-gen: warning:", finding)
 	}
+	for _, finding := range manifest.Advice() {
+		_, _ = fmt.Fprintln(log, "webmcp-gen: advice:", finding)
+	}
 	if j.check {
-		if err := jsgen.Check(manifest, os.DirFS(j.out)); err != nil {
-			return fmt.Errorf("%s: %w", j.out, err)
-		}
-		return nil
+		return j.verify(manifest, comments)
 	}
 	files, err := jsgen.Generate(manifest)
 	if err != nil {
 		return err
 	}
-	return write(files, j.out)
+	if err := write(files, j.out); err != nil || !j.comments {
+		return err
+	}
+	return write(fstest.MapFS{commentsFile: {Data: comments}}, ".")
+}
+
+// read returns the manifest, and with -comments the Go file that gives a binary the same one.
+func (j job) read(log io.Writer) (manifest webmcp.Manifest, comments []byte, err error) {
+	temp, err := os.MkdirTemp("", "webmcp-gen")
+	if err != nil {
+		return manifest, nil, err
+	}
+	defer func() { _ = os.RemoveAll(temp) }()
+	program, err := j.build(temp, log)
+	if err == nil && j.comments {
+		comments, err = j.readComments(program, log)
+	}
+	if err == nil {
+		manifest, err = program.run(log)
+	}
+	return manifest, comments, err
+}
+
+// verify fails if any generated file is stale.
+func (j job) verify(manifest webmcp.Manifest, comments []byte) error {
+	err := jsgen.Check(manifest, os.DirFS(j.out))
+	if err != nil {
+		err = fmt.Errorf("%s: %w", j.out, err)
+	}
+	if j.comments {
+		err = errors.Join(err, checkComments(comments))
+	}
+	return err
 }
