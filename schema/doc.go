@@ -2,9 +2,9 @@
 // value. It knows nothing of tools or HTTP and is useful alone, for example to
 // read a model's structured output.
 //
-// One rule holds throughout: a type either gets a schema that agrees with the
-// JSON really read or written, or [NewInput] and [NewOutput] return an error that
-// names the type, the field and the remedy.
+// A type either gets a schema that agrees with the JSON really read or written, or
+// [NewInput] and [NewOutput] return an error that names the type, the field and the
+// remedy. A [Rule] fits a type from another package, which cannot be given tags.
 //
 // Structs mean what they mean to encoding/json. These tags add to them:
 //

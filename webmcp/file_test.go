@@ -16,7 +16,7 @@ type Attach struct {
 	webmcp.Tool `name:"attach" description:"Attach files."`
 
 	Image *webmcp.File  `json:"image,omitempty" description:"A picture." maxBytes:"2000000" accept:"image/*"`
-	Notes []webmcp.File `json:"notes,omitempty" maxBytes:"10"`
+	Notes []webmcp.File `json:"notes,omitempty" maxBytes:"10" description:"More files."`
 	Any   webmcp.File   `json:"any,omitzero"`
 }
 

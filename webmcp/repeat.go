@@ -75,7 +75,7 @@ func (r *Registry) replayOrRefuse(c *activeCall, checked invocation, refusal *Er
 		return Result{Error: r.explainLedger(c, err)}
 	case !c.outcomeOnly:
 		return Result{Error: cmp.Or(c.overLimit, refusal)}
-	case noRecord && refusal != nil && c.tool.breaksSchema(c.Input):
+	case noRecord && refusal != nil && c.tool.breaksSchema(c.Input, refusal):
 		// Input that breaks the schema was refused the first time too. A Validate method may
 		// have changed its mind since, so its refusal proves nothing.
 		return Result{Error: refusal}

@@ -124,12 +124,15 @@ func (r *Registry) inputOptions(t *tool) schema.Options {
 	return options
 }
 
-// breaksSchema reports whether input is refused by rules that give the same answer every time.
-func (t *tool) breaksSchema(input []byte) bool {
+// breaksSchema reports whether a refusal came from rules that give the same answer every time.
+// The bare schema may refuse what the type reads, such as a decimal with no quotes, so the
+// faults must be the same.
+func (t *tool) breaksSchema(input []byte, refusal *Error) bool {
 	rules, err := t.schemaOnly()
 	if err != nil {
 		return false
 	}
 	_, err = rules.Decode(input)
-	return err != nil
+	bare, refused := errors.AsType[*schema.Error](err)
+	return refused && slices.Equal(bare.Faults, refusal.Faults)
 }
