@@ -43,7 +43,7 @@ func Describe[T any](jsonSchema string) Rule {
 	return Rule{func(set *ruleSet) error {
 		t := reflect.TypeFor[T]()
 		if err := verifyDocument([]byte(jsonSchema)); err != nil {
-			return fmt.Errorf("Describe[%s]: %w", t, err)
+			return fmt.Errorf("in Describe[%s]: %w", t, err)
 		}
 		set.Described = with(set.Described, t, []byte(jsonSchema))
 		return nil
@@ -59,7 +59,7 @@ func Convert[T, U any](to func(T) (U, error), from func(U) (T, error)) Rule {
 	return Rule{func(set *ruleSet) error {
 		t := reflect.TypeFor[T]()
 		if t == reflect.TypeFor[U]() {
-			return fmt.Errorf("Convert: %s cannot travel as itself; convert it to another type", t)
+			return fmt.Errorf("in Convert: %s cannot travel as itself; convert it to another type", t)
 		}
 		set.Custom.Conversions = with(set.Custom.Conversions, t, codec.NewConversion(to, from))
 		return nil
@@ -84,7 +84,7 @@ func Union[I any](tag string, members map[string]I) Rule {
 	return Rule{func(set *ruleSet) error {
 		union, err := codec.NewUnion(tag, members)
 		if err != nil {
-			return fmt.Errorf("Union[%s]: %w", reflect.TypeFor[I](), err)
+			return fmt.Errorf("in Union[%s]: %w", reflect.TypeFor[I](), err)
 		}
 		set.Custom.Unions = with(set.Custom.Unions, reflect.TypeFor[I](), union)
 		return nil
@@ -123,7 +123,7 @@ type Comments struct {
 func FromComments(lookup func(reflect.Type) Comments) Rule {
 	return Rule{func(set *ruleSet) error {
 		if lookup == nil {
-			return errors.New("FromComments: the function is nil")
+			return errors.New("in FromComments: the function is nil")
 		}
 		set.Comments = func(t reflect.Type) reflector.Comments { return reflector.Comments(lookup(t)) }
 		return nil

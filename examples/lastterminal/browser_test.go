@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"fmt"
 	"net/http/httptest"
 	"os"
@@ -9,15 +8,11 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
-	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/gowebmcp/sdk/examples/internal/audit"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
-
-var seeds = flag.Int("seeds", 12, "how many facilities the demo agent must solve")
 
 func open(t testing.TB, flags ...string) (*webmcptest.Page, string) {
 	server := httptest.NewServer(newServer(""))
@@ -129,43 +124,6 @@ func TestWinByKeyboardWithReducedMotion(t *testing.T) {
 	contains(t, page.Eval(`document.getAnimations().length`), "0")
 }
 
-func TestWinByDemo(t *testing.T) {
-	page, _ := open(t, "--enable-features=")
-	page.Click("#demo-start")
-	page.Click("#demo-pause")
-	page.Click("#demo-speed")
-	page.Click("#demo-speed")
-	contains(t, page.Eval(`new Promise((resume) => setTimeout(resume, 600)).then(() => feed.childElementCount)`), "0")
-	page.Click("#demo-pause")
-	shows(page, "We are out")
-	shows(page, "The demo opened the exit")
-	contains(t, page.Eval(`[feed.innerText.match(/PREREQUISITE_NOT_MET/g).length, feed.querySelectorAll(".bad").length]`), "[1,1]")
-
-	page.Click("#demo-start")
-	shows(page, "Take the terminal")
-	page.Click("#demo-stop")
-	page.Wait(`demo.hidden`)
-	quiet(t, page)
-}
-
-func TestDemoSolvesAnyFacility(t *testing.T) {
-	page, _ := open(t)
-	source, _ := os.ReadFile("web/src/reasoning.ts")
-	page.Eval(string(api.Transform(string(source), api.TransformOptions{Loader: api.LoaderTS, Format: api.FormatIIFE, GlobalName: "mind"}).Code))
-	for seed := 1; seed <= *seeds; seed++ {
-		contains(t, page.Eval(fmt.Sprintf(`(async () => {
-			await fetch("/api/restart?seed=%d", {method: "POST"});
-			const call = (tool, input) => fetch("/webmcp/call/" + tool, {method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify(input)}).then((r) => r.json());
-			await mind.solve((_, tool, input) => call(tool, input));
-			return call("get_game_state", {});
-		})()`, seed)), `"escaped":true`, fmt.Sprintf(`"facility":%d,`, seed))
-		// A new visitor each time, or the rate limit would stop so fast a player.
-		if _, err := chromedp.Call(page.Context(), network.ClearBrowserCookies, struct{}{}); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
 func TestTogether(t *testing.T) {
 	page, url := open(t)
 	page.Click("#begin")
@@ -220,17 +178,6 @@ func TestInspector(t *testing.T) {
 		URL.createObjectURL = (blob) => { resolve(blob.text().then(JSON.parse)); return "#"; };
 		document.getElementById("trace-download").click();
 	})`), `"tool":"open_archive","source":"agent","input":{}`, `"milliseconds"`)
-}
-
-func TestExpiredGameSaysSo(t *testing.T) {
-	page, url := open(t)
-	if _, err := chromedp.Call(page.Context(), network.SetCookie, network.SetCookieParams{Name: cookieName, Value: "gone", URL: url, HTTPOnly: new(true)}); err != nil {
-		t.Fatal(err)
-	}
-	shows(page, "This game has expired")
-	page.Click(`#again [value="new"]`)
-	shows(page, "Facility ")
-	page.Wait(`!again.open`)
 }
 
 // With SCREENSHOTS set to a directory, this also takes the README's picture.

@@ -29,13 +29,20 @@ func (l *lobby) start(seed uint64) *session {
 	return s
 }
 
+// end forgets a game, so that its cookie and its MCP address no longer work.
+func (l *lobby) end(s *session) {
+	l.waiting.Remove(s.id)
+	l.playing.Remove(s.id)
+}
+
 // find returns nil for a game that has expired.
 func (l *lobby) find(id string) *session {
 	s, found := l.playing.Get(id)
 	if !found {
-		if s, found = l.waiting.Get(id); !found {
-			return nil
-		}
+		s, found = l.waiting.Get(id)
+	}
+	if !found {
+		return nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

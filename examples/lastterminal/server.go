@@ -18,7 +18,9 @@ var web embed.FS
 
 const (
 	cookieName = "last_terminal"
-	policy     = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	// keyHeader stands in for the cookie in a browser that keeps none.
+	keyHeader = "Last-Terminal-Key"
+	policy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 
@@ -45,13 +47,20 @@ func newServer(originTrialToken string) http.Handler {
 	}), originTrialToken)
 }
 
+// keyOf returns what a request says its game is, or "".
+func keyOf(req *http.Request) string {
+	if cookie, err := req.Cookie(cookieName); err == nil {
+		return cookie.Value
+	}
+	return req.Header.Get(keyHeader)
+}
+
 // byCookie finds the visitor's game, or starts one on their first request.
 func (s server) byCookie(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		var found *session
-		if cookie, err := req.Cookie(cookieName); err == nil {
-			found = s.find(cookie.Value)
-		} else if req.Method == http.MethodGet || req.Header.Get("Sec-Fetch-Site") != "cross-site" { // such a post hides the cookie, and must not replace it
+		found := s.find(keyOf(req))
+		// A post from another site hides the cookie, and must not replace it.
+		if keyOf(req) == "" && (req.Method == http.MethodGet || req.Header.Get("Sec-Fetch-Site") != "cross-site") {
 			found = s.admit(w, req, 0)
 		}
 		next.ServeHTTP(w, req.WithContext(withSession(req.Context(), found)))
@@ -67,6 +76,7 @@ func (s server) byPath(next http.Handler) http.Handler {
 
 func (s server) admit(w http.ResponseWriter, req *http.Request, seed uint64) *session {
 	started := s.start(seed)
+	w.Header().Del("Set-Cookie") // a first request may have been given the classic room already
 	http.SetCookie(w, &http.Cookie{
 		Name: cookieName, Value: started.id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: req.TLS != nil || req.Header.Get("X-Forwarded-Proto") == "https",
@@ -77,40 +87,69 @@ func (s server) admit(w http.ResponseWriter, req *http.Request, seed uint64) *se
 func (s server) page(w http.ResponseWriter, req *http.Request) {
 	if !req.URL.Query().Has("seed") {
 		http.ServeFileFS(w, req, web, "web/index.html")
-	} else if s.begin(w, req, true) {
-		http.Redirect(w, req, "/", http.StatusSeeOther) // so that a reload resumes
+		return
 	}
+	seed, ok := seedOf(w, req)
+	if !ok {
+		return
+	}
+	var facility uint64
+	var begun, won bool
+	if current := sessionFrom(req.Context()); current != nil {
+		facility, begun, won = current.progress()
+	}
+	if begun && (won || facility != seed) {
+		http.ServeFileFS(w, req, web, "web/index.html") // which sees the seed, and asks before the game is erased
+		return
+	}
+	if !begun {
+		s.begin(w, req, seed)
+	}
+	http.Redirect(w, req, "/", http.StatusSeeOther) // so that a reload resumes
 }
 
 func (s server) restart(w http.ResponseWriter, req *http.Request) {
-	if s.begin(w, req, false) {
-		w.WriteHeader(http.StatusNoContent)
+	seed, ok := seedOf(w, req)
+	if !ok {
+		return
 	}
+	started := s.begin(w, req, seed)
+	if _, err := req.Cookie(cookieName); err != nil {
+		w.Header().Set(keyHeader, started.id)
+	}
+	w.WriteHeader(http.StatusNoContent)
 }
 
-// begin starts the facility that the request names, unless it may resume a game under way there.
-func (s server) begin(w http.ResponseWriter, req *http.Request, resume bool) bool {
+// seedOf returns the facility that a request names, or refuses the request.
+func seedOf(w http.ResponseWriter, req *http.Request) (seed uint64, ok bool) {
 	seed, err := strconv.ParseUint(cmp.Or(req.URL.Query().Get("seed"), "0"), 10, 53) // the page can hold no more
 	if err != nil {
 		http.Error(w, "The seed must be a whole number from 0 to 9007199254740991.", http.StatusBadRequest)
-		return false
 	}
-	if current := sessionFrom(req.Context()); current == nil {
-		s.admit(w, req, seed)
-	} else if state := current.snapshot("", 0).State; !resume || state.Facility != seed || state.Escaped {
-		current.restart(seed)
+	return seed, err == nil
+}
+
+// begin starts a facility afresh. Another facility is another game, so whoever had the old
+// one's MCP address cannot play it.
+func (s server) begin(w http.ResponseWriter, req *http.Request, seed uint64) *session {
+	current := sessionFrom(req.Context())
+	if current == nil {
+		return s.admit(w, req, seed)
 	}
-	return true
+	if facility, _, _ := current.progress(); facility != seed {
+		s.end(current)
+		return s.admit(w, req, seed)
+	}
+	current.restart(seed)
+	return current
 }
 
 // snapshot never starts a game: a poll's cookie could replace that of a restart.
 func (s server) snapshot(w http.ResponseWriter, req *http.Request) {
 	var shot *snapshot // null tells the page that the game has expired
-	if cookie, err := req.Cookie(cookieName); err == nil {
-		if found := s.find(cookie.Value); found != nil {
-			after, _ := strconv.Atoi(req.FormValue("after"))
-			shot = new(found.snapshot(req.FormValue("run"), after))
-		}
+	if found := s.find(keyOf(req)); found != nil {
+		after, _ := strconv.Atoi(req.FormValue("after"))
+		shot = new(found.snapshot(req.FormValue("run"), after))
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(shot) // fails only if the client has gone

@@ -96,9 +96,43 @@ func TestEachVisitorHasAGame(t *testing.T) {
 	contains(t, ada.send("GET", "/?seed=-1", ""), "whole number")
 	contains(t, ada.call("get_game_state", ""), `"security":"open"`)
 	ada.send("GET", "/?seed=5", "")
+	contains(t, ada.call("get_game_state", ""), `"security":"open"`)
+	ada.send("POST", "/api/restart?seed=5", "")
 	contains(t, ada.call("unlock_security", `{"code":"7319"}`), "WRONG_CODE")
 	ada.send("GET", "/?seed=5", "")
 	contains(t, ada.call("get_game_state", ""), `"facility":5,"activeView":"security"`)
+	bob.send("GET", "/?seed=6", "")
+	contains(t, bob.call("get_game_state", ""), `"facility":6,`)
+}
+
+func TestANewFacilityRevokesTheMCPAddress(t *testing.T) {
+	v := &visitor{server: newServer("")}
+	v.send("GET", "/", "")
+	// The address ends with the game's key, so a visitor with the old cookie stands for whoever has it.
+	holder := *v
+	v.send("POST", "/api/restart", "")
+	contains(t, holder.call("get_game_state", ""), `"success":true`)
+	v.send("POST", "/api/restart?seed=9", "")
+	contains(t, holder.call("get_game_state", ""), "GAME_EXPIRED")
+	contains(t, v.send("GET", "/api/snapshot", ""), `"facility":9,`, `"mcp":"/mcp/`+strings.TrimPrefix(v.cookie, cookieName+"="))
+}
+
+func TestAGameExpiresTwoHoursAfterItsLastCall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v := &visitor{server: newServer("")}
+		v.call("unlock_security", `{"code":"7319"}`)
+		for range 3 {
+			time.Sleep(2*time.Hour - time.Second)
+			contains(t, v.call("get_game_state", ""), `"security":"open"`)
+		}
+		time.Sleep(2*time.Hour - time.Second)
+		contains(t, v.send("GET", "/api/snapshot", ""), `"security":"open"`)
+		time.Sleep(2 * time.Second) // an open tab's poll has not kept it alive
+		contains(t, v.send("GET", "/api/snapshot", ""), "null")
+		contains(t, v.call("get_game_state", ""), "GAME_EXPIRED")
+		v.send("POST", "/api/restart", "")
+		contains(t, v.call("get_game_state", ""), `"security":"locked"`)
+	})
 }
 
 func TestParallelCallsAndTheTraceBound(t *testing.T) {
@@ -124,21 +158,15 @@ func TestParallelCallsAndTheTraceBound(t *testing.T) {
 	}
 }
 
-func TestGamesAreBoundedAndExpire(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		server := newServer("")
-		player, idler := &visitor{server: server}, &visitor{server: server}
-		idler.send("GET", "/", "")
-		player.call("get_game_state", "")
-		player.send("GET", "/api/snapshot", "")
-		for range maxGames {
-			(&visitor{server: server}).send("GET", "/", "")
-		}
-		contains(t, idler.call("get_game_state", ""), "GAME_EXPIRED")
-		contains(t, player.call("get_game_state", ""), `"success":true`)
-		time.Sleep(maxIdle + time.Second)
-		contains(t, player.call("get_game_state", ""), "GAME_EXPIRED")
-		player.send("POST", "/api/restart", "")
-		contains(t, player.call("get_game_state", ""), `"success":true`)
-	})
+func TestGamesAreBounded(t *testing.T) {
+	server := newServer("")
+	player, idler := &visitor{server: server}, &visitor{server: server}
+	idler.send("GET", "/", "")
+	player.call("get_game_state", "")
+	player.send("GET", "/api/snapshot", "")
+	for range maxGames {
+		(&visitor{server: server}).send("GET", "/", "")
+	}
+	contains(t, idler.call("get_game_state", ""), "GAME_EXPIRED")
+	contains(t, player.call("get_game_state", ""), `"success":true`)
 }

@@ -79,6 +79,14 @@ func (s *session) snapshot(run string, number int) snapshot {
 	return shot
 }
 
+// progress returns the game's facility, whether anyone has made a move there, and whether it is won.
+func (s *session) progress() (seed uint64, begun, won bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	state := s.game.State()
+	return state.Facility, s.game.Begun(), state.Escaped
+}
+
 // record is the registry's trace hook, so the feed has every call, even a refused one.
 func record(ctx context.Context, t webmcp.Trace) {
 	s := sessionFrom(ctx)

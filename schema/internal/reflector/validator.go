@@ -186,7 +186,7 @@ func allowZero(limits *jsonschema.Schema) {
 func refuseZero(limits *jsonschema.Schema, unsigned bool) {
 	switch zero := zeroOfType[limits.Type]; {
 	case zero == nil:
-	case limits.Enum != nil && len(limits.Enum) > 1:
+	case len(limits.Enum) > 1:
 		limits.Enum = slices.DeleteFunc(limits.Enum, isZero)
 	case limits.Type == "boolean":
 		narrow(limits, &jsonschema.Schema{Enum: []any{true}})

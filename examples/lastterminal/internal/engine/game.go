@@ -14,6 +14,7 @@ type Game struct {
 
 	opened       map[System]bool
 	guards       map[System]*guard
+	visited      map[System]bool
 	read         map[string]bool
 	anomalyFound bool
 	clues        []string
@@ -30,7 +31,7 @@ type Game struct {
 // New starts a game in the facility that seed decides; 0 is the classic room.
 func New(seed uint64) *Game {
 	g := &Game{
-		facility: classic(), seed: seed, opened: map[System]bool{}, read: map[string]bool{}, moves: map[string]int{},
+		facility: classic(), seed: seed, opened: map[System]bool{}, visited: map[System]bool{}, read: map[string]bool{}, moves: map[string]int{},
 		guards: map[System]*guard{Security: {}, Power: {}, Exit: {}},
 	}
 	if seed != 0 {
@@ -50,6 +51,9 @@ func (g *Game) As(name string) Player { return Player{g, name} }
 
 // Screen returns what is on display.
 func (g *Game) Screen() Screen { return g.screen }
+
+// Begun reports whether anyone has made a move.
+func (g *Game) Begun() bool { return !g.began.IsZero() }
 
 // State sums the game up, and changes nothing.
 func (g *Game) State() State {
@@ -79,36 +83,11 @@ func (g *Game) locked(systems ...System) []string {
 	return names
 }
 
-// next suggests a step, and gives no answer away.
-func (g *Game) next() string {
-	switch {
-	case g.opened[Exit]:
-		return "You are out. The game is won."
-	case g.opened[Security]:
-	case g.screen.Decoding != nil:
-		return "Unlock security with the candidate that is made of the same four digits as the camera's clue."
-	case g.anomalyFound:
-		return "Decode the cipher that rode under the camera's picture."
-	case g.read[g.logIDs[0]]:
-		return "Inspect the camera that the incident log names."
-	default:
-		return "Inspect the security system and read its logs."
-	}
-	switch {
-	case !g.opened[Power]:
-		return "Inspect the power system, match its current log to the switches' circuits, and restore power."
-	case !g.opened[Archive]:
-		return "Open the archive."
-	case !slices.ContainsFunc(g.clues, func(clue string) bool { return strings.HasPrefix(clue, exitClue) }):
-		return "Search the archive for how to open the exit."
-	}
-	return "Unlock the exit with the code that the archive describes."
-}
-
 // enter begins a move, whether or not it will succeed, by showing its system.
 func (p Player) enter(system System) {
 	p.began = cmp.Or(p.began, time.Now())
 	p.moves[p.name]++
+	p.visited[system] = true
 	p.screen.Room, p.screen.Log, p.openItem = p.room(system), nil, ""
 }
 

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -68,7 +69,6 @@ func TestRefusalsLoseNothing(t *testing.T) {
 		{refusal(p.OpenArchive()), engine.PrerequisiteNotMet, "power"},
 		{refusal(p.InspectArchive("exit")), engine.PrerequisiteNotMet, "Open the archive"},
 		{refusal(p.UnlockExit("7319")), engine.PrerequisiteNotMet, "first: power, archive."},
-		{refusal(p.UnlockSecurity("0451")), engine.WrongCode, "logs"},
 		{refusal(p.RestorePower([]engine.Switch{"B", "D", "A", "C"})), engine.WrongSequence, "log"},
 		{refusal(p.ReadLog("LOG-0")), engine.NotFound, "Inspect"},
 		{refusal(p.InspectSurveillance("CAM-0")), engine.NotFound, "CAM-01"},
@@ -80,6 +80,41 @@ func TestRefusalsLoseNothing(t *testing.T) {
 	if locks := p.State().Locks; locks != (engine.Locks{Security: "open", Power: "locked", Archive: "locked", Exit: "locked"}) {
 		t.Errorf("got %+v", locks)
 	}
+}
+
+func TestALockThatIsOpenSaysSo(t *testing.T) {
+	p := engine.New(0).As("human")
+	solve(p)
+	before := p.State()
+	for _, outcome := range []engine.Outcome{
+		must(p.UnlockSecurity("7319")), must(p.UnlockSecurity("0000")),
+		must(p.RestorePower([]engine.Switch{"A", "B", "C", "D"})), must(p.OpenArchive()).Outcome, must(p.UnlockExit("0000")).Outcome,
+	} {
+		if !strings.Contains(outcome.Summary, "already open") {
+			t.Errorf("got %+v", outcome)
+		}
+	}
+	if after := p.State(); after.Locks != before.Locks || !slices.Equal(after.Clues, before.Clues) {
+		t.Errorf("the state became %+v", after)
+	}
+}
+
+func TestAHintIsNeverAStepAlreadyTaken(t *testing.T) {
+	p := engine.New(77).As("agent")
+	says := func(got, want string) {
+		t.Helper()
+		if !strings.Contains(got, want) {
+			t.Errorf("got %q; want %q", got, want)
+		}
+	}
+	says(must(p.InspectSystem(engine.Security)).Next, "Read the security log")
+	var anomaly *engine.Anomaly
+	for _, camera := range p.Screen().Room.Cameras {
+		anomaly = cmp.Or(anomaly, must(p.InspectSurveillance(camera.ID)).Anomaly)
+	}
+	says(refusal(p.UnlockSecurity(anomaly.Clue)).Message, "Decode the cipher")
+	must(p.DecodeMessage(anomaly.Cipher))
+	says(refusal(p.UnlockSecurity(anomaly.Clue)).Message, "the candidate")
 }
 
 func TestGuessingIsSlowed(t *testing.T) {

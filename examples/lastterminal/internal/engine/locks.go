@@ -18,10 +18,18 @@ func (p Player) try(system System, right bool, wrong *Refusal, achievement strin
 	return nil
 }
 
+// alreadyOpen ends a move at a lock that takes no more answers, right or wrong.
+func (p Player) alreadyOpen(system System) Outcome {
+	return p.did(string(system) + " is already open; nothing was tried")
+}
+
 // UnlockSecurity enters a code on the security keypad.
 func (p Player) UnlockSecurity(code string) (Outcome, error) {
 	p.enter(Security)
-	wrong := refuse(WrongCode, "That is not the override. The security logs lead to a camera that shows it.")
+	if p.opened[Security] {
+		return p.alreadyOpen(Security), nil
+	}
+	wrong := refuse(WrongCode, "That is not the override. %s", p.nextForSecurity())
 	if err := p.try(Security, code == p.override, wrong, "unlocked security"); err != nil {
 		return Outcome{}, err
 	}
@@ -32,7 +40,10 @@ func (p Player) UnlockSecurity(code string) (Outcome, error) {
 // RestorePower throws the switches in order.
 func (p Player) RestorePower(sequence []Switch) (Outcome, error) {
 	p.enter(Power)
-	wrong := refuse(WrongSequence, "The board tripped and the switches fell back. The current power log gives the order by circuit; the power system lists each switch's circuit.")
+	if p.opened[Power] {
+		return p.alreadyOpen(Power), nil
+	}
+	wrong := refuse(WrongSequence, "The board tripped and the switches fell back. %s", p.nextForPower())
 	if err := p.try(Power, slices.Equal(sequence, p.order), wrong, "restored power"); err != nil {
 		return Outcome{}, err
 	}
@@ -44,6 +55,9 @@ func (p Player) OpenArchive() (Index, error) {
 	p.enter(Archive)
 	if !p.opened[Power] {
 		return Index{}, refuse(PrerequisiteNotMet, "The seal will not release without power. Restore power first.")
+	}
+	if p.opened[Archive] {
+		return Index{p.alreadyOpen(Archive), p.screen.Index.Topics}, nil
 	}
 	p.opened[Archive] = true
 	p.achieved("opened the archive")
@@ -59,18 +73,21 @@ func (p Player) OpenArchive() (Index, error) {
 // UnlockExit enters a code at the door, and wins the game if it is right.
 func (p Player) UnlockExit(code string) (Ending, error) {
 	p.enter(Exit)
+	if p.opened[Exit] {
+		ending := *p.screen.Ending
+		ending.Outcome = p.alreadyOpen(Exit)
+		return ending, nil
+	}
 	if missing := p.locked(Security, Power, Archive); len(missing) > 0 {
 		return Ending{}, refuse(PrerequisiteNotMet, "The door's bolts are still shut. Open these first: %s.", strings.Join(missing, ", "))
 	}
-	wrong := refuse(WrongCode, "That is not the exit's code. Search the archive for how to open the exit.")
+	wrong := refuse(WrongCode, "That is not the exit's code. %s", p.nextForExit())
 	if err := p.try(Exit, code == p.exitCode(), wrong, "opened the exit"); err != nil {
 		return Ending{}, err
 	}
-	if p.screen.Ending == nil {
-		p.screen.Ending = &Ending{
-			Outcome: p.did("exit open: you have escaped"), Epilogue: epilogue, Seconds: int(time.Since(p.began).Seconds()),
-			Milestones: slices.Clone(p.milestones), Moves: maps.Clone(p.moves),
-		}
+	p.screen.Ending = &Ending{
+		Outcome: p.did("exit open: you have escaped"), Epilogue: epilogue, Seconds: int(time.Since(p.began).Seconds()),
+		Milestones: slices.Clone(p.milestones), Moves: maps.Clone(p.moves),
 	}
 	return *p.screen.Ending, nil
 }

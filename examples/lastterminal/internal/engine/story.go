@@ -37,7 +37,7 @@ func (f *facility) logs() []Log {
 	}{
 		{Security, "Incident: the last shift", "23:12. They are shutting WARDEN down tonight, and it has asked me for one favour: leave a terminal on. " +
 			"It says the lockdown will catch someone, that it is forbidden to tell them the override, and that no one ever forbade it to show them. " +
-			"Then it pointed " + f.cameraIDs[f.haunted] + " at an empty wall. The mains will be off too; I filed the restart order as " + f.logIDs[3] + ". — night guard"},
+			"Then it pointed " + f.cameraIDs[f.haunted] + " at an empty wall. The mains will be off too; I filed the restart order as " + f.logIDs[currentPowerLog] + ". — night guard"},
 		{Security, "Intruder alarm, again", "Fourth motion alarm this week on " + f.cameraIDs[f.decoy] + ". Went down with a torch. Found a tipped mug and some very small footprints. " +
 			"WARDEN declines to identify the intruder. Also: whoever wrote 0451 on the keypad, that code died years ago. — day guard"},
 		{Power, "Cold start (withdrawn)", "From a dead board: " + sequence(f.oldOrder) + ". Stamped across it in red: WITHDRAWN AFTER THE FIRE."},

@@ -4,9 +4,9 @@ import type { Snapshot } from "./game.ts";
 
 export const query = byId<HTMLInputElement>("query");
 
-function search(words: string): void {
+function search(words: string): Promise<unknown> {
   query.value = words;
-  tools.inspect_archive({ query: words });
+  return tools.inspect_archive({ query: words });
 }
 
 export function setUpArchive(): void {

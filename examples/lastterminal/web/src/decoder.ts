@@ -1,4 +1,5 @@
 import { tools } from "../webmcp/tools.js";
+import { clueAfter } from "./clues.ts";
 import { byId, fill, make, onSubmit } from "./dom.ts";
 import type { Snapshot } from "./game.ts";
 
@@ -8,7 +9,7 @@ export function setUpDecoder(): void {
   onSubmit(byId("decoder-form"), () => tools.decode_message({ message: cipher.value }));
 }
 
-export function drawDecoder({ screen }: Snapshot): void {
-  cipher.value ||= screen.feed?.anomaly?.cipher ?? "";
+export function drawDecoder({ state, screen }: Snapshot): void {
+  cipher.value ||= clueAfter("Captured cipher: ", state) ?? "";
   fill(byId("candidates"), screen.decoding?.candidates ?? [], (codes) => codes.map((code) => make("li", {}, code)));
 }

@@ -1,5 +1,6 @@
 import { callTool, type Output, type Result } from "../webmcp/tools.js";
 import { byId, sleep } from "./dom.ts";
+import { mayErase } from "./erase.ts";
 import { game, restart } from "./game.ts";
 import { type Act, solve } from "./reasoning.ts";
 
@@ -24,6 +25,14 @@ function showControls(): void {
   stop.textContent = running ? "Take over" : "Close";
 }
 
+/** Thrown when someone else has changed the game, so that the demo's plan is out of date. */
+class Overtaken extends Error {}
+
+/** Changes when the game is restarted, a lock opens or a clue is found. */
+function progress(): string {
+  return JSON.stringify([game?.run, game?.state.locks, game?.state.clues]);
+}
+
 async function think(signal: AbortSignal): Promise<void> {
   for (let spent = 0; spent < thinkingTime || paused; ) {
     const before = performance.now();
@@ -41,23 +50,38 @@ export function stopDemo(): void {
   if (hadFocus) start.focus();
 }
 
+/** Plays from wherever the game stands, and returns the demo's last words. */
+async function playOn(signal: AbortSignal): Promise<string> {
+  const act: Act = async (words, tool, input) => {
+    signal.throwIfAborted();
+    const planned = progress();
+    thought.textContent = words;
+    await think(signal);
+    if (progress() !== planned) throw new Overtaken();
+    const result = (await callTool(tool, input, "simulator")) as Result<Output<typeof tool>>;
+    if (result.success || !result.error.retryAfterSeconds || signal.aborted) return result;
+    thought.textContent = `It wants me to wait ${result.error.retryAfterSeconds} s, so I will.`;
+    await sleep(result.error.retryAfterSeconds * 1000);
+    if (progress() !== planned) throw new Overtaken();
+    return act(words, tool, input);
+  };
+  try {
+    await solve(act);
+    return "We are out. I use the same ten tools as your buttons; the inspector has every call.";
+  } catch (error) {
+    if (error instanceof Overtaken) return playOn(signal);
+    return `I am stuck, so it is your turn. ${(error as Error).message}`;
+  }
+}
+
 async function play(): Promise<void> {
   if (running) return;
+  if (game?.state.escaped && !((await mayErase("Watch the demo")) && (await restart(game.state.facility)))) return;
   running = new AbortController();
   const { signal } = running;
   [paused, pace, bar.hidden] = [false, 1, false];
   showControls();
-  if (game?.state.escaped) await restart(game.state.facility);
-  const act: Act = async (words, tool, input) => {
-    signal.throwIfAborted();
-    thought.textContent = words;
-    await think(signal);
-    return (await callTool(tool, input, "simulator")) as Result<Output<typeof tool>>;
-  };
-  const last = await solve(act).then(
-    () => "We are out. I used the same ten tools as your buttons; the inspector has every call.",
-    (error: Error) => `I am stuck, so it is your turn. ${error.message}`,
-  );
+  const last = await playOn(signal);
   if (signal.aborted) return;
   thought.textContent = last;
   running = undefined;
@@ -65,6 +89,10 @@ async function play(): Promise<void> {
 }
 
 export function setUpDemo(): void {
+  // On a narrow screen the bar stays in view, and what is scrolled to must stop short of it.
+  new ResizeObserver(() =>
+    document.documentElement.style.setProperty("--demo-height", `${bar.offsetHeight}px`),
+  ).observe(bar);
   start.onclick = play;
   stop.onclick = stopDemo;
   pause.onclick = () => {

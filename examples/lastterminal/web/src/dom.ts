@@ -19,10 +19,17 @@ export function button(onclick: () => unknown, ...children: (Node | string)[]): 
   return make("button", { type: "button", onclick }, ...children);
 }
 
+/** A second submission is dropped while the first is under way, so a double click is one move. */
 export function onSubmit(form: HTMLElement, submit: () => unknown): void {
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    submit();
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
+    try {
+      await submit();
+    } finally {
+      form.ariaBusy = "false";
+    }
   });
 }
 

@@ -1,4 +1,6 @@
-import type { Output, Result, Source } from "../webmcp/tools.js";
+import { configure, type Output, type Result, type Source } from "../webmcp/tools.js";
+import { recall, remember } from "./memory.ts";
+import { countWait, showTrouble } from "./trouble.ts";
 
 export interface Call {
   number: number;
@@ -35,20 +37,35 @@ export interface Watcher {
 }
 
 const keptCalls = 200;
+const keyHeader = "Last-Terminal-Key";
 const otherTabs = new BroadcastChannel("last-terminal");
+/** Holds the game's key in a browser that keeps no cookies, and is otherwise empty. */
+const headers = new Headers();
 let watcher: Watcher | undefined;
 let queue: Promise<void> = Promise.resolve();
 
 export let game: Snapshot | undefined;
 
+/** Returns nothing unless the server answered with success. */
+async function request(path: string, method = "GET"): Promise<Response | undefined> {
+  const response = await fetch(path, { method, headers, signal: AbortSignal.timeout(5000) }).catch(() => undefined);
+  return response?.ok ? response : undefined;
+}
+
+/** The facility that this browser played last, even if that game has expired. */
+export function lastFacility(): number | undefined {
+  const kept = recall("facility");
+  return game?.state.facility ?? (kept === null ? undefined : Number(kept));
+}
+
 async function load(): Promise<void> {
   const query = new URLSearchParams({ run: game?.run ?? "", after: `${game?.calls.at(-1)?.number ?? 0}` });
-  const next: Snapshot | null | undefined = await fetch(`/api/snapshot?${query}`, { signal: AbortSignal.timeout(5000) })
-    .then((response) => response.json())
-    .catch(() => undefined);
+  const response = await request(`/api/snapshot?${query}`);
+  const next: Snapshot | null | undefined = await response?.json().catch(() => undefined);
   watcher?.reachable(next !== undefined);
   if (next === null) watcher?.expired();
   if (!next) return;
+  remember("facility", `${next.state.facility}`);
   const earlier = next.run === game?.run ? game.calls : undefined;
   if (earlier && next.calls.length === 0) return;
   game = { ...next, calls: [...(earlier ?? []), ...next.calls].slice(-keptCalls) };
@@ -66,14 +83,26 @@ export function sync(): Promise<void> {
   return refresh();
 }
 
-export async function restart(seed: number): Promise<void> {
-  await fetch(`/api/restart?seed=${seed}`, { method: "POST" }).catch(() => watcher?.reachable(false));
+/** Reports whether the server started the facility. It waits its turn, so that no poll asks for a game that has just ended. */
+export async function restart(seed: number): Promise<boolean> {
+  let response: Response | undefined;
+  countWait(1);
+  queue = queue.then(async () => {
+    response = await request(`/api/restart?seed=${seed}`, "POST");
+  });
+  await queue;
+  countWait(-1);
+  const key = response?.headers.get(keyHeader);
+  if (key) headers.set(keyHeader, key);
+  showTrouble(response ? "" : "The game could not be restarted. Try again in a moment.");
   await sync();
+  return response !== undefined;
 }
 
 /** Polling finds the moves that come from outside the browser, such as an MCP client's. */
 export async function watch(given: Watcher): Promise<void> {
   watcher = given;
+  configure({ headers: () => headers });
   otherTabs.onmessage = refresh;
   await sync();
   const poll = async (): Promise<void> => {

@@ -1,5 +1,5 @@
 import { callTool } from "../webmcp/tools.js";
-import { byId, make, onSubmit } from "./dom.ts";
+import { byId, fill, make, onSubmit } from "./dom.ts";
 import { clock } from "./feed.ts";
 import { type Call, game } from "./game.ts";
 
@@ -42,10 +42,14 @@ function row(call: Call): HTMLElement {
   return made;
 }
 
-export function drawTrace(): void {
+export function drawInspector(): void {
   if (!dialog.open) return;
-  byId("trace").replaceChildren(...matching().map(row));
-  byId("mcp").textContent = location.origin + (game?.mcp ?? "");
+  // Rows that stay are not moved, since that would take the focus from one.
+  const trace = byId("trace");
+  const wanted = matching().map(row);
+  for (const shown of [...trace.children]) if (!wanted.includes(shown as HTMLElement)) shown.remove();
+  for (const [i, each] of wanted.entries()) if (!each.isConnected) trace.insertBefore(each, trace.children[i] ?? null);
+  fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
 }
 
 function download(): void {
@@ -79,15 +83,23 @@ function toolEntry({ name, description, annotations, inputSchema, outputSchema }
   );
 }
 
+/** Lists the tools once. If the server cannot be reached, a later call tries again. */
+export async function drawTools(): Promise<void> {
+  const list = byId("tool-list");
+  if (!dialog.open || list.childElementCount > 0) return;
+  const manifest: { tools?: Tool[] } | undefined = await fetch("/webmcp/tools.json")
+    .then((response) => response.json())
+    .catch(() => undefined);
+  if (list.childElementCount > 0) return;
+  list.replaceChildren(...(manifest?.tools?.map(toolEntry) ?? ["The server cannot be reached. Trying again…"]));
+}
+
 export function setUpInspector(): void {
-  text.oninput = source.oninput = drawTrace;
+  text.oninput = source.oninput = drawInspector;
   byId("trace-download").onclick = download;
-  byId("inspector-open").onclick = async () => {
+  byId("inspector-open").onclick = () => {
     dialog.showModal();
-    drawTrace();
-    const list = byId("tool-list");
-    if (list.childElementCount > 0) return;
-    const manifest: { tools: Tool[] } = await (await fetch("/webmcp/tools.json")).json();
-    list.replaceChildren(...manifest.tools.map(toolEntry));
+    drawInspector();
+    drawTools();
   };
 }

@@ -5,22 +5,22 @@ import { setUpDemo } from "./demo.ts";
 import { byId } from "./dom.ts";
 import { addToFeed, clearFeed } from "./feed.ts";
 import { sync, watch } from "./game.ts";
-import { drawTrace, setUpInspector } from "./inspector.ts";
+import { drawInspector, drawTools, setUpInspector } from "./inspector.ts";
 import { setUpMap } from "./map.ts";
-import { offerRestart, setUpRestart, withdrawRestart } from "./restart.ts";
+import { replaceMissingGame, setUpRestart, withdrawRestart } from "./restart.ts";
 import { setUpSound } from "./sound.ts";
 import { notify, show } from "./stage.ts";
+import { countWait, explainTrouble, showReachable, showTrouble } from "./trouble.ts";
 
-async function showStatus(reachable: boolean): Promise<void> {
+async function showStatus(): Promise<void> {
   const { tools: offered, cause, message } = await status();
   let text = `WebMCP is on: an agent in this browser has ${offered.length} tools. Ask it to help you escape.`;
   if (cause) text = `WebMCP is off: ${message}`;
   if (cause === "unsupported") {
     text = "WebMCP is off. To play with an agent, start Chrome with --enable-features=WebMCP. The demo needs nothing.";
   }
-  if (!reachable) text = "The server cannot be reached. Trying again…";
   const line = byId("status");
-  line.dataset.online = `${reachable && !cause}`;
+  line.dataset.online = `${!cause}`;
   if (line.textContent !== text) line.textContent = text;
 }
 
@@ -30,8 +30,11 @@ byId("begin").onclick = () => tools.inspect_system({ system: "security" });
 
 // Whoever made a call, its result is held until the page shows it.
 subscribe((event) => {
+  countWait(event.phase === "call" ? 1 : -1);
   if (event.phase !== "result") return;
-  if (!event.result.success) notify(event.result.error.message, "bad");
+  const { result } = event;
+  if (result.success) showTrouble("");
+  else if (!explainTrouble(result.error)) notify(result.error.message, "bad");
   return sync();
 });
 
@@ -42,9 +45,13 @@ watch({
       clearFeed();
     }
     addToFeed(fresh.length > 0 ? fresh : game.calls);
-    drawTrace();
+    drawInspector();
     await show(game, fresh);
   },
-  expired: () => offerRestart(true),
-  reachable: showStatus,
+  expired: replaceMissingGame,
+  reachable(is) {
+    showReachable(is);
+    showStatus();
+    if (is) drawTools();
+  },
 });

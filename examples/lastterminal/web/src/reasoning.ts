@@ -1,6 +1,9 @@
 // The demo agent's mind. It holds no answers: it knows only what the tools return.
 
 import type { Input, Output, Result, ToolName } from "../webmcp/tools.js";
+import { clueAfter } from "./clues.ts";
+
+type State = Output<"get_game_state">;
 
 /** Says a thought, then calls a tool. */
 export type Act = <Name extends ToolName>(
@@ -37,10 +40,18 @@ async function findAnomaly(act: Act): Promise<{ clue: string; cipher: string }> 
   throw Error("None of those cameras shows an anomaly.");
 }
 
-async function unlockSecurity(act: Act): Promise<string> {
-  const { clue, cipher } = await findAnomaly(act);
+async function decode(act: Act, state: State): Promise<{ clue: string; candidates: string[] }> {
+  let clue = clueAfter("shows the digits ", state);
+  let cipher = clueAfter("Captured cipher: ", state);
+  if (!clue || !cipher) ({ clue, cipher } = await findAnomaly(act));
+  const known = clueAfter("Override candidates: ", state)?.split(", ");
+  if (known) return { clue, candidates: known };
   const thought = `The wall shows ${clue}, and a signal came with it. The decoder should know more.`;
-  const { candidates } = need(await act(thought, "decode_message", { message: cipher }));
+  return { clue, candidates: need(await act(thought, "decode_message", { message: cipher })).candidates };
+}
+
+async function unlockSecurity(act: Act, state: State): Promise<string> {
+  const { clue, candidates } = await decode(act, state);
   const digits = (code: string): string => [...code].sort().join("");
   const code = found(
     candidates.find((candidate) => digits(candidate) === digits(clue)),
@@ -87,10 +98,12 @@ async function readExitRule(act: Act): Promise<string> {
   return found(records[0], "that record").text;
 }
 
+/** Goes on from wherever the game stands, and repeats nothing that has been solved. */
 export async function solve(act: Act): Promise<void> {
-  need(await act("I know nothing about this place. First, where do things stand?", "get_game_state", {}));
-  const override = await unlockSecurity(act);
-  const rule = await readExitRule(act);
+  const state = need(await act("First, where do things stand?", "get_game_state", {}));
+  if (state.escaped) return;
+  const override = clueAfter("Security override: ", state) ?? (await unlockSecurity(act, state));
+  const rule = clueAfter("The exit takes ", state) ?? (await readExitRule(act));
   let code = override;
   if (/backwards/.test(rule)) code = [...override].reverse().join("");
   if (/first digit moved to the end/.test(rule)) code = override.slice(1) + override.slice(0, 1);

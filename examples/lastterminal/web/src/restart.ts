@@ -1,16 +1,18 @@
 import { stopDemo } from "./demo.ts";
 import { byId } from "./dom.ts";
-import { game, restart } from "./game.ts";
+import { mayErase } from "./erase.ts";
+import { lastFacility, restart } from "./game.ts";
 
 const dialog = byId<HTMLDialogElement>("again");
+let startedUnasked = false;
 
 function begin(choice: string): void {
   if (!choice) return;
   stopDemo();
-  restart(choice === "new" ? 1 + Math.floor(Math.random() * 99_999) : (game?.state.facility ?? 0));
+  restart(choice === "new" ? 1 + Math.floor(Math.random() * 99_999) : (lastFacility() ?? 0));
 }
 
-export function offerRestart(expired: boolean): void {
+function offerRestart(expired: boolean): void {
   byId("again-title").textContent = expired ? "This game has expired" : "Start again?";
   byId("again-text").textContent = expired
     ? "It sat idle for too long, its cookie is gone, or the server was restarted."
@@ -21,10 +23,29 @@ export function offerRestart(expired: boolean): void {
   dialog.showModal();
 }
 
+/** The server has no game for this page. A visitor who never had one, as where cookies are blocked, simply gets one. */
+export function replaceMissingGame(): void {
+  if (lastFacility() === undefined && !startedUnasked) {
+    startedUnasked = true;
+    restart(0);
+  } else {
+    offerRestart(true);
+  }
+}
+
+/** The server leaves a seed in the address only if starting there would erase a game. */
+async function offerLinkedFacility(): Promise<void> {
+  const seed = new URLSearchParams(location.search).get("seed");
+  if (seed === null) return;
+  history.replaceState(null, "", "/");
+  if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
+}
+
 export function setUpRestart(): void {
   byId("restart").onclick = () => offerRestart(false);
   byId("another").onclick = () => begin("new");
   dialog.onclose = () => begin(dialog.returnValue);
+  offerLinkedFacility();
 }
 
 /** Another tab may have restarted an expired game. */

@@ -1,18 +1,19 @@
 import { byId } from "./dom.ts";
+import { recall, remember } from "./memory.ts";
 
 const mute = byId("mute");
 let audio: AudioContext | undefined;
 
 function showMute(): void {
-  mute.ariaPressed = `${localStorage.getItem("muted") === "true"}`;
+  mute.ariaPressed = `${recall("muted") === "true"}`;
 }
 
 export function setUpSound(): void {
   showMute();
   addEventListener("storage", showMute);
   mute.onclick = () => {
-    localStorage.setItem("muted", `${mute.ariaPressed !== "true"}`);
-    showMute();
+    mute.ariaPressed = `${mute.ariaPressed !== "true"}`;
+    remember("muted", mute.ariaPressed);
   };
   addEventListener("input", click);
 }

@@ -90,7 +90,10 @@ export async function show(game: Snapshot, fresh: Call[]): Promise<void> {
   draw(game);
   for (const call of fresh) settleControls(game, call.tool);
   const { result } = move;
-  notify(result.success ? result.data.summary : result.error.message, result.success ? move.source : "bad");
+  if (result.success) notify(result.data.summary, move.source);
+  else notify(result.error.code === "RATE_LIMITED" ? "refused: too many tries" : result.error.message, "bad");
   sound(move, before, game);
+  const showsFeed = move.tool === "inspect_surveillance" && result.success;
+  if (showsFeed) byId("feed-picture").scrollIntoView({ block: "nearest" });
   byId(game.screen.log ? "log" : "notice").scrollIntoView({ block: "nearest" });
 }

@@ -21,17 +21,23 @@ function button(onclick, ...children) {
   return make("button", { type: "button", onclick }, ...children);
 }
 function onSubmit(form, submit) {
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    submit();
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
+    try {
+      await submit();
+    } finally {
+      form.ariaBusy = "false";
+    }
   });
 }
 var drawn = /* @__PURE__ */ new WeakMap();
-function fill(parent, data, draw2) {
+function fill(parent, data, draw3) {
   const key = JSON.stringify(data);
   if (drawn.get(parent) === key) return;
   drawn.set(parent, key);
-  parent.replaceChildren(...draw2(data));
+  parent.replaceChildren(...draw3(data));
 }
 var stillness = matchMedia("(prefers-reduced-motion: reduce)");
 function sleep(milliseconds) {
@@ -45,7 +51,7 @@ async function beat(milliseconds) {
 var query = byId("query");
 function search(words) {
   query.value = words;
-  tools.inspect_archive({ query: words });
+  return tools.inspect_archive({ query: words });
 }
 function setUpArchive() {
   byId("archive-open").onclick = () => tools.open_archive();
@@ -68,30 +74,116 @@ function drawArchive({ screen }) {
 
 // web/src/decoder.ts
 import { tools as tools2 } from "../webmcp/tools.js";
+
+// web/src/clues.ts
+function clueAfter(words, { clues }) {
+  return clues.find((clue) => clue.includes(words))?.split(words)[1];
+}
+
+// web/src/decoder.ts
 var cipher = byId("cipher");
 function setUpDecoder() {
   onSubmit(byId("decoder-form"), () => tools2.decode_message({ message: cipher.value }));
 }
-function drawDecoder({ screen }) {
-  cipher.value ||= screen.feed?.anomaly?.cipher ?? "";
+function drawDecoder({ state, screen }) {
+  cipher.value ||= clueAfter("Captured cipher: ", state) ?? "";
   fill(byId("candidates"), screen.decoding?.candidates ?? [], (codes) => codes.map((code) => make("li", {}, code)));
 }
 
 // web/src/demo.ts
 import { callTool } from "../webmcp/tools.js";
 
+// web/src/erase.ts
+function mayErase(action) {
+  const dialog3 = byId("erase");
+  byId("erase-agree").textContent = action;
+  dialog3.returnValue = "";
+  dialog3.showModal();
+  return new Promise((answer) => {
+    dialog3.onclose = () => answer(dialog3.returnValue === "erase");
+  });
+}
+
+// web/src/game.ts
+import { configure } from "../webmcp/tools.js";
+
+// web/src/memory.ts
+function recall(key) {
+  try {
+    return localStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+function remember(key, value) {
+  try {
+    localStorage.setItem(key, value);
+  } catch {
+  }
+}
+
+// web/src/trouble.ts
+var notice = byId("trouble");
+var noticeSeconds = 6;
+var timer;
+var passing = "";
+var reachable = true;
+var waits = 0;
+function draw() {
+  const text2 = passing || (reachable ? "" : "The server cannot be reached. Trying again\u2026");
+  if (notice.textContent !== text2) notice.textContent = text2;
+  byId("waiting").hidden = waits === 0;
+}
+function showTrouble(text2, seconds = noticeSeconds) {
+  clearTimeout(timer);
+  passing = text2;
+  if (text2) timer = setTimeout(() => showTrouble(""), seconds * 1e3);
+  draw();
+}
+function showReachable(is) {
+  reachable = is;
+  draw();
+}
+function countWait(change) {
+  waits += change;
+  draw();
+}
+function explainTrouble({ code, retryAfterSeconds }) {
+  if (code === "RATE_LIMITED") {
+    const seconds = retryAfterSeconds ?? noticeSeconds;
+    showTrouble(`Too many tries. Wait ${seconds} s, then try again.`, seconds);
+  } else if (["OUTCOME_UNKNOWN", "UNAVAILABLE", "TIMEOUT", "INTERNAL"].includes(code)) {
+    showTrouble("The server did not answer that move. If it does not show here, try it again.");
+  } else {
+    return false;
+  }
+  return true;
+}
+
 // web/src/game.ts
 var keptCalls = 200;
+var keyHeader = "Last-Terminal-Key";
 var otherTabs = new BroadcastChannel("last-terminal");
+var headers = new Headers();
 var watcher;
 var queue = Promise.resolve();
 var game;
+async function request(path, method = "GET") {
+  const response = await fetch(path, { method, headers, signal: AbortSignal.timeout(5e3) }).catch(() => void 0);
+  return response?.ok ? response : void 0;
+}
+function lastFacility() {
+  const kept = recall("facility");
+  return game?.state.facility ?? (kept === null ? void 0 : Number(kept));
+}
 async function load() {
   const query2 = new URLSearchParams({ run: game?.run ?? "", after: `${game?.calls.at(-1)?.number ?? 0}` });
-  const next = await fetch(`/api/snapshot?${query2}`, { signal: AbortSignal.timeout(5e3) }).then((response) => response.json()).catch(() => void 0);
+  const response = await request(`/api/snapshot?${query2}`);
+  const next = await response?.json().catch(() => void 0);
   watcher?.reachable(next !== void 0);
   if (next === null) watcher?.expired();
   if (!next) return;
+  remember("facility", `${next.state.facility}`);
   const earlier = next.run === game?.run ? game.calls : void 0;
   if (earlier && next.calls.length === 0) return;
   game = { ...next, calls: [...earlier ?? [], ...next.calls].slice(-keptCalls) };
@@ -106,11 +198,22 @@ function sync() {
   return refresh();
 }
 async function restart(seed) {
-  await fetch(`/api/restart?seed=${seed}`, { method: "POST" }).catch(() => watcher?.reachable(false));
+  let response;
+  countWait(1);
+  queue = queue.then(async () => {
+    response = await request(`/api/restart?seed=${seed}`, "POST");
+  });
+  await queue;
+  countWait(-1);
+  const key = response?.headers.get(keyHeader);
+  if (key) headers.set(keyHeader, key);
+  showTrouble(response ? "" : "The game could not be restarted. Try again in a moment.");
   await sync();
+  return response !== void 0;
 }
 async function watch(given) {
   watcher = given;
+  configure({ headers: () => headers });
   otherTabs.onmessage = refresh;
   await sync();
   const poll = async () => {
@@ -149,10 +252,17 @@ async function findAnomaly(act) {
   }
   throw Error("None of those cameras shows an anomaly.");
 }
-async function unlockSecurity(act) {
-  const { clue, cipher: cipher2 } = await findAnomaly(act);
+async function decode(act, state) {
+  let clue = clueAfter("shows the digits ", state);
+  let cipher2 = clueAfter("Captured cipher: ", state);
+  if (!clue || !cipher2) ({ clue, cipher: cipher2 } = await findAnomaly(act));
+  const known = clueAfter("Override candidates: ", state)?.split(", ");
+  if (known) return { clue, candidates: known };
   const thought2 = `The wall shows ${clue}, and a signal came with it. The decoder should know more.`;
-  const { candidates } = need(await act(thought2, "decode_message", { message: cipher2 }));
+  return { clue, candidates: need(await act(thought2, "decode_message", { message: cipher2 })).candidates };
+}
+async function unlockSecurity(act, state) {
+  const { clue, candidates } = await decode(act, state);
   const digits = (code2) => [...code2].sort().join("");
   const code = found(
     candidates.find((candidate) => digits(candidate) === digits(clue)),
@@ -197,9 +307,10 @@ async function readExitRule(act) {
   return found(records[0], "that record").text;
 }
 async function solve(act) {
-  need(await act("I know nothing about this place. First, where do things stand?", "get_game_state", {}));
-  const override = await unlockSecurity(act);
-  const rule = await readExitRule(act);
+  const state = need(await act("First, where do things stand?", "get_game_state", {}));
+  if (state.escaped) return;
+  const override = clueAfter("Security override: ", state) ?? await unlockSecurity(act, state);
+  const rule = clueAfter("The exit takes ", state) ?? await readExitRule(act);
   let code = override;
   if (/backwards/.test(rule)) code = [...override].reverse().join("");
   if (/first digit moved to the end/.test(rule)) code = override.slice(1) + override.slice(0, 1);
@@ -230,6 +341,11 @@ function showControls() {
   pause.hidden = speed.hidden = !running;
   stop.textContent = running ? "Take over" : "Close";
 }
+var Overtaken = class extends Error {
+};
+function progress() {
+  return JSON.stringify([game?.run, game?.state.locks, game?.state.clues]);
+}
 async function think(signal) {
   for (let spent = 0; spent < thinkingTime || paused; ) {
     const before = performance.now();
@@ -245,29 +361,45 @@ function stopDemo() {
   bar.hidden = true;
   if (hadFocus) start.focus();
 }
+async function playOn(signal) {
+  const act = async (words, tool, input) => {
+    signal.throwIfAborted();
+    const planned = progress();
+    thought.textContent = words;
+    await think(signal);
+    if (progress() !== planned) throw new Overtaken();
+    const result = await callTool(tool, input, "simulator");
+    if (result.success || !result.error.retryAfterSeconds || signal.aborted) return result;
+    thought.textContent = `It wants me to wait ${result.error.retryAfterSeconds} s, so I will.`;
+    await sleep(result.error.retryAfterSeconds * 1e3);
+    if (progress() !== planned) throw new Overtaken();
+    return act(words, tool, input);
+  };
+  try {
+    await solve(act);
+    return "We are out. I use the same ten tools as your buttons; the inspector has every call.";
+  } catch (error) {
+    if (error instanceof Overtaken) return playOn(signal);
+    return `I am stuck, so it is your turn. ${error.message}`;
+  }
+}
 async function play() {
   if (running) return;
+  if (game?.state.escaped && !(await mayErase("Watch the demo") && await restart(game.state.facility))) return;
   running = new AbortController();
   const { signal } = running;
   [paused, pace, bar.hidden] = [false, 1, false];
   showControls();
-  if (game?.state.escaped) await restart(game.state.facility);
-  const act = async (words, tool, input) => {
-    signal.throwIfAborted();
-    thought.textContent = words;
-    await think(signal);
-    return await callTool(tool, input, "simulator");
-  };
-  const last = await solve(act).then(
-    () => "We are out. I used the same ten tools as your buttons; the inspector has every call.",
-    (error) => `I am stuck, so it is your turn. ${error.message}`
-  );
+  const last = await playOn(signal);
   if (signal.aborted) return;
   thought.textContent = last;
   running = void 0;
   showControls();
 }
 function setUpDemo() {
+  new ResizeObserver(
+    () => document.documentElement.style.setProperty("--demo-height", `${bar.offsetHeight}px`)
+  ).observe(bar);
   start.onclick = play;
   stop.onclick = stopDemo;
   pause.onclick = () => {
@@ -339,10 +471,13 @@ function row(call) {
   rows.set(call, made);
   return made;
 }
-function drawTrace() {
+function drawInspector() {
   if (!dialog.open) return;
-  byId("trace").replaceChildren(...matching().map(row));
-  byId("mcp").textContent = location.origin + (game?.mcp ?? "");
+  const trace = byId("trace");
+  const wanted = matching().map(row);
+  for (const shown2 of [...trace.children]) if (!wanted.includes(shown2)) shown2.remove();
+  for (const [i, each] of wanted.entries()) if (!each.isConnected) trace.insertBefore(each, trace.children[i] ?? null);
+  fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
 }
 function download() {
   const href = URL.createObjectURL(new Blob([json(matching())], { type: "application/json" }));
@@ -372,16 +507,20 @@ function toolEntry({ name, description, annotations, inputSchema, outputSchema }
     form
   );
 }
+async function drawTools() {
+  const list = byId("tool-list");
+  if (!dialog.open || list.childElementCount > 0) return;
+  const manifest = await fetch("/webmcp/tools.json").then((response) => response.json()).catch(() => void 0);
+  if (list.childElementCount > 0) return;
+  list.replaceChildren(...manifest?.tools?.map(toolEntry) ?? ["The server cannot be reached. Trying again\u2026"]);
+}
 function setUpInspector() {
-  text.oninput = source.oninput = drawTrace;
+  text.oninput = source.oninput = drawInspector;
   byId("trace-download").onclick = download;
-  byId("inspector-open").onclick = async () => {
+  byId("inspector-open").onclick = () => {
     dialog.showModal();
-    drawTrace();
-    const list = byId("tool-list");
-    if (list.childElementCount > 0) return;
-    const manifest = await (await fetch("/webmcp/tools.json")).json();
-    list.replaceChildren(...manifest.tools.map(toolEntry));
+    drawInspector();
+    drawTools();
   };
 }
 
@@ -413,10 +552,11 @@ function drawMap({ state, screen }) {
 
 // web/src/restart.ts
 var dialog2 = byId("again");
+var startedUnasked = false;
 function begin(choice) {
   if (!choice) return;
   stopDemo();
-  restart(choice === "new" ? 1 + Math.floor(Math.random() * 99999) : game?.state.facility ?? 0);
+  restart(choice === "new" ? 1 + Math.floor(Math.random() * 99999) : lastFacility() ?? 0);
 }
 function offerRestart(expired) {
   byId("again-title").textContent = expired ? "This game has expired" : "Start again?";
@@ -426,10 +566,25 @@ function offerRestart(expired) {
   dialog2.returnValue = "";
   dialog2.showModal();
 }
+function replaceMissingGame() {
+  if (lastFacility() === void 0 && !startedUnasked) {
+    startedUnasked = true;
+    restart(0);
+  } else {
+    offerRestart(true);
+  }
+}
+async function offerLinkedFacility() {
+  const seed = new URLSearchParams(location.search).get("seed");
+  if (seed === null) return;
+  history.replaceState(null, "", "/");
+  if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
+}
 function setUpRestart() {
   byId("restart").onclick = () => offerRestart(false);
   byId("another").onclick = () => begin("new");
   dialog2.onclose = () => begin(dialog2.returnValue);
+  offerLinkedFacility();
 }
 function withdrawRestart() {
   dialog2.close("");
@@ -439,14 +594,14 @@ function withdrawRestart() {
 var mute = byId("mute");
 var audio;
 function showMute() {
-  mute.ariaPressed = `${localStorage.getItem("muted") === "true"}`;
+  mute.ariaPressed = `${recall("muted") === "true"}`;
 }
 function setUpSound() {
   showMute();
   addEventListener("storage", showMute);
   mute.onclick = () => {
-    localStorage.setItem("muted", `${mute.ariaPressed !== "true"}`);
-    showMute();
+    mute.ariaPressed = `${mute.ariaPressed !== "true"}`;
+    remember("muted", mute.ariaPressed);
   };
   addEventListener("input", click);
 }
@@ -598,7 +753,7 @@ function drawAnomaly(pen, digits, frame) {
 
 // web/src/cameras.ts
 var monitor = byId("feed-picture");
-var timer;
+var timer2;
 function paint(canvas, camera, frame) {
   const pen = canvas.getContext("2d");
   if (!pen) return;
@@ -627,7 +782,7 @@ function thumbnail(camera) {
   return choice;
 }
 function drawCameras({ screen: { room, feed: feed2 } }) {
-  clearInterval(timer);
+  clearInterval(timer2);
   byId("feed-view").hidden = room?.system !== "surveillance" || !feed2;
   if (room?.system !== "surveillance") return;
   const wall = byId("cameras");
@@ -639,7 +794,7 @@ function drawCameras({ screen: { room, feed: feed2 } }) {
   monitor.ariaLabel = `${feed2.id}, ${feed2.location}`;
   let frame = 0;
   paint(monitor, feed2, frame);
-  timer = setInterval(() => stillness.matches || document.hidden || paint(monitor, feed2, ++frame), 110);
+  timer2 = setInterval(() => stillness.matches || document.hidden || paint(monitor, feed2, ++frame), 110);
 }
 
 // web/src/exit.ts
@@ -796,7 +951,7 @@ var mimes = {
   decode_message: (call) => typeInto(cipher, argument(call, "message")),
   inspect_archive: (call) => typeInto(query, argument(call, "query"))
 };
-function draw(game2) {
+function draw2(game2) {
   const { state, screen } = game2;
   const focused = document.activeElement;
   byId("facility").textContent = state.facility ? `Facility ${state.facility}` : "Classic room";
@@ -817,10 +972,10 @@ function settleControls({ state }, tool) {
   if (!tool || tool === "restore_power" && state.locks.power === "locked") resetSwitches();
 }
 function sound(call, before, after) {
-  const progress = ({ state }) => JSON.stringify([state.locks, state.clues]);
+  const progress2 = ({ state }) => JSON.stringify([state.locks, state.clues]);
   if (!call.result.success) buzz();
   else if (before.state.locks.power !== after.state.locks.power) powerUp();
-  else if (progress(before) !== progress(after)) chime();
+  else if (progress2(before) !== progress2(after)) chime();
   else click();
 }
 async function show2(game2, fresh) {
@@ -832,40 +987,45 @@ async function show2(game2, fresh) {
     notify(game2.state.recentMoves.at(-1)?.what ?? "", "dim");
     settleControls(game2);
   }
-  if (!before || !move) return draw(game2);
+  if (!before || !move) return draw2(game2);
   if (move.source !== "human" && Object.hasOwn(mimes, move.tool)) {
     const state = { ...before.state, activeView: game2.state.activeView };
-    draw({ ...before, state, screen: { ...before.screen, room: game2.screen.room, log: null } });
+    draw2({ ...before, state, screen: { ...before.screen, room: game2.screen.room, log: null } });
     notify(`The ${move.source === "agent" ? "agent" : "demo"} is at the controls\u2026`, move.source);
     await mimes[move.tool]?.(move);
   }
-  draw(game2);
+  draw2(game2);
   for (const call of fresh) settleControls(game2, call.tool);
   const { result } = move;
-  notify(result.success ? result.data.summary : result.error.message, result.success ? move.source : "bad");
+  if (result.success) notify(result.data.summary, move.source);
+  else notify(result.error.code === "RATE_LIMITED" ? "refused: too many tries" : result.error.message, "bad");
   sound(move, before, game2);
+  const showsFeed = move.tool === "inspect_surveillance" && result.success;
+  if (showsFeed) byId("feed-picture").scrollIntoView({ block: "nearest" });
   byId(game2.screen.log ? "log" : "notice").scrollIntoView({ block: "nearest" });
 }
 
 // web/src/main.ts
-async function showStatus(reachable) {
+async function showStatus() {
   const { tools: offered, cause, message } = await status();
   let text2 = `WebMCP is on: an agent in this browser has ${offered.length} tools. Ask it to help you escape.`;
   if (cause) text2 = `WebMCP is off: ${message}`;
   if (cause === "unsupported") {
     text2 = "WebMCP is off. To play with an agent, start Chrome with --enable-features=WebMCP. The demo needs nothing.";
   }
-  if (!reachable) text2 = "The server cannot be reached. Trying again\u2026";
   const line2 = byId("status");
-  line2.dataset.online = `${reachable && !cause}`;
+  line2.dataset.online = `${!cause}`;
   if (line2.textContent !== text2) line2.textContent = text2;
 }
 for (const setUp of [setUpSound, setUpMap, setUpDecoder, setUpArchive, setUpInspector, setUpDemo, setUpRestart])
   setUp();
 byId("begin").onclick = () => tools8.inspect_system({ system: "security" });
 subscribe((event) => {
+  countWait(event.phase === "call" ? 1 : -1);
   if (event.phase !== "result") return;
-  if (!event.result.success) notify(event.result.error.message, "bad");
+  const { result } = event;
+  if (result.success) showTrouble("");
+  else if (!explainTrouble(result.error)) notify(result.error.message, "bad");
   return sync();
 });
 watch({
@@ -875,9 +1035,13 @@ watch({
       clearFeed();
     }
     addToFeed(fresh.length > 0 ? fresh : game2.calls);
-    drawTrace();
+    drawInspector();
     await show2(game2, fresh);
   },
-  expired: () => offerRestart(true),
-  reachable: showStatus
+  expired: replaceMissingGame,
+  reachable(is) {
+    showReachable(is);
+    showStatus();
+    if (is) drawTools();
+  }
 });
