@@ -40,6 +40,9 @@ func (b *Body) fit(o *Options, input *shape.Shape) error {
 	if b.isForm() && content.Kind() != "object" && b.Field != "" && fieldAt(input, b.Field) != nil && content.AnyOf == nil {
 		return fmt.Errorf("the field %q is not an object, so it cannot be sent as a form", b.Field)
 	}
+	if b.isForm() && content.Fields == nil && files.In(content) {
+		return fmt.Errorf("the field %q has a file inside a choice or a map, which a form has no name for", b.Field)
+	}
 	for _, field := range content.Fields {
 		if !b.isForm() || !files.In(field.Shape) {
 			continue
@@ -147,7 +150,7 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 		for _, each := range member.pairs(values[i]) {
 			switch {
 			case token.name != "" && each.name == token.name: // the token is never the agent's to give
-			case member.Style == AsJSON:
+			case member.Style == AsJSON || member.Style == Delimited && member.Explode && holdsObjects(values[i]):
 				all = append(all, formPart{pair: each, mediaType: JSON})
 			default:
 				all = append(all, formPart{pair: each})
@@ -155,6 +158,11 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 		}
 	}
 	return all
+}
+
+func holdsObjects(list json.RawMessage) bool {
+	_, items := partsOf(list)
+	return list[0] == '[' && len(items) > 0 && items[0][0] == '{'
 }
 
 // dispositionEscapes are those that a browser makes in the name of a part or of a file.

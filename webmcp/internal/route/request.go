@@ -30,7 +30,11 @@ type draft struct {
 // that cannot go in its place is reported as a [*schema.Error].
 func (m *Mapping) Request(ctx context.Context, input json.RawMessage, origin *http.Request, o *Options) (*http.Request, error) {
 	d := &draft{Mapping: m, query: url.Values{}, header: http.Header{}}
-	if err := json.Unmarshal(input, &d.fields); err != nil {
+	var compact bytes.Buffer // a value may be written as its JSON, where a line break has no place
+	if err := json.Compact(&compact, input); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(compact.Bytes(), &d.fields); err != nil {
 		return nil, err
 	}
 	for key, values := range m.Query {

@@ -1,0 +1,200 @@
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
+)
+
+// bodyField holds a body whose properties cannot stand beside the parameters.
+const bodyField = "body"
+
+// An input is the schema of a tool's input, and the mapping of its fields, as they are built.
+type input struct {
+	schema    *node
+	mapping   *route.Mapping
+	converter *converter
+	// advice is what the body asks of its properties together, for the tool's description.
+	advice string
+}
+
+// input describes the operation's parameters and body, and adds them to a mapping.
+func (op *operation) input(mapping *route.Mapping) (*input, error) {
+	in := &input{schema: &node{Type: "object", Properties: properties{}, Others: false}, mapping: mapping, converter: newConverter(true)}
+	for _, p := range op.parameters() {
+		if err := in.addParameter(p); err != nil {
+			return nil, err
+		}
+	}
+	if op.RequestBody == nil || len(op.RequestBody.Value.Content) == 0 {
+		return in, nil
+	}
+	return in, in.addBody(op.RequestBody.Value)
+}
+
+// parameters returns those that the agent fills in. The path's come first, in its order.
+func (op *operation) parameters() []*openapi3.Parameter {
+	var all []*openapi3.Parameter
+	for _, name := range route.Placeholders(op.path) {
+		undeclared := openapi3.NewPathParameter(name).WithSchema(openapi3.NewStringSchema())
+		if !slices.ContainsFunc(all, func(p *openapi3.Parameter) bool { return p.Name == name }) {
+			all = append(all, cmp.Or(op.Parameters.GetByInAndName(openapi3.ParameterInPath, name), undeclared))
+		}
+	}
+	for _, ref := range op.Parameters {
+		p := ref.Value
+		isAgents := p.In == openapi3.ParameterInQuery || p.In == openapi3.ParameterInHeader && route.IsAgentHeader(p.Name)
+		if isAgents && !op.document.isCredential(p.In, p.Name) {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+func (in *input) addParameter(p *openapi3.Parameter) error {
+	placed := route.Parameter{Field: in.freeName(p.In, p.Name), Name: p.Name, In: route.Place(p.In)}
+	placed.Slashes = p.Extensions["x-multi-segment"] == true
+	described := p.Schema
+	if mediaType := preferred(p.Content); mediaType != "" {
+		described, placed.Style, placed.Explode = p.Content[mediaType].Schema, route.Delimited, true
+		if route.IsJSON(mediaType) {
+			placed.Style = route.AsJSON
+		}
+	} else {
+		how, err := p.SerializationMethod()
+		if err != nil {
+			return fmt.Errorf("the parameter %q: %w", p.Name, err)
+		}
+		placed.Style, placed.Explode = styleOf(how, p.Extensions, placed.In)
+	}
+	if !slices.Contains(styles[placed.In], placed.Style) && p.Content == nil {
+		return fmt.Errorf("the parameter %q has the style %q, which a %s cannot have", p.Name, placed.Style, p.In)
+	}
+	// A URL has no way to say null, and leaving the parameter out means the same.
+	value := *in.converter.convert(cmp.Or(described, openapi3.NewStringSchema().NewRef())).nonNull()
+	value.Description = sentences(cmp.Or(p.Description, value.ownDescription), value.remarks)
+	in.add(placed.Field, &value, p.Required || placed.In == route.InPath)
+	in.mapping.Parameters = append(in.mapping.Parameters, placed)
+	return nil
+}
+
+var styles = map[route.Place][]route.Style{
+	route.InPath:   {route.Simple, route.Label, route.Matrix, route.SpaceDelimited, route.PipeDelimited, route.TabDelimited},
+	route.InHeader: {route.Simple, route.SpaceDelimited, route.PipeDelimited, route.TabDelimited},
+	route.InQuery:  {route.Delimited, route.SpaceDelimited, route.PipeDelimited, route.TabDelimited, route.Brackets},
+}
+
+// styleOf returns how a value is written, by OpenAPI's keywords or else by Swagger's.
+func styleOf(how *openapi3.SerializationMethod, extensions map[string]any, place route.Place) (style route.Style, explode bool) {
+	switch format, isSwaggerList := extensions[collectionFormat]; {
+	case !isSwaggerList:
+		return route.Style(how.Style), how.Explode
+	case format == "ssv":
+		return route.SpaceDelimited, false
+	case format == "pipes":
+		return route.PipeDelimited, false
+	case format == "tsv":
+		return route.TabDelimited, false
+	case place != route.InQuery:
+		return route.Simple, false
+	default:
+		return route.Delimited, format == "multi"
+	}
+}
+
+// freeName returns name, or if the input has such a field already, one like query_name.
+func (in *input) freeName(place, name string) string {
+	for in.schema.Properties.get(name) != nil {
+		name = place + "_" + name
+	}
+	return name
+}
+
+func (in *input) add(name string, value *node, required bool) {
+	in.schema.Properties = append(in.schema.Properties, property{name, value})
+	if required {
+		in.schema.Required = append(in.schema.Required, name)
+	}
+}
+
+func (in *input) addBody(body *openapi3.RequestBody) error {
+	mediaType := preferred(body.Content)
+	content := cmp.Or(body.Content[mediaType], &openapi3.MediaType{})
+	mapped := &route.Body{MediaType: mediaType, Members: map[string]route.Member{}}
+	in.mapping.Body = mapped
+
+	var value *node
+	switch kind := kindOf(mediaType, content.Schema); kind {
+	case jsonContent:
+		value = in.converter.convert(content.Schema)
+		if !route.IsJSON(mediaType) || isRange(mediaType) {
+			mapped.MediaType = route.JSON
+		}
+	case formContent:
+		mapped.MediaType = route.Essence(mediaType)
+		in.converter.allowFiles(mapped.MediaType == route.Multipart)
+		value = in.converter.expand(in.converter.convert(content.Schema).nonNull())
+		mapped.Members = in.membersOf(value, content)
+	case textContent:
+		value = in.converter.convert(cmp.Or(content.Schema, openapi3.NewStringSchema().NewRef())).nonNull()
+		if value.Type == "object" || value.Type == "array" || value.AnyOf != nil || value.Ref != "" {
+			return fmt.Errorf("its body is %s, which cannot be written from a schema; let it take JSON or a form too", mediaType)
+		}
+		if isRange(mediaType) {
+			mapped.MediaType = "text/plain"
+		}
+	default:
+		value = fileNode("")
+	}
+
+	whole := in.converter.expand(value.nonNull())
+	clashes := slices.ContainsFunc(whole.Properties, func(p property) bool { return in.schema.Properties.get(p.name) != nil })
+	if whole.Properties == nil || whole.isFile || clashes {
+		mapped.Field = in.freeName("request", bodyField)
+		described := *value
+		described.Description = cmp.Or(described.Description, body.Description)
+		in.add(mapped.Field, &described, body.Required)
+		return nil
+	}
+	for _, p := range whole.Properties {
+		in.add(p.name, p.value, slices.Contains(whole.Required, p.name))
+	}
+	in.schema.Others, in.schema.Patterns, in.advice = whole.Others, whole.Patterns, whole.advice
+	return nil
+}
+
+// membersOf says how each property of a form is written.
+func (in *input) membersOf(form *node, content *openapi3.MediaType) map[string]route.Member {
+	members := map[string]route.Member{}
+	for _, p := range form.Properties {
+		encoding := cmp.Or(content.Encoding[p.name], &openapi3.Encoding{})
+		placed := route.Parameter{Name: p.name}
+		placed.Style, placed.Explode = styleOf(encoding.SerializationMethod(), p.value.nonNull().extensions, route.InQuery)
+		isObject := in.converter.expand(p.value.nonNull()).Type == "object"
+		if encoding.Style == "" && encoding.Explode == nil && (isObject || route.IsJSON(encoding.ContentType)) {
+			placed.Style = route.AsJSON
+		}
+		members[p.name] = route.Member{Parameter: placed}
+	}
+	return members
+}
+
+// preferred returns the media type of some content that suits a tool best, or "" if there is none.
+func preferred(content openapi3.Content) string {
+	if len(content) == 0 {
+		return ""
+	}
+	rank := func(mediaType string) int {
+		essence, rank := route.Essence(mediaType), 2*int(kindOf(mediaType, cmp.Or(content[mediaType], &openapi3.MediaType{}).Schema))
+		if essence == route.JSON || essence == route.Form || essence == "text/plain" {
+			return rank
+		}
+		return rank + 1
+	}
+	return slices.MinFunc(slices.Sorted(maps.Keys(content)), func(a, b string) int { return rank(a) - rank(b) })
+}

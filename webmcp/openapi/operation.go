@@ -1,0 +1,109 @@
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
+)
+
+// An operation is one that the parser has read, in the form of OpenAPI 3.
+type operation struct {
+	*openapi3.Operation
+	location
+	basePath string
+	document *document
+}
+
+// tool returns the definition of the operation's tool, and the route behind it.
+func (op *operation) tool() (def webmcp.Definition, target route.Operation, err error) {
+	if op.method == http.MethodTrace {
+		return def, target, fmt.Errorf("%s would show the agent the caller's credentials", op.method)
+	}
+	mapping, err := op.mapping()
+	if err != nil {
+		return def, target, err
+	}
+	in, err := op.input(mapping)
+	if err != nil {
+		return def, target, err
+	}
+	out, err := op.result()
+	if err != nil {
+		return def, target, err
+	}
+	def = webmcp.Definition{
+		Name: op.toolName(), Description: op.toolDescription(in.advice),
+		Hints: webmcp.Hints{ReadOnly: op.method == http.MethodGet || op.method == http.MethodHead},
+	}
+	def.InputSchema, err = in.converter.document(in.schema)
+	if err != nil {
+		return def, target, err
+	}
+	def.OutputSchema = out.schema
+	mapping.Accept = out.mediaType
+	return def, route.Operation{Mapping: mapping, Result: out.read, OnlyRedirects: out.onlyRedirects}, nil
+}
+
+// mapping returns where the operation's requests go, as yet with no fields in them.
+func (op *operation) mapping() (*route.Mapping, error) {
+	// Documents tell two operations on one path apart with a fragment or a constant query.
+	path, _, _ := strings.Cut(op.path, "#")
+	path, rawQuery, _ := strings.Cut(path, "?")
+	query, err := url.ParseQuery(rawQuery)
+	if err != nil || strings.Contains(rawQuery, "{") {
+		return nil, fmt.Errorf("its path %q has a query that is not constant; declare that as parameters", op.path)
+	}
+	if base := strings.Trim(op.basePath, "/"); base != "" {
+		path = "/" + base + path
+	}
+	return &route.Mapping{Method: op.method, Path: path, Query: query, Withheld: op.document.credentials("query")}, nil
+}
+
+var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
+
+const maxToolName = 128
+
+// toolName returns the operationId, with an underscore for what a browser does not allow in a name.
+func (op *operation) toolName() string {
+	name := op.OperationID
+	if notInToolName.MatchString(name) {
+		name = strings.Trim(notInToolName.ReplaceAllString(name, "_"), "_")
+	}
+	if strings.Trim(name, ".") == "" || op.document.sharedIDs[op.OperationID] {
+		name = strings.Trim(notInToolName.ReplaceAllString(strings.ToLower(op.method)+op.path, "_"), "_")
+	}
+	return name[:min(len(name), maxToolName)]
+}
+
+func (op *operation) toolDescription(advice string) string {
+	summary, description := strings.TrimSpace(op.Summary), strings.TrimSpace(op.Description)
+	if strings.HasPrefix(description, strings.TrimSuffix(summary, ".")) {
+		summary = ""
+	}
+	return sentences(cmp.Or(sentences(summary, description), "Sends "+op.location.String()+"."), advice)
+}
+
+// sentences joins the texts that are not empty, and ends each but the last with a full stop.
+func sentences(texts ...string) string {
+	joined := ""
+	for _, text := range texts {
+		text = strings.TrimSpace(text)
+		switch {
+		case joined == "" || text == "":
+		case strings.ContainsAny(joined[len(joined)-1:], ".!?:"):
+			joined += " "
+		default:
+			joined += ". "
+		}
+		joined += text
+	}
+	return joined
+}

@@ -1,0 +1,109 @@
+package openapi
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
+)
+
+// A result says how the replies of an operation become its tool's results.
+type result struct {
+	schema json.RawMessage
+	// mediaType is the one to ask for. It is empty if the document describes no content.
+	mediaType     string
+	kind          contentKind
+	isUndescribed bool
+	onlyRedirects bool
+	// mayBeEmpty reports that a success may have no body, as with 204.
+	mayBeEmpty bool
+	// isString reports that the result is one string, which many routes send without its quotes.
+	isString bool
+}
+
+// result describes the operation's successful responses. The first with content decides the media type.
+func (op *operation) result() (*result, error) {
+	out, converter := &result{}, newConverter(false)
+	var choices []*node
+	hasSuccess, hasRedirect := false, false
+	responses := op.Responses.Map()
+	for _, status := range slices.Sorted(maps.Keys(responses)) {
+		if status[0] == '3' {
+			hasRedirect = hasRedirect || status != "304"
+			continue
+		}
+		hasSuccess = true
+		content := responses[status].Value.Content
+		mediaType := preferred(content)
+		described := cmp.Or(content[mediaType], &openapi3.MediaType{}).Schema
+		kind := kindOf(mediaType, described)
+		if kind == formContent {
+			kind = textContent
+		}
+		if out.mediaType == "" && mediaType != "" {
+			out.mediaType, out.kind = mediaType, kind
+		}
+		switch {
+		case op.method == http.MethodHead || status == "204" || status == "205":
+			choices, out.mayBeEmpty = append(choices, &node{Type: "null"}), true
+		case mediaType == "" || kind != out.kind || kind == jsonContent && described == nil:
+			out.isUndescribed = true // many documents leave out a body that is really there
+		case kind == streamContent:
+			return nil, errors.New("it answers with a stream of events, and a tool has one result")
+		case kind == jsonContent:
+			choices = append(choices, converter.convert(described))
+		case kind == textContent:
+			choices = append(choices, &node{Type: "string"})
+		default:
+			choices = append(choices, fileNode(""))
+		}
+	}
+	out.onlyRedirects = hasRedirect && !hasSuccess
+	out.isUndescribed = out.isUndescribed || !hasSuccess
+	whole := converter.expand(anyOf(choices))
+	switch {
+	case out.onlyRedirects:
+		whole = &node{Description: "Where the site redirects to, or else what it answers."}
+	case out.isUndescribed:
+		whole = anyValue()
+		clear(converter.definitions)
+	}
+	out.isString = whole.nonNull().Type == "string"
+	var err error
+	out.schema, err = converter.document(whole)
+	return out, err
+}
+
+func (out *result) read(reply route.Reply) (json.RawMessage, error) {
+	isJSON := json.Valid(reply.Body)
+	isDescribed := !out.isUndescribed
+	switch {
+	case reply.Location != "" && out.onlyRedirects:
+		return json.Marshal(reply.Location)
+	case len(reply.Body) == 0 && (out.isUndescribed || out.kind == jsonContent || out.mayBeEmpty):
+		return json.RawMessage("null"), nil
+	case isDescribed && out.kind == fileContent, out.isUndescribed && !utf8.Valid(reply.Body):
+		return fileOf(reply).Encode()
+	case isJSON && (isDescribed && out.kind == jsonContent || reply.SaysJSON() && (out.isUndescribed || reply.Body[0] == '"')):
+		return reply.Body, nil
+	case isDescribed && out.kind == jsonContent && out.mediaType != "" && !out.isString:
+		return nil, errors.New("it is not JSON, though the document says so")
+	}
+	return json.Marshal(string(reply.Body))
+}
+
+func fileOf(reply route.Reply) files.File {
+	_, parameters, _ := mime.ParseMediaType(reply.Header.Get("Content-Disposition")) // there may be none
+	name := path.Base(cmp.Or(parameters["filename"], "response"))
+	return files.File{Name: name, MediaType: reply.Header.Get("Content-Type"), Data: reply.Body}
+}
