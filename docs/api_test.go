@@ -36,7 +36,7 @@ func compare(t *testing.T, record, now string) {
 
 func TestGoAPIIsAsRecorded(t *testing.T) {
 	var lines []string
-	for _, pkg := range []string{"schema", "schema/shape", "jsgen", "webmcp", "webmcp/mcpserver", "webmcp/oteltrace", "webmcp/redisstore", "webmcp/webmcptest"} {
+	for _, pkg := range []string{"schema", "schema/shape", "jsgen", "webmcp", "webmcp/mcpserver", "webmcp/openapi", "webmcp/oteltrace", "webmcp/protobuf", "webmcp/redisstore", "webmcp/webmcptest"} {
 		for _, path := range must(filepath.Glob("../" + pkg + "/*.go")) {
 			if !strings.HasSuffix(path, "_test.go") {
 				for _, declaration := range exported(path) {

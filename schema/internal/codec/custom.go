@@ -13,6 +13,7 @@ import (
 type Custom struct {
 	Conversions map[reflect.Type]Conversion
 	Unions      map[reflect.Type]*Union
+	Families    []Family
 	PlainNulls  bool
 }
 
@@ -127,14 +128,14 @@ func readNullable(dec *jsontext.Decoder, value jsonv2.Unmarshaler) error {
 
 // appliesTo reports whether any value within t is one of the custom types.
 func (c *Custom) appliesTo(t reflect.Type, writing bool) bool {
-	if len(c.Conversions) == 0 && len(c.Unions) == 0 && !c.PlainNulls {
+	if len(c.Conversions) == 0 && len(c.Unions) == 0 && len(c.Families) == 0 && !c.PlainNulls {
 		return false
 	}
 	return Contains(t, func(t reflect.Type) bool {
 		_, isConverted := c.Conversions[t]
 		_, pointerIsConverted := c.Conversions[reflect.PointerTo(t)]
 		return isConverted || pointerIsConverted || c.Unions[t] != nil || c.PlainNulls && SQLNullElem(t) != nil ||
-			writing && t.Kind() == reflect.Interface
+			c.FamilyOf(t) != nil || writing && t.Kind() == reflect.Interface
 	})
 }
 
@@ -146,6 +147,9 @@ func (c *Custom) joinedHooks() hooks {
 	}
 	for _, union := range c.Unions {
 		all = append(all, union.hooks)
+	}
+	for _, family := range c.Families {
+		all = append(all, family.hooks)
 	}
 	if c.PlainNulls {
 		all = append(all, hooks{jsonv2.MarshalToFunc(writeSQLNull), jsonv2.UnmarshalFromFunc(readSQLNull)})

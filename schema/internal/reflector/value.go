@@ -102,6 +102,9 @@ func (r *reflector) describeValue(t reflect.Type) *jsonschema.Schema {
 	if union := r.Custom.Unions[t]; union != nil {
 		return r.describeUnion(t, union)
 	}
+	if family := r.Custom.FamilyOf(t); family != nil {
+		return r.describeMember(t, family)
+	}
 	s := r.describeByMethods(t)
 	if s == nil {
 		s = r.describeByKind(t)
@@ -154,6 +157,9 @@ func (r *reflector) describeByKind(t reflect.Type) *jsonschema.Schema {
 func (r *reflector) warnOfOddStruct(t reflect.Type) {
 	if codec.SQLNullElem(t) != nil {
 		r.warn("%s travels as an object with a Valid field; schema.PlainNulls makes it a plain value or null", t)
+	}
+	if _, isMessage := reflect.PointerTo(t).MethodByName("ProtoReflect"); isMessage {
+		r.warn("%s is a protobuf message, and its Go fields are not its JSON; add the rules of package webmcp/protobuf", t)
 	}
 	isWholeInput := r.Input && r.declared.path == ""
 	if isWholeInput || len(codec.Fields(t)) > 0 {

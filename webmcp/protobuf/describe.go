@@ -1,0 +1,203 @@
+package protobuf
+
+import (
+	"encoding/json"
+	"math"
+	"strings"
+
+	orderedmap "github.com/pb33f/ordered-map/v2"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+)
+
+// keywords are a JSON Schema.
+type keywords map[string]any
+
+// A describer writes the schema of one message's protojson.
+type describer struct {
+	input bool
+	// definitions holds the messages that contain themselves, by their full names.
+	definitions keywords
+}
+
+func describe(message protoreflect.MessageDescriptor, input bool) (string, error) {
+	d := describer{input: input, definitions: keywords{}}
+	root := d.message(message)
+	if len(d.definitions) > 0 {
+		root["$defs"] = d.definitions
+	}
+	document, err := json.Marshal(root)
+	return string(document), err
+}
+
+// message inlines a message, unless it contains itself.
+func (d describer) message(message protoreflect.MessageDescriptor) keywords {
+	if own := d.wellKnown(message); own != nil {
+		return own
+	}
+	if !reaches(message, message.FullName(), map[protoreflect.FullName]bool{}) {
+		return d.object(message)
+	}
+	name := string(message.FullName())
+	if d.definitions[name] == nil {
+		d.definitions[name] = true // holds the name until the message is described
+		d.definitions[name] = d.object(message)
+	}
+	return keywords{"$ref": "#/$defs/" + name}
+}
+
+// reaches reports whether a message holds the one with a name, at any depth.
+func reaches(message protoreflect.MessageDescriptor, name protoreflect.FullName, seen map[protoreflect.FullName]bool) bool {
+	for i := range message.Fields().Len() {
+		inner := message.Fields().Get(i).Message()
+		if inner == nil || seen[inner.FullName()] {
+			continue
+		}
+		seen[inner.FullName()] = true
+		if inner.FullName() == name || reaches(inner, name, seen) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d describer) object(message protoreflect.MessageDescriptor) keywords {
+	properties := orderedmap.New[string, keywords]()
+	var required []string
+	for i := range message.Fields().Len() {
+		field := message.Fields().Get(i)
+		properties.Set(field.JSONName(), d.field(field))
+		if field.Cardinality() == protoreflect.Required || !d.input && !field.HasPresence() {
+			required = append(required, field.JSONName())
+		}
+	}
+	object := keywords{"type": "object", "properties": properties}
+	if d.input || message.ExtensionRanges().Len() == 0 { // extensions are written under names of their own
+		object["additionalProperties"] = false
+	}
+	if required != nil {
+		object["required"] = required
+	}
+	return object
+}
+
+func (d describer) field(field protoreflect.FieldDescriptor) keywords {
+	var s keywords
+	switch {
+	case field.IsMap():
+		s = keywords{"type": "object", "additionalProperties": d.value(field.MapValue())}
+		if keys := keysOf(field.MapKey().Kind()); keys != nil {
+			s["propertyNames"] = keys
+		}
+	case field.IsList():
+		s = keywords{"type": "array", "items": d.value(field)}
+	default:
+		s = d.value(field)
+	}
+	// Models reject oneOf, so the choice is told here and checked when the message is read.
+	if oneof := field.ContainingOneof(); oneof != nil && oneof.Fields().Len() > 1 {
+		var names []string
+		for i := range oneof.Fields().Len() {
+			names = append(names, oneof.Fields().Get(i).JSONName())
+		}
+		description, _ := s["description"].(string)
+		s["description"] = strings.TrimSpace(description + " At most one of " + strings.Join(names, ", ") + " is set.")
+	}
+	if options, _ := field.Options().(*descriptorpb.FieldOptions); options.GetDebugRedact() {
+		s["writeOnly"] = true // which makes it secret
+	}
+	return s
+}
+
+const (
+	signedPattern   = `^(0|-?[1-9][0-9]*)$`
+	unsignedPattern = `^(0|[1-9][0-9]*)$`
+)
+
+// value describes one value of a field, which for a list is one item.
+func (d describer) value(field protoreflect.FieldDescriptor) keywords {
+	switch field.Kind() {
+	case protoreflect.BoolKind:
+		return keywords{"type": "boolean"}
+	case protoreflect.StringKind:
+		return keywords{"type": "string"}
+	case protoreflect.BytesKind:
+		return keywords{"type": "string", "contentEncoding": "base64"}
+	case protoreflect.Int32Kind, protoreflect.Sint32Kind, protoreflect.Sfixed32Kind:
+		return keywords{"type": "integer", "minimum": math.MinInt32, "maximum": math.MaxInt32}
+	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind:
+		return keywords{"type": "integer", "minimum": 0, "maximum": uint32(math.MaxUint32)}
+	case protoreflect.FloatKind, protoreflect.DoubleKind:
+		if d.input {
+			return keywords{"type": "number"}
+		}
+		return keywords{"anyOf": []keywords{{"type": "number"}, {"type": "string", "enum": []string{"NaN", "Infinity", "-Infinity"}}}}
+	case protoreflect.EnumKind:
+		return describeEnum(field.Enum())
+	case protoreflect.MessageKind, protoreflect.GroupKind:
+		return d.message(field.Message())
+	}
+	return keysOf(field.Kind()) // a 64-bit integer is a string, as any integer is when it is a key
+}
+
+// keysOf describes the keys of a map, and returns nil if any string will do.
+func keysOf(kind protoreflect.Kind) keywords {
+	switch kind {
+	case protoreflect.StringKind:
+		return nil
+	case protoreflect.BoolKind:
+		return keywords{"type": "string", "enum": []string{"true", "false"}}
+	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind, protoreflect.Uint64Kind, protoreflect.Fixed64Kind:
+		return keywords{"type": "string", "pattern": unsignedPattern}
+	}
+	return keywords{"type": "string", "pattern": signedPattern}
+}
+
+const nullValue = "google.protobuf.NullValue"
+
+func describeEnum(enum protoreflect.EnumDescriptor) keywords {
+	if enum.FullName() == nullValue {
+		return keywords{"type": "null"}
+	}
+	var names []protoreflect.Name
+	for i := range enum.Values().Len() {
+		names = append(names, enum.Values().Get(i).Name())
+	}
+	return keywords{"type": "string", "enum": names}
+}
+
+// wellKnown returns the schema of a message that protojson has a special form for, or nil.
+func (d describer) wellKnown(message protoreflect.MessageDescriptor) keywords {
+	if message.FullName().Parent() != "google.protobuf" {
+		return nil
+	}
+	switch message.Name() {
+	case "Timestamp":
+		return keywords{"type": "string", "format": "date-time"}
+	case "Duration":
+		return keywords{"type": "string", "pattern": `^-?[0-9]+(\.[0-9]{1,9})?s$`, "description": "Seconds followed by s, as in 90s or 1.5s."}
+	case "FieldMask":
+		return keywords{"type": "string", "description": "Field names with commas between them, as in title,author.displayName."}
+	case "Struct":
+		return keywords{"type": "object"}
+	case "Value":
+		return keywords{"description": "Any JSON value."}
+	case "ListValue":
+		return keywords{"type": "array", "items": keywords{"description": "Any JSON value."}}
+	case "Any":
+		return d.anyMessage()
+	case "BoolValue", "BytesValue", "DoubleValue", "FloatValue", "Int32Value", "Int64Value", "StringValue", "UInt32Value", "UInt64Value":
+		return d.value(message.Fields().ByName("value"))
+	}
+	return nil
+}
+
+func (d describer) anyMessage() keywords {
+	s := keywords{"type": "object", "description": "A message's fields, and its @type.", "properties": keywords{
+		"@type": keywords{"type": "string", "description": "As in type.googleapis.com/package.Message."},
+	}}
+	if d.input { // without its type, the message's fields would be dropped in silence
+		s["required"] = []string{"@type"}
+	}
+	return s
+}
