@@ -16,16 +16,32 @@ import (
 //go:embed runtime/*.ts runtime/*.css
 var runtime embed.FS
 
-// parts are the runtime's modules that go into a bundle only if a tool needs them.
-var parts = []struct {
-	name   string
-	needed func(webmcp.ManifestTool) bool
-}{
-	{"confirm", func(t webmcp.ManifestTool) bool { return t.Confirm }},
-	{"form", func(t webmcp.ManifestTool) bool { return t.Form != "" }},
-	{"mask", func(t webmcp.ManifestTool) bool { return len(t.Secrets) > 0 }},
-	{"page", func(t webmcp.ManifestTool) bool { return t.Page }},
-	{"values", func(t webmcp.ManifestTool) bool { return len(t.ScopeFields) > 0 }},
+// A part is an export of one of the runtime's modules, which goes into a bundle only if a tool needs it.
+type part struct {
+	name, module string
+	needed       func(webmcp.ManifestTool) bool
+}
+
+// parts are the members of Parts in runtime/state.ts.
+var parts = []part{
+	{"confirm", "confirm", func(t webmcp.ManifestTool) bool { return t.Confirm }},
+	{"form", "form", func(t webmcp.ManifestTool) bool { return t.Form != "" }},
+	{"mask", "mask", func(t webmcp.ManifestTool) bool { return len(t.Secrets) > 0 }},
+	{"page", "page", func(t webmcp.ManifestTool) bool { return t.Page }},
+	{"values", "values", func(t webmcp.ManifestTool) bool { return len(t.ScopeFields) > 0 }},
+	{"files", "files", func(t webmcp.ManifestTool) bool { return t.TakesFiles }},
+	{"labelled", "choices", func(t webmcp.ManifestTool) bool { return t.Confirm && len(t.ChoiceFields) > 0 }},
+	{"authorized", "authorized", func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }},
+	{"cancel", "cancel", func(t webmcp.ManifestTool) bool { return t.Cancellable }},
+	{"broadcast", "broadcast", func(t webmcp.ManifestTool) bool { return t.Broadcast }},
+}
+
+// offers are the parts that change the list of tools, in the order that they are applied.
+var offers = []part{
+	{"authorized", "authorized", func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }},
+	{"choices", "choices", func(t webmcp.ManifestTool) bool { return len(t.ChoiceFields) > 0 }},
+	{"views", "views", func(t webmcp.ManifestTool) bool { return len(t.Scopes) > 0 }},
+	{"cancelTool", "cancel", func(t webmcp.ManifestTool) bool { return t.Cancellable }},
 }
 
 // bundle puts each tool on a line of its own above the minified runtime, so that a
@@ -63,12 +79,22 @@ func bundle(m webmcp.Manifest) ([]byte, error) {
 // entry writes the module that esbuild starts from. It imports the core and the parts that the tools need.
 func entry(m webmcp.Manifest) string {
 	var source strings.Builder
-	var used []string
-	for _, part := range parts {
-		if slices.ContainsFunc(m.Tools, part.needed) {
-			fmt.Fprintf(&source, "import { %s } from \"./%[1]s.ts\";\n", part.name)
-			used = append(used, part.name)
+	imported := map[string]bool{}
+	importNeeded := func(from []part) (names []string) {
+		for _, part := range from {
+			if !slices.ContainsFunc(m.Tools, part.needed) {
+				continue
+			}
+			if !imported[part.name] {
+				fmt.Fprintf(&source, "import { %s } from \"./%s.ts\";\n", part.name, part.module)
+			}
+			imported[part.name], names = true, append(names, part.name)
 		}
+		return names
+	}
+	used := importNeeded(parts)
+	if offered := importNeeded(offers); len(offered) > 0 {
+		used = append(used, "offers: ["+strings.Join(offered, ", ")+"]")
 	}
 	if slices.Contains(used, "page") {
 		source.WriteString(`export { implement } from "./page.ts";`)

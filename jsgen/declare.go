@@ -18,7 +18,8 @@ var importLine = regexp.MustCompile(`(?m)^import .*\n`)
 func declare(m webmcp.Manifest) ([]byte, error) {
 	var types, functions strings.Builder
 	var pageTools []string
-	scopes := map[string]map[string]string{} // scope → field → its type
+	scopes := map[string]map[string]string{}  // scope → field → its type
+	choices := map[string]map[string]string{} // scope, or "" for any → field → the type of its choices
 	w := &typeWriter{takenNames: map[string]bool{}}
 
 	for _, t := range m.Tools {
@@ -29,12 +30,13 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 		name, comment := literal(t.Name), docComment(t.Description, "  ")
 		needsInput := slices.ContainsFunc(input.Required, func(field string) bool { return !slices.Contains(t.ScopeFields, field) })
 		fmt.Fprintf(&types, "%s  %s: {\n    input: %s;\n    output: %s;\n  };\n",
-			comment, propertyName(t.Name), w.document(input, t.Name+" input", t.ScopeFields), w.document(output, t.Name+" output", nil))
+			comment, propertyName(t.Name), w.input(input, t), w.document(output, t.Name+" output", nil))
 		fmt.Fprintf(&functions, "%s  readonly %s: (input%s: Input<%s>, options?: CallOptions) => Promise<Result<Output<%[4]s>>>;\n",
 			comment, propertyName(t.Name), optionalMark(!needsInput), name)
 		if t.Page {
 			pageTools = append(pageTools, name)
 		}
+		noteChoices(choices, t, input)
 		for _, scope := range t.Scopes {
 			if scopes[scope] == nil {
 				scopes[scope] = map[string]string{}
@@ -52,6 +54,13 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 	for _, scope := range slices.Sorted(maps.Keys(scopes)) {
 		fmt.Fprintf(out, "  %s: %s;\n", propertyName(scope), valuesType(scopes[scope]))
 	}
+	out.WriteString("}\n\n/** Each scope, with the choices that it can give. */\nexport interface ChoiceMap {\n")
+	for _, scope := range slices.Sorted(maps.Keys(scopes)) {
+		fields := map[string]string{}
+		maps.Copy(fields, choices[""])
+		maps.Copy(fields, choices[scope])
+		fmt.Fprintf(out, "  %s: %s;\n", propertyName(scope), valuesType(fields))
+	}
 	out.WriteString("}\n")
 	static := []string{"runtime/api.d.ts", "runtime/contract.ts"}
 	if len(pageTools) > 0 {
@@ -68,6 +77,37 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 	}
 	out.WriteString("\nexport {};\n") // keeps the aliases private
 	return out.Bytes(), nil
+}
+
+// noteChoices adds the tool's fields that take choices to each of its scopes, or to "" if it has none.
+func noteChoices(choices map[string]map[string]string, t webmcp.ManifestTool, input *shape.Shape) {
+	scopes := t.Scopes
+	if len(scopes) == 0 {
+		scopes = []string{""}
+	}
+	for _, path := range t.ChoiceFields {
+		for _, scope := range scopes {
+			if choices[scope] == nil {
+				choices[scope] = map[string]string{}
+			}
+			choices[scope][path] = "readonly Choice" + choiceArgument(input, path) + "[]"
+		}
+	}
+}
+
+// choiceArgument returns the type argument for the choices of the field at a path such as lines.size.
+func choiceArgument(s *shape.Shape, path string) string {
+	for step := range strings.SplitSeq(path, ".") {
+		s = s.Field(step)
+		if s == nil {
+			return ""
+		}
+		s, _ = s.NonNull()
+		for s.Items != nil {
+			s, _ = s.Items.NonNull()
+		}
+	}
+	return map[string]string{"string": "<string>", "integer": "<number>", "number": "<number>", "boolean": "<boolean>"}[s.Kind()]
 }
 
 // parseSchemas returns the shapes of a tool's whole input, scope fields included, and of its

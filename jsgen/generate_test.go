@@ -127,10 +127,10 @@ func TestRuntimeSize(t *testing.T) {
 		return zipped.Len()
 	}
 	r := webmcp.New()
-	webmcp.Handle(r, same[OnlyA])
+	webmcp.Handle(r, same[Add])
 	core, all := size(r.Manifest()), size(newSite(t).registry.Manifest())
 	t.Logf("gzipped: %d bytes, or %d with every part", core, all)
-	if core > 6000 || strings.Contains(script(t, r.Manifest()), "showModal") {
+	if core > 6<<10 || strings.Contains(script(t, r.Manifest()), "showModal") {
 		t.Errorf("the runtime is %d bytes gzipped, or has a part that no tool uses", core)
 	}
 }

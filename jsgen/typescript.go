@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp"
 )
 
 const emptyObject = "Record<string, never>"
@@ -30,6 +31,7 @@ type typeWriter struct {
 	// These describe the schema that is being written.
 	root           *shape.Shape
 	optionalFields []string
+	takesBlobs     bool
 	aliasPrefix    string
 	aliasOf        map[*shape.Shape]string
 }
@@ -41,6 +43,20 @@ func (w *typeWriter) document(root *shape.Shape, name string, optionalFields []s
 	return w.write(root, "    ")
 }
 
+// input returns the type of a tool's input. The page may pass a File or a Blob for a file, but
+// a page tool's implementation gets the same type, and only ever a file's JSON.
+func (w *typeWriter) input(root *shape.Shape, t webmcp.ManifestTool) string {
+	w.takesBlobs = t.TakesFiles && !t.Page
+	defer func() { w.takesBlobs = false }()
+	return w.document(root, t.Name+" input", t.ScopeFields)
+}
+
+// isFile knows the schema of webmcp.File by the mark that webmcp/internal/files gives it.
+func isFile(s *shape.Shape) bool {
+	content := s.Field("data")
+	return content != nil && string(content.Keyword("title")) == `"File content"`
+}
+
 func (w *typeWriter) write(s *shape.Shape, indent string) string {
 	var members []json.RawMessage
 	switch {
@@ -48,6 +64,8 @@ func (w *typeWriter) write(s *shape.Shape, indent string) string {
 		return "unknown"
 	case s.Never:
 		return "never"
+	case w.takesBlobs && isFile(s):
+		return "Blob | " + w.object(s, indent)
 	case s.Ref != nil:
 		return w.alias(s.Ref)
 	case s.Keyword("const") != nil:

@@ -22,7 +22,8 @@ import (
 //	form         offered by a <form>, which the agent submits ("auto") or only fills ("review")
 //
 // An input field tagged from:"scope" is hidden from agents and filled in by the
-// page from its scope's values. Package schema describes the other field tags.
+// page from its scope's values. One tagged choices:"scope" gets its present
+// choices from a scope; see [Choice]. Package schema describes the other field tags.
 type Tool struct{}
 
 var toolTags = []string{"name", "description", "title", "hints", "scope", "confirm", "form"}

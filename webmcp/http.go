@@ -47,6 +47,8 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Cache-Control", "no-cache")
 		_ = json.NewEncoder(w).Encode(r.Manifest()) // fails only if the client has gone
+	case name == "authorized.json" && reads && r.authorizedOnly:
+		r.serveAuthorized(w, req)
 	case isCall:
 		wrongMethod(w, "POST")
 	case isFile:

@@ -27,6 +27,14 @@ type ManifestTool struct {
 	// out, and CallSchema, which is empty without them, has them.
 	ScopeFields []string        `json:"scopeFields,omitempty"`
 	CallSchema  json.RawMessage `json:"callSchema,omitempty"`
+	// ChoiceFields are the paths of the fields tagged choices:"scope".
+	ChoiceFields []string `json:"choiceFields,omitempty"`
+	// AuthorizedOnly reports that the tool is offered only to those whom [Authorize] would not refuse.
+	AuthorizedOnly bool `json:"authorizedOnly,omitempty"`
+	// Cancellable reports that the tool is a write with the option [Cancellable].
+	Cancellable bool `json:"cancellable,omitempty"`
+	// Broadcast reports that the tool is a write of which other tabs are told; see [WithBroadcast].
+	Broadcast bool `json:"broadcast,omitempty"`
 	// TakesFiles reports that the input may hold a [File].
 	TakesFiles bool `json:"takesFiles,omitempty"`
 	// TimeoutMilliseconds is the tool's [Timeout], rounded up, or zero if it has none.

@@ -54,6 +54,12 @@ func WithTrustedOrigins(origins ...string) Option {
 	}
 }
 
+// WithBroadcast has the bundle tell the site's other tabs, in the same browser, of each write
+// that succeeds. They get the DOM event webmcp:broadcast, and can redraw.
+func WithBroadcast() Option {
+	return func(r *Registry) { r.broadcast = true }
+}
+
 // WithStrictInput refuses input that would otherwise be repaired, such as "5" for 5.
 func WithStrictInput() Option {
 	return func(r *Registry) { r.input.Strict = true }

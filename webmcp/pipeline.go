@@ -63,10 +63,8 @@ func (r *Registry) dispatch(ctx context.Context, call Call) (result Result) {
 	c.Input, c.Caller = call.Input, call.Caller
 	c.masker.Learn(c.Input)
 
-	for _, authorize := range c.tool.authorize {
-		if err := authorize(ctx); err != nil {
-			return Result{Error: r.explain(ctx, c, err)}
-		}
+	if refusal := r.authorize(ctx, c); refusal != nil {
+		return Result{Error: refusal}
 	}
 	if refusal := r.checkRequest(c); refusal != nil {
 		return Result{Error: cmp.Or(c.overLimit, refusal)}
@@ -119,6 +117,16 @@ func (r *Registry) unknownTool(c *activeCall) *Error {
 		return staleTool(c)
 	}
 	return Errorf(CodeUnknownTool, "There is no tool named %q.", c.toolName)
+}
+
+// authorize runs the tool's checks, and returns the first refusal.
+func (r *Registry) authorize(ctx context.Context, c *activeCall) *Error {
+	for _, check := range c.tool.authorize {
+		if err := check(ctx); err != nil {
+			return r.explain(ctx, c, err)
+		}
+	}
+	return nil
 }
 
 const maxKeyBytes = 255

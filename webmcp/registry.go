@@ -37,6 +37,8 @@ type Registry struct {
 	store          Store
 	origins        *http.CrossOriginProtection
 	trustedOrigins []string
+	authorizedOnly bool
+	broadcast      bool
 
 	// chain is dispatch with the middleware around it.
 	chain         CallFunc
@@ -95,6 +97,9 @@ func (r *Registry) add(t *tool) error {
 	if other := r.lookup(t.Name); other != nil {
 		return fmt.Errorf("duplicate name %q, already taken by %s; rename one", t.Name, other.declaredBy)
 	}
+	t.AuthorizedOnly = r.authorizedOnly && len(t.authorize) > 0
+	t.Broadcast = r.broadcast && t.writes()
+	t.Cancellable = t.Cancellable && t.writes() // a read is cancelled with its request
 	r.byName.Store(t.Name, t)
 	r.ordered = append(r.ordered, t)
 	return nil

@@ -84,6 +84,10 @@ func (r *Registry) describe(t *tool, input, output side) error {
 		}
 		t.InputSchema, t.CallSchema = published.Without(t.ScopeFields...), whole
 	}
+	t.ChoiceFields, err = choiceFields(t.input, "")
+	if err != nil {
+		return err
+	}
 	t.Secrets = slices.Concat(input.Secrets(), output.Secrets())
 	slices.Sort(t.Secrets)
 	t.Secrets = slices.Compact(t.Secrets)

@@ -1,5 +1,5 @@
-import type { CallEnded, CallStarted, Result, Settings, Source, Status } from "./contract.ts";
-import type { ScopeMap, ToolMap, tools } from "./generated.d.ts";
+import type { Broadcast, CallEnded, CallStarted, Progress, Result, Settings, Source, Status } from "./contract.ts";
+import type { ChoiceMap, ScopeMap, ToolMap, tools } from "./generated.d.ts";
 
 export type ToolName = keyof ToolMap;
 export type Input<Name extends ToolName> = ToolMap[Name]["input"];
@@ -15,11 +15,11 @@ export declare function callTool(name: string, input?: unknown, source?: Source)
 
 /**
  * Offers a scope's tools until the signal aborts or the returned function is called.
- * `values` fill the fields tagged from:"scope".
+ * `values` fill the fields tagged from:"scope", and `choices` are for those tagged choices:"scope".
  */
 export declare function activate<Name extends Scope>(
   scope: Name,
-  options?: { signal?: AbortSignal | undefined; values?: ScopeMap[Name] },
+  options?: { signal?: AbortSignal | undefined; values?: ScopeMap[Name]; choices?: ChoiceMap[Name] },
 ): () => void;
 
 /** Reports every call as it begins and ends. A promise returned for a result holds it, as `waitUntil` does. */
@@ -44,6 +44,9 @@ declare global {
     "webmcp:result": CustomEvent<ResultEvent>;
     /** Follows webmcp:result when a tool that is not read-only has succeeded. */
     "webmcp:write": CustomEvent<ResultEvent>;
+    "webmcp:progress": CustomEvent<Progress<ToolName>>;
+    /** A write has succeeded in another tab. It needs the Go option WithBroadcast. */
+    "webmcp:broadcast": CustomEvent<Broadcast<ToolName>>;
     /** The status may have changed. */
     "webmcp:change": CustomEvent<null>;
   }

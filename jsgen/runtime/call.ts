@@ -10,21 +10,23 @@ import { send } from "./transport.ts";
 export async function call(name: string, given: unknown, options: CallOptions): Promise<Result> {
   const spec = state.specs.get(name);
   if (!inBrowser) return failure("UNAVAILABLE", "This is not a browser.");
-  if (!spec) return failure("UNKNOWN_TOOL", `There is no tool named "${name}".`);
+  if (!spec)
+    return state.registrations.get(name)?.run?.(given) ?? failure("UNKNOWN_TOOL", `There is no tool named "${name}".`);
   const { source } = options;
   let body: string;
   try {
     const filled = (source === "agent" ? state.parts.form?.prefill(spec, given ?? {}) : undefined) ?? given;
     const input = spec.scopeFields ? state.parts.values?.(spec, filled ?? {}, source === "human") : filled;
-    body = stringifyExactly(input ?? {}, spec.inputSchema) ?? "{}";
+    body =
+      stringifyExactly((spec.takesFiles ? await state.parts.files?.(input) : input) ?? {}, spec.inputSchema) ?? "{}";
   } catch (error) {
     return observe(spec, null, source, async () => failure("INVALID_INPUT", (error as Error).message));
   }
   // Listeners and the dialog each get their own copy of the input, so that neither can change what the other shows.
-  return observe(spec, JSON.parse(body), source, async (guardNavigation) => {
+  return observe(spec, JSON.parse(body), source, async (guardNavigation, progress) => {
     const refusal = spec.confirm && (await seekApproval(spec, JSON.parse(body), options));
     if (refusal) return refusal;
-    const result = await send(spec, body, options);
+    const result = await send(spec, body, options, progress);
     if (!spec.page || !result.success) return result;
     guardNavigation();
     return state.parts.page?.(name, result.data, options) ?? result;

@@ -1,13 +1,41 @@
 import css from "./confirm.css";
-import type { Approval } from "./contract.ts";
-import type { Spec } from "./spec.ts";
+import type { Approval, ConfirmWords } from "./contract.ts";
+import { meta, warnOnce } from "./document.ts";
+import { fieldSchema, isFile, memberSchema, type Schema, type Spec } from "./spec.ts";
 import { state } from "./state.ts";
 
 /** Asks the person, by the application's function or by a dialog. Only the answer true approves the call. */
 export async function confirm(spec: Spec, input: unknown, signal: AbortSignal | undefined): Promise<boolean> {
   if (signal?.aborted) return false;
   const ask = state.settings.confirm ?? showDialog;
-  return (await ask({ tool: spec.name, title: spec.title, description: spec.description, input, signal })) === true;
+  const { name: tool, title, description } = spec;
+  const labelled = state.parts.labelled?.(spec, input) ?? input;
+  const shown = spec.takesFiles ? withFilesNamed(labelled, spec.inputSchema) : labelled;
+  return (await ask({ tool, title, description, input, shown, signal })) === true;
+}
+
+function withFilesNamed(value: unknown, schema: Schema | undefined): unknown {
+  if (!value || typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map((item) => withFilesNamed(item, memberSchema(schema, "")));
+  if (isFile(schema)) {
+    const { name, data, text } = value as Record<string, unknown>;
+    const base64 = `${data}`.replace(/^data:.*,|[=\s]/g, "");
+    return `${name} (${data ? Math.floor(base64.length * 0.75) : new Blob([`${text ?? ""}`]).size} B)`;
+  }
+  const members = Object.entries(value).map(([key, member]) => [
+    key,
+    withFilesNamed(member, memberSchema(schema, key)),
+  ]);
+  return Object.fromEntries(members);
+}
+
+function wordsOfPage(): ConfirmWords {
+  try {
+    return state.settings.confirmWords ?? JSON.parse(meta("webmcp-confirm-words") ?? "{}") ?? {};
+  } catch (error) {
+    warnOnce(`webmcp-confirm-words is not JSON: ${error}`);
+    return {};
+  }
 }
 
 function append<Tag extends keyof HTMLElementTagNameMap>(
@@ -26,24 +54,30 @@ function revealHiddenCharacters(value: unknown): string {
   return text.replace(/[\u200b\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
 }
 
-function showDialog({ tool, title, description, input, signal }: Approval): Promise<boolean> {
-  const heading = `Allow the agent to run “${title ?? tool}”?`;
+function showDialog({ tool, title, description, shown, signal }: Approval): Promise<boolean> {
+  const words = wordsOfPage();
+  const translations = new Map(Object.entries(words.texts ?? {}));
+  const translate = (text: string): string => translations.get(text) ?? text;
+  const heading = (words.heading ?? "Allow the agent to run “{title}”?").replace("{title}", () =>
+    translate(title ?? tool),
+  );
   const dialog = append(document.body, "dialog");
   dialog.className = "webmcp-confirm";
   dialog.role = "alertdialog";
   dialog.ariaLabel = heading;
-  dialog.ariaDescription = description;
+  dialog.ariaDescription = translate(description);
   append(dialog, "h2", heading);
-  append(dialog, "p", description);
+  append(dialog, "p", translate(description));
   const list = append(dialog, "dl");
-  for (const [name, value] of Object.entries(typeof input === "object" ? (input ?? {}) : { input })) {
-    append(list, "dt", revealHiddenCharacters(name));
+  for (const [name, value] of Object.entries(typeof shown === "object" ? (shown ?? {}) : { input: shown })) {
+    const fieldTitle = fieldSchema(state.specs.get(tool)?.inputSchema, name)?.title;
+    append(list, "dt", revealHiddenCharacters(translate(fieldTitle ?? name)));
     append(list, "dd", revealHiddenCharacters(value));
   }
   const form = append(dialog, "form");
   form.method = "dialog";
-  append(form, "button", "Decline").autofocus = true;
-  append(form, "button", "Allow").value = "allow";
+  append(form, "button", words.decline ?? "Decline").autofocus = true;
+  append(form, "button", words.allow ?? "Allow").value = "allow";
 
   // A constructed sheet needs no allowance in a Content-Security-Policy.
   const sheet = new CSSStyleSheet();

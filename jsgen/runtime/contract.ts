@@ -21,7 +21,7 @@ export type Result<Data = unknown> =
   { success: true; data: Data; warning?: string } | { success: false; error: ToolError };
 
 export interface CallOptions {
-  /** Cancels a read-only call. A write that has been sent runs to its end. */
+  /** Cancels a read-only call, or a write that is Cancellable. Any other write that has been sent runs to its end. */
   signal?: AbortSignal | undefined;
   /** The default is "human". */
   source?: Source | undefined;
@@ -50,12 +50,44 @@ export interface CallEnded<Name = string, Data = unknown> extends Omit<CallStart
   waitUntil(redrawn: unknown): void;
 }
 
+/** What a running call's handler has reported. */
+export interface Progress<Name = string> {
+  /** As in the call's other events. */
+  id: number;
+  tool: Name;
+  done: number;
+  /** It is 0 if the handler does not know. */
+  total: number;
+  message: string;
+}
+
+/** A write that has succeeded in another tab. */
+export interface Broadcast<Name = string> {
+  tool: Name;
+  source: Source | undefined;
+}
+
+/** One value that a field may have at present, alone or with what people call it. */
+export type Choice<Value = string | number | boolean> = Value | { value: Value; label?: string };
+
+/** The confirmation dialog's words. */
+export interface ConfirmWords {
+  /** In this, {title} stands for the tool's title. */
+  heading?: string;
+  allow?: string;
+  decline?: string;
+  /** Replaces a tool's title or description, or a field's name, each found by its whole text. */
+  texts?: Record<string, string>;
+}
+
 /** A call that waits for the person's approval. */
 export interface Approval {
   tool: string;
   title: string | undefined;
   description: string;
   input: unknown;
+  /** The input for a person to read: a choice is its label, and a file is its name and size. */
+  shown: unknown;
   /** Aborted if the agent gives up. */
   signal: AbortSignal | undefined;
 }
@@ -71,6 +103,8 @@ export interface Settings {
   exposedTo?: string[];
   /** Replaces the confirmation dialog. Only true approves. */
   confirm?: (call: Approval) => boolean | Promise<boolean>;
+  /** Translates the confirmation dialog. The default is the JSON in `<meta name="webmcp-confirm-words">`. */
+  confirmWords?: ConfirmWords;
 }
 
 export interface Status {

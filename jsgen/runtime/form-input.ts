@@ -2,17 +2,23 @@
 // controls as FormHandler would. The rules are those of webmcp/internal/form, and a test holds the two to one table.
 
 import { postedValues, untickedNames } from "./form-controls.ts";
-import { memberSchema, type Schema, type Spec } from "./spec.ts";
+import { isFile, memberSchema, type Schema, type Spec } from "./spec.ts";
 import type { Values } from "./state.ts";
 
 /** Returns the tool's input that a form stands for. Text that does not fit its field stays, for the server to explain. */
 export function readForm(spec: Spec, form: HTMLFormElement, submitter?: HTMLElement | null): Values {
   const posted = postedValues(form, submitter);
-  return readObject(spec.callSchema ?? spec.inputSchema, "", { posted, unticked: untickedNames(form, posted) });
+  return readObject(spec.callSchema ?? spec.inputSchema, "", {
+    posted,
+    whole: new FormData(form, submitter),
+    unticked: untickedNames(form, posted),
+  });
 }
 
 interface Controls {
   posted: URLSearchParams;
+  /** The same values, and the files. */
+  whole: FormData;
   unticked: string[];
 }
 
@@ -23,14 +29,19 @@ function readObject(schema: Schema, prefix: string, controls: Controls): Values 
 
 /** Returns undefined for a field that is absent. */
 function readField(object: Schema, key: string, prefix: string, controls: Controls): unknown {
-  const { posted, unticked } = controls;
+  const { posted, whole, unticked } = controls;
   const name = prefix + key;
   const field = memberSchema(object, key) ?? {};
   const required = object.required?.includes(key);
   const nullable = !!object.properties?.[key]?.anyOf?.some(({ type }) => type === "null");
   const zone = posted.get("webmcp-zone") || "UTC";
+  const chosen = whole.getAll(name).filter((value) => value instanceof File && value.name);
+  if (isFile(field)) return chosen.at(-1);
+  if (isFile(memberSchema(field, ""))) return required || chosen.length ? chosen : undefined;
   if (field.properties) {
-    const filled = [...posted].some(([control, text]) => text && control.startsWith(`${name}.`));
+    const filled = [...whole].some(
+      ([control, value]) => (value instanceof File ? value.name : value) && control.startsWith(`${name}.`),
+    );
     return required || filled ? readObject(field, `${name}.`, controls) : undefined;
   }
   const texts = posted.getAll(name);
@@ -86,5 +97,5 @@ export function overlay(inForm: unknown, given: unknown): unknown {
 }
 
 function isObject(value: unknown): value is Values {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Blob);
 }

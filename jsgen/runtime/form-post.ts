@@ -1,9 +1,10 @@
 import type { Result } from "./contract.ts";
 import { postedValues, untickedNames } from "./form-controls.ts";
 import { readForm } from "./form-input.ts";
-import { headersFor, type Reply } from "./request.ts";
+import { headersFor, type OnProgress, type Post, type Reply } from "./request.ts";
 import { failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
+import { state } from "./state.ts";
 import { exchange, noReply, send } from "./transport.ts";
 
 /** How a form asks to be submitted. */
@@ -47,11 +48,19 @@ function webURL(address: string, base: string | URL): URL | undefined {
  * Sends an agent's submission to the form's own handler if it posts to one, and otherwise to the tool's route.
  * It reads the form before it first waits, so the caller may then change the controls.
  */
-export async function submit(spec: Spec, form: HTMLFormElement, submitter: HTMLElement | null): Promise<Submitted> {
+export async function submit(
+  spec: Spec,
+  form: HTMLFormElement,
+  submitter: HTMLElement | null,
+  progress: OnProgress,
+): Promise<Submitted> {
   const { postURL, implied, getURL } = destinationOf(form, submitter);
   const posted = postedValues(form, submitter);
-  const json = postURL && !implied ? "" : JSON.stringify(readForm(spec, form, submitter));
-  const sendToRoute = () => send(spec, json, { source: "agent" });
+  const input = postURL && !implied ? undefined : readForm(spec, form, submitter);
+  const sendToRoute = async (): Promise<Result> => {
+    const json = JSON.stringify(spec.takesFiles ? await state.parts.files?.(input) : input);
+    return send(spec, json, { source: "agent" }, progress);
+  };
   if (!postURL) {
     const result = await sendToRoute();
     // Loading the page of a GET form repeats its request, which only a read can bear.
@@ -59,11 +68,11 @@ export async function submit(spec: Spec, form: HTMLFormElement, submitter: HTMLE
     getURL.search = `${posted}`;
     return { result, next: getURL };
   }
-  // A file that the person has chosen is no input of the tool's, but the form's handler may want it.
+  // A file that the person has chosen may be a field of the tool's, or be for the form's handler alone.
   const whole = new FormData(form, submitter);
   const body = [...whole.values()].some((value) => value instanceof File && value.name) ? whole : posted;
   for (const name of untickedNames(form, posted)) body.append("webmcp-unticked", name);
-  const reply = await postForm(spec, postURL, body);
+  const reply = await postForm(spec, postURL, { body, progress });
   if (!reply) return { result: noReply(spec) };
   const { result, response, foreign } = reply;
   if (foreign && implied && (response.status === 404 || response.status === 405)) {
@@ -84,8 +93,8 @@ export async function submit(spec: Spec, form: HTMLFormElement, submitter: HTMLE
  * If the reply is lost, the outcome is asked of the registry and not of the form's action, because whatever handles
  * that might run the write again. The Webmcp-Form header says where the form was first posted.
  */
-async function postForm(spec: Spec, url: URL, body: FormData | URLSearchParams): Promise<Reply | undefined> {
+async function postForm(spec: Spec, url: URL, init: Post): Promise<Reply | undefined> {
   const headers = await headersFor(spec, "agent");
   headers.set("Webmcp-Form", url.pathname + url.search);
-  return exchange(spec, url.href, { headers, body });
+  return exchange(spec, url.href, { ...init, headers });
 }

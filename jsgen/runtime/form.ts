@@ -77,8 +77,8 @@ function submitForAgent(spec: Spec, element: HTMLFormElement, submitter: HTMLEle
   const input = inputOf(spec.inputSchema, postedValues(element, submitter));
   return new Promise((answer) => {
     let next: URL | undefined;
-    const observed = observe(spec, input, "agent", async () => {
-      const submitted = await submit(spec, element, submitter).catch((error: unknown) => ({
+    const observed = observe(spec, input, "agent", async (_guardNavigation, progress) => {
+      const submitted = await submit(spec, element, submitter, progress).catch((error: unknown) => ({
         result: pageFailure(error),
         next: undefined,
       }));

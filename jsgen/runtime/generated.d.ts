@@ -6,5 +6,8 @@ export interface ToolMap {
 export interface ScopeMap {
   [name: string]: object;
 }
+export interface ChoiceMap {
+  [name: string]: object;
+}
 export type PageTool = string;
 export declare const tools: object;

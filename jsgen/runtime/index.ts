@@ -1,10 +1,11 @@
 import { call } from "./call.ts";
 import type { CallOptions, Result, Settings, Source } from "./contract.ts";
+import { warnOnce } from "./document.ts";
 import { takeOverFromFirstRelease } from "./handover.ts";
 import { schedule } from "./reconcile.ts";
 import { observeScopes } from "./scopes.ts";
 import type { Spec } from "./spec.ts";
-import { inBrowser, keepUntilReleased, type Listener, type Parts, state, type Values } from "./state.ts";
+import { type Activation, inBrowser, keepUntilReleased, type Listener, type Parts, state } from "./state.ts";
 import { status } from "./status.ts";
 
 export { status };
@@ -24,6 +25,10 @@ export function start(specs: Spec[], parts: Parts): Tools {
     ]),
   );
   if (inBrowser) {
+    // A newer build of the same bundle has some of the same tools.
+    if (state.specs.size && !specs.some(({ name }) => state.specs.has(name))) {
+      warnOnce("Another registry's bundle has replaced the tools. A page has one registry.");
+    }
     state.specs = new Map(specs.map((spec) => [spec.name, spec]));
     state.parts = parts;
     state.call = call;
@@ -41,8 +46,8 @@ export function callTool(name: string, input?: unknown, source?: Source): Promis
   return call(name, input, { source });
 }
 
-export function activate(scope: string, options?: Lifetime & { values?: Values }): () => void {
-  return keepUntilReleased(state.activations, { scope, values: options?.values }, options?.signal, schedule);
+export function activate(scope: string, options?: Lifetime & Omit<Activation, "scope">): () => void {
+  return keepUntilReleased(state.activations, { ...options, scope }, options?.signal, schedule);
 }
 
 export function subscribe(listener: Listener, options?: Lifetime): () => void {

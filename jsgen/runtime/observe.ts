@@ -3,6 +3,7 @@ import { announce } from "./document.ts";
 import { expectToolChange } from "./host.ts";
 import { postponeNavigation } from "./navigation.ts";
 import { busyHtmxElements, redrawn } from "./redraw.ts";
+import type { OnProgress } from "./request.ts";
 import { failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { type CallEvent, state } from "./state.ts";
@@ -18,7 +19,7 @@ export async function observe(
   spec: Spec,
   input: unknown,
   source: Source | undefined,
-  run: (guardNavigation: () => void) => Promise<Result>,
+  run: (guardNavigation: () => void, progress: OnProgress) => Promise<Result>,
 ): Promise<Result> {
   const began = performance.now();
   state.lastCallId++;
@@ -34,7 +35,9 @@ export async function observe(
   };
 
   publish(spec, call);
-  const result = await run(guardNavigation).catch(pageFailure);
+  const result = await run(guardNavigation, (report) =>
+    announce("progress", { ...report, id: call.id, tool: call.tool }),
+  ).catch(pageFailure);
   guardNavigation();
 
   const redraws: unknown[] = [];

@@ -33,6 +33,9 @@ function reconcile(): void {
     return;
   }
   state.parts.form?.watch(host);
+  let offered = [...state.specs.values()].filter((spec) => isOffered(spec, scopes));
+  for (const offer of state.parts.offers ?? []) offered = offer(offered);
+  const wanted = new Map(offered.map((spec) => [spec.name, spec]));
   let change: Promise<void> | undefined;
   const beginChange = (): void => {
     if (change) return;
@@ -40,9 +43,8 @@ function reconcile(): void {
     expectToolChange(change);
   };
   for (const [name, registration] of state.registrations) {
-    const spec = state.specs.get(name);
-    const upToDate =
-      spec && isOffered(spec, scopes) && registration.fingerprint === fingerprint(spec) && registration.host === host;
+    const spec = wanted.get(name);
+    const upToDate = spec && registration.fingerprint === fingerprint(spec) && registration.host === host;
     registration.removalPending = !upToDate;
     // Some hosts lose the result of a tool that is removed while it runs.
     if (upToDate || registration.runningCalls) continue;
@@ -51,8 +53,8 @@ function reconcile(): void {
     registration.controller.abort();
     if (!registration.refusal) unregisterFromOlderHost(registration.host, name);
   }
-  for (const spec of state.specs.values()) {
-    if (state.registrations.has(spec.name) || !isOffered(spec, scopes)) continue;
+  for (const spec of offered) {
+    if (state.registrations.has(spec.name)) continue;
     beginChange();
     register(host, spec);
   }
@@ -69,10 +71,10 @@ function fingerprint({ name, title, description, annotations, version, dataSchem
 }
 
 function register(host: Host, spec: Spec): void {
-  const { name, title, description, inputSchema, dataSchema, annotations } = spec;
+  const { name, title, description, inputSchema, dataSchema, annotations, run } = spec;
   const { exposedTo } = state.settings;
   const controller = new AbortController();
-  const registration: Registration = { host, fingerprint: fingerprint(spec), controller, runningCalls: 0 };
+  const registration: Registration = { host, fingerprint: fingerprint(spec), run, controller, runningCalls: 0 };
   const tool: HostTool = {
     name,
     description,

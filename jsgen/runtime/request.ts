@@ -5,11 +5,11 @@ import { failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { state } from "./state.ts";
 
-/** Returns the address of one of the registry's routes for a tool. */
-export function routeURL(route: "call" | "outcome", spec: Spec): string {
+/** Returns the address of one of the registry's routes. */
+export function routeURL(route: "call/" | "outcome/" | "cancel/" | "", name: string): string {
   const { endpoint = meta("webmcp-endpoint") || "/webmcp/" } = state.settings;
   const base = typeof endpoint === "string" ? endpoint : endpoint();
-  return `${base.replace(/\/?$/, "/")}${route}/${spec.name}`;
+  return `${base.replace(/\/?$/, "/")}${route}${name}`;
 }
 
 /** Returns the headers of one call: the page's own, then the protocol's. Each write gets a new idempotency key. */
@@ -24,10 +24,18 @@ export async function headersFor(spec: Spec, source: Source | undefined): Promis
   headers.set("Webmcp-Version", spec.version);
   // With this the server can refuse a tool that has come to need approval since the page was loaded.
   headers.set("Webmcp-Confirm", `${!!spec.confirm}`);
+  // This asks for reports of progress, and to be told of a write that is still running.
+  headers.append("Accept", "application/x-ndjson,*/*");
   if (source) headers.set("Webmcp-Source", source);
   // Unlike randomUUID, getRandomValues is there on insecure origins too.
   if (isWrite(spec)) headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
   return headers;
+}
+
+export type OnProgress = (report: object) => void;
+
+export interface Post extends RequestInit {
+  progress?: OnProgress | undefined;
 }
 
 export interface Reply {
@@ -46,12 +54,12 @@ const refusals: Record<number, [code: string, advice: string]> = {
 };
 
 /** Posts once. It returns nothing if the reply was lost, in which case the handler may or may not have run. */
-export async function post(url: string, init: RequestInit): Promise<Reply | undefined> {
+export async function post(url: string, init: Post): Promise<Reply | undefined> {
   try {
     const response = await fetch(url, { ...init, method: "POST", credentials: "include", redirect: "manual" });
     const { status } = response;
     const type = response.headers.get("Content-Type") ?? "";
-    const text = await response.text();
+    const text = await (/ndjson/.test(type) ? lastLine(response, init.progress) : response.text());
     const result = (/json/.test(type) && parseExactly(text || "0")) as Result | undefined;
     if (result?.success === true || (result?.success === false && result.error?.code)) return { result, response };
     // A redirect, whose status reads as 0, or a whole page in place of a result, is taken for a sign-in page.
@@ -63,5 +71,17 @@ export async function post(url: string, init: RequestInit): Promise<Reply | unde
     return { result: failure(code, message), response, foreign: true };
   } catch {
     return;
+  }
+}
+
+/** Reads a reply in which each whole line is a report of progress, and returns the rest, which is the result. */
+async function lastLine(response: Response, progress: OnProgress | undefined): Promise<string> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const chunk = (await reader?.read())?.value;
+    if (!chunk) return rest;
+    const lines = (rest + chunk).split("\n");
+    rest = lines.pop() as string;
+    for (const line of lines) progress?.(JSON.parse(line));
   }
 }

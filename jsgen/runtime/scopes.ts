@@ -1,17 +1,17 @@
 import { warnOnce } from "./document.ts";
-import { state, type Values } from "./state.ts";
+import { type Activation, state } from "./state.ts";
 
-const markedSelector = "[data-webmcp-scope],form[toolname]";
+const markedSelector = "[data-webmcp-scope],[data-webmcp-opens],form[toolname]";
 
-/** Lists the active scopes: first those in markup, each with its element, then those of activate, with their values. */
-export function activeScopes(): [scope: string, from: Element | Values | undefined][] {
+/** Lists the active scopes: first those in markup, each with its element, then those of activate. */
+export function activeScopes(): [scope: string, from: Element | Activation][] {
   const active: ReturnType<typeof activeScopes> = [];
   state.markedElements = [...document.querySelectorAll(markedSelector)];
   for (const element of state.markedElements) {
     if (element.closest("dialog:not([open])")) continue;
     for (const scope of element.getAttribute("data-webmcp-scope")?.match(/\S+/g) ?? []) active.push([scope, element]);
   }
-  for (const { scope, values } of state.activations) active.push([scope, values]);
+  for (const activation of state.activations) active.push([activation.scope, activation]);
   return active;
 }
 
@@ -53,7 +53,7 @@ export function observeScopes(changed: () => void): MutationObserver {
     observer.observe(document, {
       subtree: true,
       childList: true,
-      attributeFilter: ["data-webmcp-scope", "open", "toolname"],
+      attributeFilter: ["data-webmcp-scope", "data-webmcp-opens", "data-webmcp-choices", "open", "toolname"],
     });
     changed();
   };

@@ -1,6 +1,10 @@
+import type { Result } from "./contract.ts";
+
 /** The keywords of JSON Schema that the runtime reads. */
 export interface Schema {
   type?: string;
+  title?: string;
+  description?: string;
   format?: string;
   default?: unknown;
   required?: string[];
@@ -20,7 +24,7 @@ export interface Spec {
   callSchema?: Schema;
   /** The shape of a successful result's data. */
   dataSchema?: Schema;
-  annotations?: { readOnlyHint?: boolean };
+  annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean };
   version: string;
   /** How long the server lets the handler run. */
   timeoutMs?: number;
@@ -30,6 +34,14 @@ export interface Spec {
   confirm?: boolean;
   page?: boolean;
   form?: "auto" | "review";
+  takesFiles?: boolean;
+  /** The paths of the fields to which a scope gives choices. */
+  choiceFields?: string[];
+  /** The tool is offered only if the server says that this person may use it. */
+  authorizedOnly?: boolean;
+  cancellable?: boolean;
+  /** Runs a tool that the bundle itself provides, such as open_view. */
+  run?: (input: unknown) => Promise<Result>;
 }
 
 /** Reports whether the tool may change something on the server, and so must never run twice. */
@@ -46,4 +58,9 @@ export function fieldSchema(schema: Schema | undefined, key: string): Schema | u
 export function memberSchema(schema: Schema | undefined, key: string): Schema | undefined {
   const member = schema?.items ?? fieldSchema(schema, key) ?? schema?.additionalProperties;
   return member?.anyOf?.[0] ?? member;
+}
+
+/** Reports whether a schema is that of webmcp.File, by the mark that webmcp/internal/files gives it. */
+export function isFile(schema: Schema | undefined): boolean {
+  return fieldSchema(schema, "data")?.title === "File content";
 }

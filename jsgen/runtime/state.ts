@@ -1,8 +1,16 @@
-import type { CallEnded, CallOptions, CallStarted, Result, Settings } from "./contract.ts";
+import type { CallEnded, CallOptions, CallStarted, Choice, Result, Settings } from "./contract.ts";
 import type { Host } from "./modelcontext.ts";
 import type { Spec } from "./spec.ts";
 
 export type Values = Record<string, unknown>;
+export type Choices = Record<string, readonly Choice[] | undefined>;
+export interface Activation {
+  scope: string;
+  values?: Values | undefined;
+  choices?: Choices | undefined;
+}
+/** Changes the list of tools that the page offers. */
+export type Offer = (offered: Spec[]) => Spec[];
 export type CallEvent = CallStarted | CallEnded;
 export type Listener = (event: CallEvent) => unknown;
 export type Implementation = (input: unknown, options: CallOptions) => unknown;
@@ -14,6 +22,13 @@ export interface Parts {
   page?: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
   form?: FormPart;
   values?: (spec: Spec, input: unknown, fromPage: boolean) => Values;
+  files?: (input: unknown) => Promise<unknown>;
+  labelled?: (spec: Spec, input: unknown) => unknown;
+  authorized?: Offer;
+  cancel?: (spec: Spec, init: RequestInit, options: CallOptions, result: Promise<Result>) => void;
+  broadcast?: unknown;
+  /** These are applied in order. */
+  offers?: Offer[];
 }
 
 export interface FormPart {
@@ -32,6 +47,8 @@ export interface Registration {
   host: Host;
   /** Everything that the host was told, as text. The tool is registered again when this would differ. */
   fingerprint: string;
+  /** Runs the tool, if the bundle itself provides it. */
+  run?: Spec["run"];
   /** Aborting this removes the tool. */
   controller: AbortController;
   /** Resolves, and never rejects, once the host has accepted or refused the tool. */
@@ -50,11 +67,11 @@ interface State {
   /** Runs a call with the code of the bundle that was loaded last. Registered tools reach the call path through it. */
   call: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
   settings: Settings;
-  activations: Set<{ scope: string; values: Values | undefined }>;
+  activations: Set<Activation>;
   implementations: Set<{ name: string; run: Implementation }>;
   listeners: Set<{ listener: Listener }>;
   registrations: Map<string, Registration>;
-  /** The elements that named a scope or a form tool when the document was last searched. */
+  /** The elements that named a scope, a view or a form tool when the document was last searched. */
   markedElements: Element[];
   warnings: Set<string>;
   lastCallId: number;
@@ -65,6 +82,8 @@ interface State {
   pollingForHost?: boolean;
   polyfillLoaded?: Promise<void>;
   polyfillFailure?: string;
+  /** Resolves when the server has last said which tools this person may use. */
+  listing?: Promise<void>;
   /** Aborting this removes the listeners of the copy that handles forms. */
   formListeners?: AbortController;
 }

@@ -10,6 +10,8 @@ export async function status(): Promise<Status> {
   await settled();
   await state.polyfillLoaded;
   await settled();
+  await state.listing;
+  await settled();
   let refusal: string | undefined;
   for (const [name, registration] of state.registrations) {
     if (registration.refusal) refusal = registration.refusal;

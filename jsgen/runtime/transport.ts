@@ -1,7 +1,8 @@
 import type { CallOptions, Result } from "./contract.ts";
-import { headersFor, post, type Reply, routeURL } from "./request.ts";
+import { headersFor, type OnProgress, type Post, post, type Reply, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
+import { state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 /** How many milliseconds past a tool's timeout the reply may take to arrive, and then the answer about its outcome. */
@@ -9,24 +10,24 @@ const replyGrace = 2000;
 const outcomeGrace = 5000;
 
 /** Sends JSON to a tool's route, and returns the true result or says that it is not known. */
-export async function send(spec: Spec, body: string, { source, signal }: CallOptions): Promise<Result> {
+export async function send(spec: Spec, body: string, options: CallOptions, progress?: OnProgress): Promise<Result> {
+  const { source, signal } = options;
   const headers = await headersFor(spec, source);
   headers.set("Content-Type", "application/json");
   if (signal?.aborted) return cancelled();
-  const reply = await exchange(spec, routeURL("call", spec), { headers, body }, signal);
-  return reply?.result ?? noReply(spec, signal);
+  const init = { headers, body, progress };
+  const result = exchange(spec, routeURL("call/", spec.name), init, signal).then(
+    (reply) => reply?.result ?? noReply(spec, signal),
+  );
+  state.parts.cancel?.(spec, init, options, result);
+  return result;
 }
 
 /**
  * Posts a call once. If a write's reply is lost, it asks the server for the outcome. It returns nothing if no answer
  * came. The signal cancels only a read, since a write that has been sent runs to its end.
  */
-export async function exchange(
-  spec: Spec,
-  url: string,
-  init: RequestInit,
-  signal?: AbortSignal,
-): Promise<Reply | undefined> {
+export async function exchange(spec: Spec, url: string, init: Post, signal?: AbortSignal): Promise<Reply | undefined> {
   const deadline = (grace: number) => (spec.timeoutMs ? AbortSignal.timeout(spec.timeoutMs + grace) : null);
   const replyDeadline = deadline(replyGrace);
   if (!isWrite(spec)) {
@@ -38,13 +39,19 @@ export async function exchange(
   return reply ?? askForOutcome(spec, { ...init, signal: outcomeDeadline });
 }
 
-/** A second call could run twice on a server that has no record of the first. Asking for the outcome never runs it. */
-async function askForOutcome(spec: Spec, init: RequestInit): Promise<Reply | undefined> {
+/**
+ * A second call could run twice on a server that has no record of the first. Asking for the outcome never runs it.
+ * While the write runs, the server answers with a sign of life. Each new sign starts the tries afresh, so the asking
+ * ends soon after the write's process has died.
+ */
+async function askForOutcome(spec: Spec, init: Post, lastSign?: string): Promise<Reply | undefined> {
   for (const pause of [50, 400, 1500]) {
     if (init.signal?.aborted) return;
     await sleep(pause);
-    const reply = await post(routeURL("outcome", spec), init);
+    const reply = await post(routeURL("outcome/", spec.name), init);
     if (!reply) continue;
+    const sign = reply.response.headers.get("Webmcp-Running");
+    if (sign && sign !== lastSign) return askForOutcome(spec, init, sign);
     // Any other refusal is about this request, and says nothing of the call that it asks after.
     const inputWasRefused = !reply.result.success && reply.result.error.code === "INVALID_INPUT";
     if (inputWasRefused || reply.response.headers.has("Idempotent-Replayed")) return reply;

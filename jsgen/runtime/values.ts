@@ -16,7 +16,8 @@ export function values(spec: Spec, given: unknown, fromPage: boolean): Values {
 function scopeValues(spec: Spec): Values | undefined {
   for (const [scope, from] of activeScopes().reverse()) {
     if (!spec.scopes?.includes(scope)) continue;
-    const found = from instanceof Element ? parseExactly(from.getAttribute("data-webmcp-values") ?? "null") : from;
+    const found =
+      from instanceof Element ? parseExactly(from.getAttribute("data-webmcp-values") ?? "null") : from.values;
     if (found) return found as Values;
   }
   return state.parts.form?.standInValues(spec);

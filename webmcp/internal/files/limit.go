@@ -167,3 +167,6 @@ func (l *Limits) Room() int {
 	}
 	return l.room
 }
+
+// Of returns the limit of the files that have the shape.
+func (l *Limits) Of(file *shape.Shape) Limit { return l.byShape[file] }

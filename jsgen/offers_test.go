@@ -1,0 +1,154 @@
+package jsgen_test
+
+import (
+	"cmp"
+	"context"
+	"html/template"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
+)
+
+type Move struct {
+	webmcp.Tool `name:"move" title:"Move a task" description:"Move a task." scope:"board" confirm:"true"`
+
+	TaskID      int `json:"taskId" from:"scope" choices:"scope"`
+	MilestoneID int `json:"milestoneId" choices:"scope" jsonschema:"title=Milestone"`
+	Lines       []struct {
+		Sizes []string `json:"sizes" choices:"scope"`
+	} `json:"lines,omitempty"`
+}
+
+func TestLiveChoices(t *testing.T) {
+	build := func(t *testing.T) *site {
+		s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Move]) })
+		page := template.Must(template.New("").Funcs(s.registry.FuncMap()).Parse(head + polyfillMeta + expose + `
+			<meta name="webmcp-confirm-words" content='{"heading":"Darf der Agent „{title}“?","allow":"Ja","decline":"Nein",
+				"texts":{"Move a task":"Aufgabe verschieben","Move a task.":"Verschiebt sie.","Milestone":"Meilenstein","taskId":"Aufgabe"}}'>
+			<main {{webmcpScope "board" "taskId" 7 "taskId" .Task "milestoneId" .Milestones}}></main>`))
+		s.mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+			equal(t, page.Execute(w, map[string][]webmcp.Choice{
+				"Task":       {{Value: 7, Label: "Paint"}},
+				"Milestones": {{Value: 1, Label: `<b>"Design"</b>`}, {Value: 2, Label: strings.Repeat("long ", 100)}},
+			}), nil)
+		})
+		return s
+	}
+	inEachHost(t, build, func(t *testing.T, _ *site, a visitor) {
+		a.waitTools("move")
+		_, schema := a.listing("move")
+		contains(t, schema, `"enum":[1,2]`, `"title":"<b>\"Design\"</b>"`, `long…"`)
+
+		wait := a.start("move", `{"milestoneId":"1"}`)
+		a.Wait(`document.querySelector("dialog:modal")`)
+		equal(t, a.Eval(`[...document.querySelectorAll("dialog :is(h2,p,dt,dd,button)")].map((e) => e.textContent).join("|")`),
+			`"Darf der Agent „Aufgabe verschieben“?|Verschiebt sie.|Meilenstein|<b>\"Design\"</b>|Aufgabe|Paint|Nein|Ja"`)
+		a.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "choices.png"))
+		a.Click(`button[value="allow"]`)
+		contains(t, text(wait()), `"milestoneId":1`)
+
+		a.Eval(`document.querySelector("main").dataset.webmcpChoices = '{"milestoneId":[3]}'`)
+		a.waitSchema("move", `"enum":[3]`)
+		a.Eval(`window.end = m.activate("board", {choices: {milestoneId: [], "lines.sizes": ["S", {value: "M", label: "Medium"}]}})`)
+		a.waitSchema("move", `"enum":["S","M"]`)
+		a.waitSchema("move", "nothing to choose")
+		a.Eval(`end(); m.activate("board", {choices: {milestoneId: Array.from({length: 500}, (_, i) => i)}})`)
+		a.waitSchema("move", "One of 400 more")
+
+		// The server is the authority, so the page refuses nothing.
+		a.Eval(`m.configure({confirm: () => true})`)
+		contains(t, a.call("move", `{"milestoneId":999}`), `"milestoneId":999`)
+		console(t, a.Page)
+		a.Eval(`document.querySelector("main").dataset.webmcpChoices = "{"`)
+		console(t, a.Page, "data-webmcp-choices is not JSON")
+	})
+}
+
+type (
+	Ban struct {
+		webmcp.Tool `name:"ban" description:"Ban a user."`
+	}
+	Audit struct {
+		webmcp.Tool `name:"audit" description:"Read the log." scope:"a"`
+	}
+	Invite struct {
+		webmcp.Tool `name:"invite" description:"Invite a user." form:"auto"`
+	}
+	Become struct {
+		webmcp.Tool `name:"become" description:"Change role."`
+		Role        string `json:"role"`
+	}
+)
+
+func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
+	build := func(t *testing.T) *site {
+		admin := webmcp.Authorize(func(ctx context.Context) error {
+			if role, err := webmcp.CallFrom(ctx).Request.Cookie("role"); err != nil || role.Value != "admin" {
+				return webmcp.Errorf(webmcp.CodeForbidden, "Admins only.")
+			}
+			return nil
+		})
+		s := newSiteWith(t, func(s *site) {
+			webmcp.Handle(s.registry, same[Ban], admin)
+			webmcp.Handle(s.registry, same[Audit], admin)
+			webmcp.Handle(s.registry, same[Invite], admin)
+			webmcp.Handle(s.registry, func(ctx context.Context, in Become) (bool, error) {
+				webmcp.SetCookie(ctx, &http.Cookie{Name: "role", Value: in.Role, Path: "/"})
+				return true, nil
+			})
+		}, webmcp.WithAuthorizedOnly())
+		s.page("/{$}", polyfillMeta+`<a href="/a" data-webmcp-opens="a">A</a><form {{webmcpForm "invite"}}><button>Go</button></form>`)
+		return s
+	}
+	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
+		a.waitTools("become", "open_view")
+		a.waitSchema("open_view", "Has the tools: a, ab.")
+		equal(t, s.traceCount(), 0)
+
+		a.call("become", `{"role":"admin"}`)
+		contains(t, a.Eval(`m.status()`), `"ban"`)
+		a.waitTools("become", "open_view", "ban", "invite")
+		a.waitSchema("open_view", "Has the tools: a, ab, audit.")
+
+		a.Eval(`document.cookie = "role=guest"`)
+		contains(t, a.call("ban", `{}`), "FORBIDDEN")
+		a.waitTools("become", "open_view")
+		console(t, a.Page)
+	})
+}
+
+func TestOtherTabsHearOfAWrite(t *testing.T) {
+	build := func(t *testing.T) *site {
+		s := newSite(t, webmcp.WithBroadcast())
+		s.page("/{$}", polyfillMeta+`<script>window.heard = []; addEventListener("webmcp:broadcast", (event) => heard.push(event.detail))</script>
+			<script type="module" src="/webmcp/tools.js?copy"></script>`)
+		return s
+	}
+	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
+		other := a.NewTab(s.URL)
+		other.Wait(`window.m`)
+		a.Navigate(s.URL) // This brings the tab to the front.
+		a.call("echo", `{}`)
+		a.call("add", `{"n":"x"}`)
+		a.call("add", `{"n":1}`)
+		other.Wait(`heard.length`)
+		equal(t, other.Eval(`heard`), `[{"tool":"add","source":"agent"}]`)
+		equal(t, a.Eval(`heard`), `[]`)
+	})
+}
+
+func TestASecondRegistrysBundleIsWarnedOf(t *testing.T) {
+	s, other := newSite(t), webmcp.New()
+	webmcp.Handle(other, same[Ban])
+	s.script("/other.js", script(t, other.Manifest()))
+	p := webmcptest.Open(t, s.page("/page", ""))
+	waitTools(p)
+	p.Eval(`import("/other.js").then(() => 0)`)
+	p.WaitTools("ban")
+	console(t, p, "Another registry's bundle")
+}

@@ -1,0 +1,91 @@
+import type { CallOptions, Result } from "./contract.ts";
+import { schedule } from "./reconcile.ts";
+import { post, routeURL } from "./request.ts";
+import { failure } from "./result.ts";
+import type { Spec } from "./spec.ts";
+import { state } from "./state.ts";
+import { sleep } from "./wait.ts";
+
+const toolName = "cancel_call";
+/** For how many milliseconds after its end an agent can ask about a call whose tool has left the page. */
+const remembered = 60_000;
+
+interface Followed {
+  stop: () => void;
+  result: Promise<Result>;
+  /** When it ended, by performance.now. */
+  ended?: number;
+}
+
+/** The calls that agents have made to each tool since it was last idle. */
+const agentCalls = new Map<string, Followed[]>();
+
+/** Follows a write that has been sent, and asks the server to stop it if its caller cancels. */
+export function cancel(spec: Spec, init: RequestInit, options: CallOptions, result: Promise<Result>): void {
+  if (!spec.cancellable) return;
+  let asked = false;
+  const stop = async (): Promise<void> => {
+    if (asked) return;
+    asked = true;
+    // The call's own request brings the result. This one is repeated only until the server has had it.
+    for (const pause of [400, 1500, 0]) {
+      if (call.ended || (await post(routeURL("cancel/", spec.name), init))) return;
+      await sleep(pause);
+    }
+    asked = false;
+  };
+  const call: Followed = { stop, result };
+  options.signal?.addEventListener("abort", stop);
+  result.then(() => {
+    call.ended = performance.now();
+    options.signal?.removeEventListener("abort", stop);
+    setTimeout(schedule, remembered + 1);
+  });
+  if (options.source === "human") return;
+  const earlier = agentCalls.get(spec.name) ?? [];
+  agentCalls.set(spec.name, [...earlier.filter(({ ended }) => !ended), call]);
+}
+
+/**
+ * Adds cancel_call to the tools. A host that cancels a call throws its result away, and some hosts cannot cancel at
+ * all, so this is how an agent stops a write and learns what became of it.
+ */
+export function cancelTool(offered: Spec[]): Spec[] {
+  const isRecent = ({ ended }: Followed): boolean => !ended || performance.now() - ended < remembered;
+  const names = [...state.specs.values()]
+    .filter(({ name, cancellable }) => {
+      return cancellable && (offered.some((spec) => spec.name === name) || agentCalls.get(name)?.some(isRecent));
+    })
+    .map(({ name }) => name);
+  if (!names.length || state.specs.has(toolName)) return offered;
+  const tool = { type: "string", description: "The tool whose call to stop.", enum: names };
+  return [
+    ...offered,
+    {
+      name: toolName,
+      description:
+        "Stop your running calls to a slow tool, and learn whether each stopped or had finished. After you have given up on a call, this tells how it ended.",
+      inputSchema: { type: "object", properties: { tool }, required: ["tool"] },
+      version: `${names}`,
+      run: stopCalls,
+    },
+  ];
+}
+
+async function stopCalls(input: unknown): Promise<Result> {
+  const name = (input as { tool?: unknown } | null)?.tool;
+  if (typeof name !== "string" || !state.specs.get(name)?.cancellable) {
+    return failure("INVALID_INPUT", "tool: give the name of a tool that can be cancelled");
+  }
+  const calls = agentCalls.get(name);
+  if (!calls) return failure("NOT_FOUND", `You have sent no call to ${name} from this page.`);
+  for (const { stop } of calls) stop();
+  const results = await Promise.all(calls.map(({ result }) => result));
+  return { success: true, data: { calls: results.map((result) => ({ outcome: outcomeOf(result), result })) } };
+}
+
+function outcomeOf(result: Result): string {
+  if (result.success) return "finished";
+  const { code } = result.error;
+  return code === "CANCELLED" ? "stopped" : code === "OUTCOME_UNKNOWN" || code === "TIMEOUT" ? "unknown" : "failed";
+}

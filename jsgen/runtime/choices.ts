@@ -1,0 +1,111 @@
+import type { Choice } from "./contract.ts";
+import { warnOnce } from "./document.ts";
+import { parseExactly } from "./json.ts";
+import { capped, tidy } from "./label.ts";
+import { activeScopes } from "./scopes.ts";
+import { fieldSchema, type Schema, type Spec } from "./spec.ts";
+import type { Choices } from "./state.ts";
+
+/** How many choices of one field the schema names. With more, it admits any value. */
+const mostChoices = 100;
+
+type Labelled = Extract<Choice, object>;
+
+/** Writes the present choices into the tools' schemas. A tool is registered again when its version differs. */
+export function choices(offered: Spec[]): Spec[] {
+  if (!offered.some((spec) => spec.choiceFields)) return offered;
+  const given = givenChoices();
+  return offered.map((spec) => {
+    if (!spec.choiceFields) return spec;
+    const inputSchema = structuredClone(spec.inputSchema);
+    for (const path of spec.choiceFields) {
+      const field = schemaAt(inputSchema, path);
+      const list = choicesOf(spec, path, given);
+      if (field && list) Object.assign(field, describe(field, list));
+    }
+    return { ...spec, inputSchema, version: spec.version + JSON.stringify(inputSchema) };
+  });
+}
+
+/** Returns a copy of an input in which each value that has a label is that label. */
+export function labelled(spec: Spec, input: unknown): unknown {
+  const given = givenChoices();
+  const copy = (value: unknown, path: string): unknown => {
+    if (Array.isArray(value)) return value.map((item) => copy(item, path));
+    if (value && typeof value === "object") {
+      const members = Object.entries(value).map(([key, member]) => [key, copy(member, path ? `${path}.${key}` : key)]);
+      return Object.fromEntries(members);
+    }
+    const list = spec.choiceFields?.includes(path) ? (choicesOf(spec, path, given) ?? []) : [];
+    // The server reads "7" as 7, so the person must be shown the same choice for both.
+    const label = list.find((choice) => `${choice.value}` === `${value}`)?.label;
+    if (!label) return value;
+    return list.filter((choice) => choice.label === label).length > 1 ? `${label} (${value})` : label;
+  };
+  return copy(input, "");
+}
+
+type Given = [scope: string, choices: Choices | undefined][];
+
+/** Returns each active scope with its choices, the one that wins first. */
+function givenChoices(): Given {
+  return activeScopes()
+    .reverse()
+    .map(([scope, from]) => [scope, from instanceof Element ? choicesInMarkup(from) : from.choices]);
+}
+
+function choicesInMarkup(element: Element): Choices | undefined {
+  try {
+    return parseExactly(element.getAttribute("data-webmcp-choices") ?? "{}") as Choices;
+  } catch (error) {
+    warnOnce(`data-webmcp-choices is not JSON: ${error}`);
+    return;
+  }
+}
+
+/** A tool with no scope of its own takes choices from any. */
+function choicesOf(spec: Spec, path: string, given: Given): Labelled[] | undefined {
+  for (const [scope, all] of given) {
+    if (!all || !Object.hasOwn(all, path) || spec.scopes?.includes(scope) === false) continue;
+    const list = all[path];
+    const read = Array.isArray(list)
+      ? list.map((choice) => (typeof choice === "object" ? choice : { value: choice }))
+      : undefined;
+    if (read?.every((choice) => /^(string|number|boolean)$/.test(typeof choice?.value))) {
+      const byValue = new Map(read.map((choice: Labelled) => [choice.value, tidy(`${choice.label ?? ""}`)]));
+      return [...byValue].map(([value, label]) => ({ value, label }));
+    }
+    if (list !== undefined) warnOnce(`The choices of "${path}" must be a list of values, or of {value, label}.`);
+  }
+  return;
+}
+
+/** Finds a field's schema by a path such as lines.size, looking through lists and the choice of null. */
+function schemaAt(root: Schema, path: string): Schema | undefined {
+  const single = (schema: Schema | undefined): Schema | undefined => {
+    const inner = schema?.items ?? schema?.anyOf?.[0];
+    return inner ? single(inner) : schema;
+  };
+  const steps = fieldSchema(root, path) ? [path] : path.split(".");
+  return steps.reduce<Schema | undefined>((schema, step) => single(fieldSchema(schema, step)), root);
+}
+
+function describe(field: Schema, list: Labelled[]): object {
+  const noted = (note: string): string => `${field.description ?? ""} ${note}`.trim();
+  // An empty enum is not a valid schema, and some clients would reject every tool for it.
+  if (!list.length) return { description: noted("There is nothing to choose at present.") };
+  const shown = list.slice(0, mostChoices);
+  // An integer that JavaScript would round travels as a string.
+  const typeOf = (value: unknown) => (typeof value === "string" ? "string" : field.type);
+  const anyOf = shown.map(({ value, label }) => ({
+    type: typeOf(value),
+    enum: [value],
+    ...(label && { title: capped(label) }),
+  }));
+  const type = anyOf.every((choice) => choice.type === field.type) ? field.type : undefined;
+  if (shown.length < list.length) {
+    const other = { type: field.type, description: `One of ${list.length - shown.length} more, not listed here.` };
+    return { type, anyOf: [...anyOf, other] };
+  }
+  return { type, enum: shown.map(({ value }) => value), ...(shown.some(({ label }) => label) && { anyOf }) };
+}

@@ -1,0 +1,146 @@
+import type { Result } from "./contract.ts";
+import { expectToolChange } from "./host.ts";
+import { postponeNavigation } from "./navigation.ts";
+import { schedule, settled } from "./reconcile.ts";
+import { redrawn } from "./redraw.ts";
+import { failure } from "./result.ts";
+import { activeScopes } from "./scopes.ts";
+import { state } from "./state.ts";
+import { findViews, folded, type View } from "./view-names.ts";
+import { sleep } from "./wait.ts";
+
+/** How many milliseconds to wait: for a view's scopes, for a change in scopes that are active already, and at most. */
+const waitForScopes = 5000;
+const waitForChange = 2000;
+const waitWhileLoading = 20_000;
+const mostSuggestions = 20;
+
+/** htmx and Turbo mark what they are loading in these ways. */
+const busySelector = ".htmx-request,.htmx-swapping,.htmx-settling,[aria-busy=true]";
+
+/** Runs open_view. toolsOf names the tools that some scopes have. */
+export async function openView(input: unknown, toolsOf: (scopes: string[]) => string[]): Promise<Result> {
+  const wanted = (input as { view?: unknown } | null)?.view;
+  if (typeof wanted !== "string") {
+    return failure("INVALID_INPUT", 'view: give the name of a view, as in {"view":"Orders"}');
+  }
+  let view = findView(wanted);
+  if (!view) return notFound(wanted);
+  const refusal = await closeDialogsOver(view.element);
+  if (refusal) return refusal;
+  if (!view.element.isConnected) view = findView(wanted); // Closing a dialog may redraw the page.
+  if (!view) return notFound(wanted);
+
+  let leaving = false;
+  const resumeNavigation = postponeNavigation(() => {
+    leaving = true;
+  });
+  try {
+    const opening = clickAndWait(view, () => leaving);
+    expectToolChange(opening);
+    const outcome = await opening;
+    const data = { view: view.name, tools: toolsOf(view.scopes) };
+    if (leaving) {
+      const note = "Another page is loading. List the tools again when it has.";
+      return { success: true, data: { ...data, loading: true, note } };
+    }
+    if (outcome === "absent") {
+      return failure("TIMEOUT", "The view was clicked, but its tools have not appeared. List the tools again.");
+    }
+    data.tools = data.tools.filter((name) => state.registrations.has(name));
+    const note = "The view's tools were already offered, and the page has not shown that they changed.";
+    return { success: true, data: outcome === "unchanged" ? { ...data, note } : data };
+  } finally {
+    resumeNavigation();
+  }
+}
+
+/** Takes only a whole name, since a part of one, such as Order 7 of Order 70, could open the wrong view. */
+function findView(wanted: string): View | undefined {
+  const views = findViews();
+  const name = folded(wanted);
+  const byLabel = views.filter((view) => folded(view.label) === name);
+  return views.find((view) => folded(view.name) === name) ?? (byLabel.length === 1 ? byLabel[0] : undefined);
+}
+
+function notFound(wanted: string): Result {
+  const views = findViews();
+  const words = folded(wanted).split(" ", 20);
+  const similar = views.filter(({ name, label }) => {
+    const text = folded(`${name} ${label}`);
+    return words.every((word) => text.includes(word));
+  });
+  const names = (similar.length ? similar : views).map(({ name }) => name);
+  const more = names.length - mostSuggestions;
+  return failure(
+    "NOT_FOUND",
+    `No view has exactly that name. ${similar.length ? "These have those words" : "The views are"}: ` +
+      JSON.stringify(names.slice(0, mostSuggestions)) +
+      (more > 0 ? ` and ${more} more. Give some words of a name to search for it.` : "."),
+  );
+}
+
+/**
+ * Closes the modal dialogs that a person would have to close to reach an element. If one stayed open, its scope's
+ * values could be taken for those of the view. It returns the call's result if one will not close.
+ */
+async function closeDialogsOver(element: Element): Promise<Result | undefined> {
+  const dialogs = [...document.querySelectorAll<HTMLDialogElement & { requestClose?(): void }>("dialog:modal")];
+  if (dialogs.some((dialog) => dialog.matches(".webmcp-confirm"))) {
+    return failure("CONFLICT", "The person is being asked to approve a call. Wait for its result.");
+  }
+  for (const dialog of dialogs.reverse()) {
+    if (dialog.contains(element)) continue;
+    const closed = new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+    (dialog.requestClose ?? dialog.close).call(dialog);
+    await Promise.race([closed, sleep(200)]);
+    if (dialog.open && dialog.isConnected) {
+      return failure("CONFLICT", "A dialog is open, and the page would not close it. Ask the person to.");
+    }
+  }
+  return;
+}
+
+/** Returns what makes the scopes active now: each element or activation, with the values in its markup. */
+function sourcesOf(scopes: string[]): Map<unknown, string> {
+  const sources = new Map<unknown, string>();
+  for (const [scope, from] of activeScopes()) {
+    if (!scopes.includes(scope)) continue;
+    const values = from instanceof Element ? from.getAttribute("data-webmcp-values") : "";
+    sources.set(from, `${sources.get(from) ?? ""} ${scope} ${values}`);
+  }
+  return sources;
+}
+
+async function clickAndWait(view: View, isLeaving: () => boolean): Promise<"opened" | "unchanged" | "absent"> {
+  const before = sourcesOf(view.scopes);
+  const busyBefore = new Set(document.querySelectorAll(busySelector));
+  const began = performance.now();
+  clickInThisTab(view.element);
+  let hasLoaded = false;
+  for (; !isLeaving(); await sleep(10)) {
+    await redrawn([], [], true);
+    const waited = performance.now() - began;
+    const loading = [...document.querySelectorAll(busySelector)].some((element) => !busyBefore.has(element));
+    hasLoaded ||= loading;
+    if (loading && waited < waitWhileLoading) continue;
+    const sources = sourcesOf(view.scopes);
+    const changed = [...sources].some(([source, text]) => before.get(source) !== text);
+    const active = sources.size > 0 || !view.scopes.length;
+    if (!changed && !(active ? hasLoaded || waited > waitForChange : waited > waitForScopes)) continue;
+    schedule();
+    await settled();
+    return changed ? "opened" : active ? "unchanged" : "absent";
+  }
+  return "opened";
+}
+
+/** The agent could not reach the tools of another tab, so a link's target is set aside. */
+function clickInThisTab(element: HTMLElement): void {
+  const opensTab = element.getAttribute("target") === "_blank";
+  if (opensTab) element.setAttribute("target", "_self");
+  // An SVG element has no click method.
+  if (element instanceof HTMLElement) element.click();
+  else (element as Element).dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+  if (opensTab) element.setAttribute("target", "_blank");
+}
