@@ -88,6 +88,9 @@ func handleOperation(r *Registry, def Definition, op route.Operation, handler ht
 		return data, route.Missing(result, output.Shape()), err
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
+		if err := op.Check(in.JSON); err != nil {
+			return nil, err
+		}
 		return target.call(ctx, in.JSON)
 	})
 	return r.add(t)

@@ -29,8 +29,11 @@ type converter struct {
 	// forInput closes objects and keeps the rules on values. A result's schema has only structure.
 	forInput    bool
 	allowsFiles bool
-	known       map[string]*conversion
-	definitions map[string]*node
+	// assumesNulls is for a Swagger document's results. Swagger cannot say that a value may be
+	// null, and Go writes null for a nil pointer, slice or map.
+	assumesNulls bool
+	known        map[string]*conversion
+	definitions  map[string]*node
 	// tags holds the schema that gives each branch of a discriminator its value.
 	tags map[*openapi3.SchemaRef]*openapi3.SchemaRef
 	// size counts the nodes that the schema so far is written as, and work those that were made.
@@ -149,10 +152,10 @@ func (c *converter) reserveName(known *conversion, m merger) {
 func (c *converter) describe(m merger) *node {
 	var choices []*node
 	branches, owner := m.nextChoice()
-	advice := ""
+	var rule []presence
 	switch {
 	case branches != nil && m.onlyConstrains(branches):
-		advice = adviceOn(branches, len(owner.OneOf) > 0)
+		rule = presenceOf(branches, len(owner.OneOf) > 0)
 		choices = []*node{c.convertMerger(m.settle(owner))}
 	case branches != nil:
 		for _, branch := range branches {
@@ -167,12 +170,12 @@ func (c *converter) describe(m merger) *node {
 		choices = append(choices, &node{Type: "null"})
 	}
 	n := *anyOf(choices)
-	c.annotate(&n, m, advice)
+	c.annotate(&n, m, rule)
 	return &n
 }
 
 // annotate adds the description, and says there what the schema does not enforce.
-func (c *converter) annotate(n *node, m merger, advice string) {
+func (c *converter) annotate(n *node, m merger, rule []presence) {
 	fallback := ""
 	for _, part := range slices.Backward(m.parts[m.firstOwn:]) {
 		n.ownDescription = cmp.Or(part.Description, n.ownDescription)
@@ -183,8 +186,8 @@ func (c *converter) annotate(n *node, m merger, advice string) {
 		}
 	}
 	if c.forInput {
-		n.advice = sentences(advice, n.advice)
-		n.remarks = sentences(n.remarks, advice, fallback)
+		n.presence = slices.Concat(rule, n.presence)
+		n.remarks = sentences(n.remarks, adviceOn(rule), fallback)
 	}
 	n.Description = cmp.Or(sentences(n.ownDescription, n.remarks), n.Description)
 	n.WriteOnly = m.has(func(s *openapi3.Schema) bool { return s.WriteOnly || s.Format == "password" })
@@ -209,19 +212,4 @@ func (c *converter) tagOf(owner *openapi3.Schema, branch *openapi3.SchemaRef) *o
 		c.tags[branch] = openapi3.NewSchema().WithProperty(name, &openapi3.Schema{Enum: values}).WithRequired([]string{name}).NewRef()
 	}
 	return c.tags[branch]
-}
-
-// adviceOn words a choice between sets of required properties.
-func adviceOn(branches openapi3.SchemaRefs, exclusive bool) string {
-	var sets []string
-	for _, branch := range branches {
-		if len(branch.Value.Required) == 0 {
-			return ""
-		}
-		sets = append(sets, strings.Join(branch.Value.Required, " and "))
-	}
-	if exclusive {
-		return "Give one of: " + strings.Join(sets, "; ") + "."
-	}
-	return "Give at least one of: " + strings.Join(sets, "; ") + "."
 }

@@ -19,8 +19,8 @@ type input struct {
 	schema    *node
 	mapping   *route.Mapping
 	converter *converter
-	// advice is what the body asks of its properties together, for the tool's description.
-	advice string
+	// presence is what a body whose properties stand beside the parameters asks of them together.
+	presence []presence
 }
 
 // input describes the operation's parameters and body, and adds them to a mapping.
@@ -164,7 +164,14 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 	for _, p := range whole.Properties {
 		in.add(p.name, p.value, slices.Contains(whole.Required, p.name))
 	}
-	in.schema.Others, in.schema.Patterns, in.advice = whole.Others, whole.Patterns, whole.advice
+	in.schema.Others, in.schema.Patterns, in.presence = whole.Others, whole.Patterns, whole.presence
+	if whole.MinProperties > 0 && whole.Others == false && len(whole.Required) == 0 {
+		var each [][]string
+		for _, p := range whole.Properties {
+			each = append(each, []string{p.name})
+		}
+		in.presence = append(slices.Clip(in.presence), presence{sets: each})
+	}
 	return nil
 }
 

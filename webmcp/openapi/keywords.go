@@ -70,8 +70,13 @@ func (c *converter) addObjectKeywords(n *node, m merger) {
 		if n.Properties.get(name) != nil || value.has(c.isLeftOut) {
 			continue
 		}
-		n.Properties = append(n.Properties, property{name, c.convertMerger(value)})
-		if slices.Contains(required, name) {
+		converted, isRequired := c.convertMerger(value), slices.Contains(required, name)
+		mayBeNil := !isRequired || converted.Type == "array" || converted.Type == "object" && converted.Properties == nil
+		if c.assumesNulls && mayBeNil {
+			converted = anyOf([]*node{converted, {Type: "null"}})
+		}
+		n.Properties = append(n.Properties, property{name, converted})
+		if isRequired {
 			n.Required = append(n.Required, name)
 		}
 	}

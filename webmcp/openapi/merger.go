@@ -70,7 +70,7 @@ func (m merger) nextChoice() (openapi3.SchemaRefs, *openapi3.Schema) {
 
 // onlyConstrains reports whether the branches of a choice add no property to an object, but
 // only say which go together. Models reject such a choice at the top of an input, so it is
-// worded as advice and left to the route.
+// kept out of the schema; see [presence].
 func (m merger) onlyConstrains(branches openapi3.SchemaRefs) bool {
 	isKnown := func(name string) bool {
 		return m.has(func(s *openapi3.Schema) bool { return s.Properties[name] != nil })

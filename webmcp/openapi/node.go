@@ -51,10 +51,11 @@ type node struct {
 	Definitions map[string]*node `json:"$defs,omitempty"`
 
 	// Description is ownDescription, which the document gave, followed by remarks on what
-	// the schema cannot say. Of those, advice is about an object's properties together.
-	ownDescription, remarks, advice string
-	extensions                      map[string]any
-	isFile                          bool
+	// the schema does not say.
+	ownDescription, remarks string
+	presence                []presence
+	extensions              map[string]any
+	isFile                  bool
 }
 
 // properties are in the order that an agent, or a person in a dialog, reads them.
@@ -151,4 +152,5 @@ func (n *node) nonNull() *node {
 
 func (n *node) describeAs(other *node) {
 	n.Description, n.ownDescription, n.remarks = other.Description, other.ownDescription, other.remarks
+	n.presence = other.presence
 }

@@ -168,6 +168,7 @@ func TestBodies(t *testing.T) {
 	} {
 		t.Run(test.operation, func(t *testing.T) { offer(t, api, test.operation).sends(test.input, test.want) })
 	}
+	offer(t, api, "form").refuses(`{"c":{}}`, "give at least one of: a; b")
 	offer(t, api, "adopt").refuses(`{"body":{"kind":"Dog","lives":9}}`, "lives")
 
 	s := offer(t, api, "upload")
@@ -175,6 +176,21 @@ func TestBodies(t *testing.T) {
 	s.call(`{"file":{"name":"a.png","data":"UE5H"},"meta":{"x":1}}`)
 	contains(t, s.gotBody, "name=\"file\"; filename=\"a.png\"\r\nContent-Type: image/png\r\n\r\nPNG\r\n", "name=\"meta\"\r\nContent-Type: application/json\r\n\r\n{\"x\":1}")
 	contains(t, string(s.tool.InputSchema), "The photo.")
+}
+
+func TestPropertiesThatGoTogether(t *testing.T) {
+	with := func(rule string) *site {
+		return offer(t, load(t, `{"openapi":"3.0.0","paths":{"/a":{"post":{"requestBody":{"content":{"application/json":{"schema":{
+			"properties":{"a":{},"b":{},"c":{}},`+rule+`}}}}}}}}`), "POST /a")
+	}
+	s := with(`"oneOf":[{"required":["a"]},{"required":["b","c"]}]`)
+	s.sends(`{"b":1,"c":1}`, `POST /a application/json {"b":1,"c":1}`)
+	s.refuses(`{"b":1}`, "give exactly one of: a; b and c")
+	s.refuses(`{"a":1,"b":1,"c":1}`, "give exactly one of")
+	with(`"nullable":true,"anyOf":[{"required":["a"]}]`).refuses(`{}`, "give at least one of: a")
+	with(`"minProperties":1`).refuses(`{}`, "give at least one of: a; b; c")
+	with(`"oneOf":[{"required":["a"],"properties":{"a":{"enum":[1]}}},{"required":["a"],"properties":{"a":{"enum":[2]}}}]`).
+		sends(`{"a":2}`, `POST /a application/json {"a":2}`)
 }
 
 func TestResults(t *testing.T) {
@@ -296,6 +312,15 @@ definitions:
 	s = offer(t, api, "PUT /a")
 	s.call(`{"file":{"name":"a.txt","text":"hi"}}`)
 	contains(t, s.gotBody, `filename="a.txt"`)
+}
+
+func TestSwaggerResultsMayHaveTheNullsThatGoWrites(t *testing.T) {
+	s := offer(t, load(t, `{"swagger":"2.0","paths":{"/a":{"get":{"responses":{"200":{"schema":{"type":"array","items":{"required":["id","tags"],
+		"properties":{"id":{"type":"integer"},"tags":{"type":"array","items":{"type":"string"}},"used":{"type":"string"}}}}}}}}}}`), "GET /a")
+	equal(t, string(s.tool.OutputSchema), `{"type":"array","items":{"type":"object","properties":{"id":{"type":"integer"},`+
+		`"tags":{"anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"used":{"anyOf":[{"type":"string"},{"type":"null"}]}},"required":["id","tags"]}}`)
+	s.reply = "null\n"
+	contains(t, s.call(`{}`), `"data":[]`)
 }
 
 func TestOpenAPI31(t *testing.T) {

@@ -40,7 +40,7 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 		return def, target, err
 	}
 	def = webmcp.Definition{
-		Name: op.toolName(), Description: op.toolDescription(in.advice),
+		Name: op.toolName(), Description: op.toolDescription(adviceOn(in.presence)),
 		Hints: webmcp.Hints{ReadOnly: op.method == http.MethodGet || op.method == http.MethodHead},
 	}
 	def.InputSchema, err = in.converter.document(in.schema)
@@ -49,7 +49,7 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 	}
 	def.OutputSchema = out.schema
 	mapping.Accept = out.mediaType
-	return def, route.Operation{Mapping: mapping, Result: out.read, OnlyRedirects: out.onlyRedirects}, nil
+	return def, route.Operation{Mapping: mapping, Check: checkOf(in.presence), Result: out.read, OnlyRedirects: out.onlyRedirects}, nil
 }
 
 // mapping returns where the operation's requests go, as yet with no fields in them.

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -29,11 +30,14 @@ type result struct {
 	mayBeEmpty bool
 	// isString reports that the result is one string, which many routes send without its quotes.
 	isString bool
+	// isList reports that the result is an array and never null, though Go writes a nil slice so.
+	isList bool
 }
 
 // result describes the operation's successful responses. The first with content decides the media type.
 func (op *operation) result() (*result, error) {
 	out, converter := &result{}, newConverter(false)
+	converter.assumesNulls = op.document.isSwagger
 	var choices []*node
 	hasSuccess, hasRedirect := false, false
 	responses := op.Responses.Map()
@@ -78,7 +82,7 @@ func (op *operation) result() (*result, error) {
 		whole = anyValue()
 		clear(converter.definitions)
 	}
-	out.isString = whole.nonNull().Type == "string"
+	out.isString, out.isList = whole.nonNull().Type == "string", whole.Type == "array"
 	var err error
 	out.schema, err = converter.document(whole)
 	return out, err
@@ -90,6 +94,8 @@ func (out *result) read(reply route.Reply) (json.RawMessage, error) {
 	switch {
 	case reply.Location != "" && out.onlyRedirects:
 		return json.Marshal(reply.Location)
+	case out.isList && string(bytes.TrimSpace(reply.Body)) == "null":
+		return json.RawMessage("[]"), nil
 	case len(reply.Body) == 0 && (out.isUndescribed || out.kind == jsonContent || out.mayBeEmpty):
 		return json.RawMessage("null"), nil
 	case isDescribed && out.kind == fileContent, out.isUndescribed && !utf8.Valid(reply.Body):

@@ -8,6 +8,8 @@ import (
 	orderedmap "github.com/pb33f/ordered-map/v2"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // keywords are a JSON Schema.
@@ -177,7 +179,7 @@ func (d describer) wellKnown(message protoreflect.MessageDescriptor) keywords {
 	case "Duration":
 		return keywords{"type": "string", "pattern": `^-?[0-9]+(\.[0-9]{1,9})?s$`, "description": "Seconds followed by s, as in 90s or 1.5s."}
 	case "FieldMask":
-		return keywords{"type": "string", "description": "Field names with commas between them, as in title,author.displayName."}
+		return keywords{"type": "string", "title": route.FieldMaskTitle, "description": "Field names with commas between them, as in title,author.displayName."}
 	case "Struct":
 		return keywords{"type": "object"}
 	case "Value":

@@ -127,6 +127,17 @@ func TestARouteSpeaksProtojson(t *testing.T) {
 	}
 }
 
+func TestAFieldMaskInAQueryHasProtoNames(t *testing.T) {
+	type update struct {
+		Mask *fieldmaskpb.FieldMask `json:"mask"`
+	}
+	r := webmcp.New(protobuf.WithMessages())
+	webmcp.HandleRoute[update, string](r, "GET /a", http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		_, _ = io.WriteString(w, req.FormValue("mask"))
+	}), asEcho)
+	want(t, r, `{"mask":"pageCount,author.displayName"}`, `"page_count,author.display_name"`)
+}
+
 func TestAMessageWithoutTheRulesIsWarnedOf(t *testing.T) {
 	var log bytes.Buffer
 	r := webmcp.New(webmcp.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))

@@ -5,6 +5,8 @@ import "encoding/json"
 // An Operation is a route that a document describes, in place of Go types.
 type Operation struct {
 	Mapping *Mapping
+	// Check holds an input that has passed its schema to the rules that the schema leaves out.
+	Check func(input json.RawMessage) error
 	// Result returns the JSON of the tool's result.
 	Result func(Reply) (json.RawMessage, error)
 	// OnlyRedirects reports that a redirect is the one success that the document knows of.

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
@@ -86,6 +87,8 @@ func (m *Mapping) placeOtherFields(input *shape.Shape) error {
 		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Delimited, Explode: true}
 		// A field with no Go field behind it is a protobuf message's, and is written as grpc-gateway reads it.
 		switch value := valueOf(field.Shape); {
+		case string(value.Keyword("title")) == strconv.Quote(FieldMaskTitle):
+			p.Style = FieldMask
 		case fitsURL(value, true):
 		case field.Go.Type != nil || value.Kind() != "object":
 			return doesNotFit(field.Name)

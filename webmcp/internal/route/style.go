@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +25,15 @@ const (
 	Brackets       Style = "deepObject"     // id=3&id=4, id[a]=1
 	Dotted         Style = "dotted"         // id=3&id=4, id.a=1
 	AsJSON         Style = "json"           // id=[3,4]
+	// FieldMask is for protobuf's type of that name. Its JSON has fieldName, and grpc-gateway
+	// reads field_name from a query.
+	FieldMask Style = "fieldMask"
 )
+
+// FieldMaskTitle is the title of a schema whose value has the style [FieldMask] in a query.
+const FieldMaskTitle = "Field mask"
+
+var capital = regexp.MustCompile(`[A-Z]`)
 
 // A pair is a name and its text, neither of them escaped.
 type pair struct{ name, text string }
@@ -117,6 +126,8 @@ func (p Parameter) pairs(value json.RawMessage) []pair {
 		return nil
 	case p.Style == AsJSON:
 		return []pair{{p.Name, string(value)}}
+	case p.Style == FieldMask:
+		return []pair{{p.Name, strings.ToLower(capital.ReplaceAllString(textOf(value), "_$0"))}}
 	case p.Style == Brackets || p.Style == Dotted:
 		return p.nestedPairs(p.Name, value)
 	case len(parts) == 0:
