@@ -18,7 +18,7 @@ func Implementers[I any](describe func(t reflect.Type, input bool) (string, erro
 	return Rule{func(set *ruleSet) error {
 		t := reflect.TypeFor[I]()
 		if t.Kind() != reflect.Interface || t.NumMethod() == 0 || describe == nil || write == nil || read == nil {
-			return fmt.Errorf("Implementers[%s]: give an interface that has methods, and all three functions", t)
+			return fmt.Errorf("the rule Implementers[%s] needs an interface that has methods, and all three functions", t)
 		}
 		set.Custom.Families = append([]codec.Family{codec.NewFamily(describe, write, read)}, set.Custom.Families...)
 		return nil

@@ -65,6 +65,7 @@ func TestRouteResponse(t *testing.T) {
 		{204, "", "", `"data":[]`},
 		{200, "not JSON", "", "was done"},
 		{302, "", "UNAUTHENTICATED", "redirected to /login,"},
+		{304, "", "", "Not Modified"},
 		{401, "<html>private", "UNAUTHENTICATED", "401 Unauthorized"},
 		{403, "Owners only", "FORBIDDEN", "Owners only"},
 		{404, "", "NOT_FOUND", ""},

@@ -88,7 +88,7 @@ func (op *operation) toolDescription(advice string) string {
 	if strings.HasPrefix(description, strings.TrimSuffix(summary, ".")) {
 		summary = ""
 	}
-	return sentences(cmp.Or(sentences(summary, description), "Sends "+op.location.String()+"."), advice)
+	return sentences(cmp.Or(sentences(summary, description), "Sends "+op.method+" "+op.path+"."), advice)
 }
 
 // sentences joins the texts that are not empty, and ends each but the last with a full stop.

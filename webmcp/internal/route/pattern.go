@@ -67,7 +67,7 @@ func (m *Mapping) parseQuery(text string) error {
 			return fmt.Errorf("give the parameter %s once, as a constant or as one {field}", key)
 		}
 		if used != nil {
-			m.Parameters = append(m.Parameters, Parameter{Field: used[1], Name: key, In: InQuery, Style: Delimited, Explode: true})
+			m.Parameters = append(m.Parameters, Parameter{Field: used[1], Name: key, In: InQuery, Style: Repeated})
 			delete(query, key)
 		}
 	}
@@ -84,13 +84,15 @@ func (m *Mapping) placeOtherFields(input *shape.Shape) error {
 		if m.isParameter(field.Name) || m.Body != nil && m.Body.Field == field.Name {
 			continue
 		}
-		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Delimited, Explode: true}
+		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Repeated}
 		// A field with no Go field behind it is a protobuf message's, and is written as grpc-gateway reads it.
-		switch value := valueOf(field.Shape); {
+		value, isProtobuf := valueOf(field.Shape), field.Go.Type == nil
+		switch {
 		case string(value.Keyword("title")) == strconv.Quote(FieldMaskTitle):
 			p.Style = FieldMask
-		case fitsURL(value, true):
-		case field.Go.Type != nil || value.Kind() != "object":
+		case !isProtobuf && fitsURL(field.Shape, true):
+		case isProtobuf && fitsURL(valueOf(cmp.Or(value.Items, value)), false):
+		case !isProtobuf || value.Kind() != "object":
 			return doesNotFit(field.Name)
 		case value.Fields == nil:
 			p.Style = Brackets
@@ -128,9 +130,9 @@ func fieldNames(object *shape.Shape) []string {
 }
 
 func fitsURL(field *shape.Shape, allowList bool) bool {
-	field = valueOf(field)
+	field, _ = field.NonNull()
 	if allowList && field.Items != nil {
-		field = valueOf(field.Items)
+		field = field.Items
 	}
 	return field.Kind() != "object" && field.Kind() != "array"
 }

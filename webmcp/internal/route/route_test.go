@@ -13,7 +13,7 @@ import (
 
 // describe returns the request that a pattern makes of an input, or the first error.
 func describe(t *testing.T, pattern, input string) string {
-	goal, _ := shape.Parse([]byte(`{"properties":{"id":{"type":"string"},"tags":{"type":"array","items":{"type":"string"}}}}`))
+	goal, _ := shape.Parse([]byte(`{"properties":{"id":{"type":"string"},"any":{},"tags":{"type":"array","items":{"type":"string"}}}}`))
 	parsed, err := route.Parse(pattern, goal, &route.Options{})
 	if err != nil {
 		return err.Error()
@@ -30,6 +30,7 @@ func TestRequest(t *testing.T) {
 	for _, test := range []struct{ name, pattern, input, want string }{
 		{"other fields form the body", "PUT /g/{id}", `{"id":"a b","tags":["x"]}`, `PUT /g/a%20b {"tags":["x"]}`},
 		{"or join the query", "GET /g?v=2", `{"id":"&","tags":["x","y"]}`, `GET /g?id=%26&tags=x&tags=y&v=2 `},
+		{"an object where any value may be stays one parameter", "GET /g", `{"any":{"id":1}}`, `GET /g?any=%7B%22id%22%3A1%7D `},
 		{"a wildcard keeps slashes", "GET /f/{id...}", `{"id":"a/b"}`, `GET /f/a/b `},
 		{"a segment has none", "GET /f/{id}", `{"id":"a/b"}`, `id: must not contain a slash`},
 		{"a path cannot climb", "GET /f/{id...}", `{"id":"a/../b"}`, `id: must not be empty`},

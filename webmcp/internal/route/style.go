@@ -24,6 +24,7 @@ const (
 	TabDelimited   Style = "tabDelimited"   // id=3%094
 	Brackets       Style = "deepObject"     // id=3&id=4, id[a]=1
 	Dotted         Style = "dotted"         // id=3&id=4, id.a=1
+	Repeated       Style = "repeated"       // id=3&id=4, id={"a":1}
 	AsJSON         Style = "json"           // id=[3,4]
 	// FieldMask is for protobuf's type of that name. Its JSON has fieldName, and grpc-gateway
 	// reads field_name from a query.
@@ -100,7 +101,7 @@ func words(value json.RawMessage) []string {
 // splitsWrongly reports whether a part of a list or an object holds the delimiter. A server
 // removes escapes before it splits, so it would read that part as two.
 func (p Parameter) splitsWrongly(value json.RawMessage) bool {
-	hasOwnPairs := p.Style == Brackets || p.Style == Dotted || p.Explode && p.In != InPath && p.In != InHeader
+	hasOwnPairs := p.Style == Repeated || p.Style == Brackets || p.Style == Dotted || p.Explode && p.In != InPath && p.In != InHeader
 	if isAbsent(value) || value[0] != '[' && value[0] != '{' || p.Style == AsJSON || hasOwnPairs {
 		return false
 	}
@@ -130,6 +131,14 @@ func (p Parameter) pairs(value json.RawMessage) []pair {
 		return []pair{{p.Name, strings.ToLower(capital.ReplaceAllString(textOf(value), "_$0"))}}
 	case p.Style == Brackets || p.Style == Dotted:
 		return p.nestedPairs(p.Name, value)
+	case p.Style == Repeated && value[0] != '[':
+		return []pair{{p.Name, textOf(value)}}
+	case p.Style == Repeated:
+		var all []pair
+		for _, part := range parts {
+			all = append(all, p.pairs(part)...)
+		}
+		return all
 	case len(parts) == 0:
 		return nil
 	case !p.Explode:
