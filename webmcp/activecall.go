@@ -8,7 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+	"github.com/gowebmcp/sdk/webmcp/internal/progress"
 )
 
 // An entry is what an entry point tells the stages beyond the [Call].
@@ -19,6 +21,13 @@ type entry struct {
 	read func(*Call) *Error
 	// outcomeOnly asks for the stored result of an earlier call, and never runs the handler.
 	outcomeOnly bool
+	// cancels, with outcomeOnly, first asks the earlier call to stop.
+	cancels bool
+	// earlierURI is where the earlier call was sent, if the request's own URL does not imply it.
+	earlierURI string
+	// running, if it is not nil, asks not to wait long for an outcome. It is filled in if the
+	// write has yet to end.
+	running *idempotency.Running
 	// page is what the calling page believes about the tool.
 	page pageView
 }
@@ -75,6 +84,10 @@ type notes struct {
 	repairs []string
 	// innermost is the last context that middleware passed on.
 	innermost context.Context
+	// progress is the handler's last report.
+	progress *progress.Report
+	// running describes the write that was asked after, if it has yet to end.
+	running idempotency.Running
 	// refusal is a copy of the error that the stages gave the middleware.
 	refusal *Error
 }

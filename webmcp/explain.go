@@ -40,6 +40,8 @@ func (r *Registry) explain(ctx context.Context, c *activeCall, err error) *Error
 		return Errorf(CodeTimeout, "The call ran out of time and may still have taken effect. Check before trying again.")
 	case timedOut:
 		return Errorf(CodeTimeout, "The call ran out of time. Ask for less, or try again later.")
+	case ctx.Err() != nil && errors.Is(err, context.Canceled) && c.tool.Cancellable:
+		return Errorf(CodeCancelled, "The call was stopped before it finished. What it had done by then may remain.")
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		return Errorf(CodeCancelled, "The call was cancelled.")
 	case r.mapError != nil:

@@ -75,7 +75,13 @@ func (r *Registry) readForm(t *tool, call *Call) *Error {
 	if err != nil {
 		return unreadable(err)
 	}
-	call.Input, err = form.Input(t.input, values)
+	var uploads form.Uploads
+	if t.TakesFiles {
+		uploads, err = form.ReadUploads(t.input, call.Request)
+	}
+	if err == nil {
+		call.Input, err = form.Input(t.input, values, uploads)
+	}
 	if err != nil {
 		return Errorf(CodeBadRequest, "The form was not read: %v.", err)
 	}

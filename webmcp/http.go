@@ -1,6 +1,7 @@
 package webmcp
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -17,6 +18,7 @@ const (
 	headerConfirm  = "Webmcp-Confirm"
 	headerKey      = "Idempotency-Key"
 	headerReplayed = "Idempotent-Replayed"
+	headerForm     = "Webmcp-Form"
 	headerLocation = "Webmcp-Location"
 )
 
@@ -24,6 +26,8 @@ const (
 //
 //	POST call/{name}     runs a tool; the body is its input, as application/json
 //	POST outcome/{name}  returns the stored result of the same request to call/{name}, and runs nothing
+//	POST cancel/{name}   is like outcome/{name}, but first asks a [Cancellable] write to stop
+//	GET  authorized.json the tools that the caller may use, with [WithAuthorizedOnly]
 //	GET  tools.json      the manifest
 //	GET  tools.js        the bundle given to [Registry.SetBundle]
 //
@@ -36,11 +40,11 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	rest, name := cutLast(req.URL.Path)
 	_, route := cutLast(rest)
-	isCall, isFile := route == "call" || route == "outcome", name == "tools.js" || name == "tools.json"
+	isCall, isFile := route == "call" || route == "outcome" || route == "cancel" && r.lookup(name) != nil, name == "tools.js" || name == "tools.json"
 	reads := req.Method == http.MethodGet || req.Method == http.MethodHead
 	switch {
 	case isCall && req.Method == http.MethodPost:
-		r.serveCall(w, req, name, route == "outcome")
+		r.serveCall(w, req, name, route)
 	case name == "tools.js" && reads:
 		b.serve(w, req)
 	case name == "tools.json" && reads:
@@ -68,15 +72,32 @@ func wrongMethod(w http.ResponseWriter, allowed string) {
 	writeResult(w, Result{Error: &Error{Code: CodeBadRequest, Status: http.StatusMethodNotAllowed, Message: "This route takes " + allowed + "."}})
 }
 
-func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name string, outcomeOnly bool) {
+func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, route string) {
 	if r.refuseCrossOrigin(w, req) {
 		return
 	}
-	read := func(call *Call) (refusal *Error) {
-		call.Input, refusal = readJSON(w, req, r.inputOptions(r.lookup(name)).MaxBytes)
+	t, call := r.lookup(name), callOf(req, name)
+	limit := r.inputOptions(t).MaxBytes
+	from := entry{outcomeOnly: route != "call", cancels: route == "cancel", page: pageViewOf(req)}
+	from.read = func(call *Call) (refusal *Error) {
+		call.Input, refusal = readJSON(w, req, limit)
 		return refusal
 	}
-	writeResult(w, r.run(req.Context(), callOf(req, name), entry{read: read, outcomeOnly: outcomeOnly, page: pageViewOf(req)}))
+	switch action := header(req, headerForm); {
+	case from.cancels && (t == nil || !t.Cancellable || call.IdempotencyKey == ""):
+		writeResult(w, Result{Error: Errorf(CodeBadRequest, "Only a Cancellable write can be cancelled, by repeating its request with the same Idempotency-Key.")})
+		return
+	case from.outcomeOnly && action != "" && t != nil:
+		req.Body = http.MaxBytesReader(w, req.Body, int64(limit))
+		from.earlierURI, from.read = action, func(call *Call) *Error { return r.readForm(t, call) }
+	case from.cancels:
+		from.earlierURI = strings.Replace(cmp.Or(req.RequestURI, req.URL.RequestURI()), "cancel/"+name, "call/"+name, 1)
+	}
+	if acceptsLines(req) {
+		r.serveInLines(req.Context(), w, call, from)
+		return
+	}
+	writeResult(w, r.run(req.Context(), call, from))
 }
 
 // header skips the work that Header.Get does for names that are not canonical.

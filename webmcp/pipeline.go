@@ -29,7 +29,13 @@ func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
 	if c.outcomeOnly {
 		result = asOutcome(result)
 	}
-	result.Cookies = slices.Clip(append(result.Cookies, c.notes.read().cookies...))
+	noted := c.notes.read()
+	result.Cookies = slices.Clip(append(result.Cookies, noted.cookies...))
+	r.warnOfLateCookies(c, result)
+	if noted.running.Sign != "" {
+		*from.running = noted.running
+		return result // Waiting asks about once a second, and only its last answer is traced.
+	}
 	c.masker.Learn(result.Data)
 	if len(r.traces) > 0 {
 		r.trace(c, start, result)
@@ -68,6 +74,9 @@ func (r *Registry) dispatch(ctx context.Context, call Call) (result Result) {
 	}
 	if refusal := r.checkRequest(c); refusal != nil {
 		return Result{Error: cmp.Or(c.overLimit, refusal)}
+	}
+	if c.cancels {
+		r.ledger.RequestCancel(ctx, writeOf(c, c.Caller, nil))
 	}
 	checked, refusal := r.checkInput(c)
 	refusal = checkPage(c, refusal)
@@ -204,6 +213,14 @@ func (r *Registry) settle(ctx context.Context, c *activeCall, checked invocation
 // execute runs the handler. A write that was done is never reported as failed.
 func (r *Registry) execute(ctx context.Context, c *activeCall, checked invocation) (result Result) {
 	defer r.rescue(c, &result)
+	if c.tool.Cancellable {
+		var stop context.CancelFunc
+		ctx, stop = r.watchForCancel(ctx, c)
+		defer stop()
+		if errors.Is(ctx.Err(), context.Canceled) {
+			return Result{Error: Errorf(CodeCancelled, "The call was cancelled before it began.")}
+		}
+	}
 	data, err := checked.run(ctx)
 	warning, isWarning := errors.AsType[resultWarning](err)
 	if isWarning {

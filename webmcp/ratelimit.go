@@ -35,11 +35,16 @@ func (r *Registry) limitRate(c *activeCall) *Error {
 		return nil
 	}
 	b := r.limiter.bucketOf(c.Call)
-	if b == nil || b.Allow() {
+	if b == nil {
+		return nil
+	}
+	// Waiting for a slow write takes many requests, which must not use up its caller's allowance.
+	waiting := c.outcomeOnly && c.running != nil && r.mayBeRepeat(c)
+	if !waiting && b.Allow() {
 		return nil
 	}
 	refusal := b.refusal()
-	if !r.mayBeRepeat(c) {
+	if !waiting && !r.mayBeRepeat(c) {
 		return refusal
 	}
 	select {

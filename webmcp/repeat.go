@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 )
@@ -20,7 +21,7 @@ func keyIsHeld(c *activeCall, key string) bool {
 func writeOf(c *activeCall, caller Caller, checked []byte) *idempotency.Write {
 	w := &idempotency.Write{
 		Key: c.IdempotencyKey, Tool: c.Tool, User: caller.User, Tenant: caller.Tenant,
-		Request: c.Request, Sent: c.Input, Checked: checked,
+		Request: c.Request, Sent: c.Input, Checked: checked, URI: c.earlierURI, Reporter: c,
 	}
 	if caller.User == "" && c.Request != nil {
 		w.Network = network(c.Request.RemoteAddr)
@@ -65,7 +66,7 @@ func (r *Registry) executeOnce(ctx context.Context, c *activeCall, checked invoc
 func (r *Registry) replayOrRefuse(c *activeCall, checked invocation, refusal *Error) Result {
 	reply, err := idempotency.Reply{}, idempotency.ErrNoRecord
 	if isKeyedWrite(c) {
-		reply, err = r.ledger.Recall(&c.ctx, writeOf(c, c.Caller, checked.input))
+		reply, err = r.recall(c, writeOf(c, c.Caller, checked.input))
 	}
 	noRecord, otherCall := errors.Is(err, idempotency.ErrNoRecord), errors.Is(err, idempotency.ErrKeyReused)
 	switch {
@@ -81,6 +82,26 @@ func (r *Registry) replayOrRefuse(c *activeCall, checked invocation, refusal *Er
 		return Result{Error: refusal}
 	}
 	return Result{Error: outcomeUnknown()}
+}
+
+// longestPoll is how long a request for an outcome waits, if its sender will ask again. It is
+// shorter than any gateway's timeout is likely to be.
+const longestPoll = 750 * time.Millisecond
+
+// recall waits for an earlier write's reply. For a caller who will ask again, it soon gives up
+// and notes that the write is still running.
+func (r *Registry) recall(c *activeCall, w *idempotency.Write) (idempotency.Reply, error) {
+	if c.running == nil || !c.outcomeOnly {
+		return r.ledger.Recall(&c.ctx, w)
+	}
+	brief, cancel := context.WithTimeout(&c.ctx, longestPoll)
+	defer cancel()
+	reply, err := r.ledger.Recall(brief, w)
+	if errors.Is(err, idempotency.ErrUnknown) && brief.Err() != nil {
+		running := r.ledger.Running(&c.ctx, w)
+		c.notes.update(func(n *notes) { n.running = running })
+	}
+	return reply, err
 }
 
 // asOutcome words the answer to a request for an outcome. What stopped that request, such

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/bridge"
 )
 
 // Handler serves the tools that r has now over streamable HTTP. It keeps no sessions, so
@@ -17,7 +17,7 @@ import (
 // are refused.
 //
 // The options may be nil. Stateless, JSONResponse and PropagateRequestCancellation are
-// always on. Behind a proxy on the same machine, set DisableLocalhostProtection.
+// always on, though a call that reports progress is answered with a stream. Behind a proxy on the same machine, set DisableLocalhostProtection.
 //
 // A read is cancelled when its request is closed. Before protocol 2026-07-28 a client may
 // instead send a notification, which without a session cannot be matched to its call. Such
@@ -25,39 +25,14 @@ import (
 func Handler(r *webmcp.Registry, implementation *mcp.Implementation, options *mcp.StreamableHTTPOptions) http.Handler {
 	settings := *cmp.Or(options, &mcp.StreamableHTTPOptions{})
 	settings.Stateless, settings.JSONResponse, settings.PropagateRequestCancellation = true, true, true
+	if settings.MaxRequestBodyBytes == 0 {
+		settings.MaxRequestBodyBytes = mcp.DefaultMaxRequestBodyBytes + int64(bridge.RoomForFiles(r))
+	}
 	server := New(r, implementation)
 	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &settings)
 	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		e := &exchange{ResponseWriter: w, request: req}
+		e := &exchange{response: w, request: req, header: w.Header().Clone()}
 		streamable.ServeHTTP(e, req.WithContext(context.WithValue(req.Context(), exchangeKey{}, e)))
+		e.finish()
 	}))
 }
-
-type exchangeKey struct{}
-
-// An exchange carries a request to the goroutine that runs its call, and cookies back.
-type exchange struct {
-	http.ResponseWriter
-	request *http.Request
-
-	mu      sync.Mutex
-	cookies []*http.Cookie
-}
-
-func (e *exchange) addCookies(cookies []*http.Cookie) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.cookies = append(e.cookies, cookies...)
-}
-
-func (e *exchange) Write(data []byte) (int, error) {
-	e.mu.Lock()
-	for _, cookie := range e.cookies {
-		http.SetCookie(e.ResponseWriter, cookie)
-	}
-	e.cookies = nil
-	e.mu.Unlock()
-	return e.ResponseWriter.Write(data)
-}
-
-func (e *exchange) Unwrap() http.ResponseWriter { return e.ResponseWriter }

@@ -1,9 +1,11 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -11,6 +13,8 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/progress"
 )
 
 // New returns a server with the tools that r has now. Run it on any transport:
@@ -20,24 +24,38 @@ import (
 // Its calls have no request and no caller. Over HTTP use [Handler], which gives them both.
 func New(r *webmcp.Registry, implementation *mcp.Implementation) *mcp.Server {
 	server := mcp.NewServer(implementation, nil)
-	for _, t := range r.Manifest().Tools {
+	tools := r.Manifest().Tools
+	if slices.ContainsFunc(tools, func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }) {
+		server.AddReceivingMiddleware(listAuthorized(r))
+	}
+	for _, t := range tools {
 		if t.Page {
 			continue
 		}
 		data, _ := shape.Parse(t.OutputSchema) // the registry has parsed it before
 		listed, output := describe(t), resultSchema(data)
 		listed.OutputSchema = output
-		server.AddTool(listed, handle(r, t.Name, checkerOf(output)))
+		server.AddTool(listed, handle(r, t.Name, data, checkerOf(output)))
 	}
 	return server
 }
 
-func handle(r *webmcp.Registry, name string, fitsSchema func([]byte) bool) mcp.ToolHandler {
+func handle(r *webmcp.Registry, name string, data *shape.Shape, fitsSchema func([]byte) bool) mcp.ToolHandler {
+	mayHaveFiles := files.In(data)
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		if req.Params.GetProgressToken() != nil {
+			relay := relayFor(ctx, req)
+			defer relay.Close()
+			ctx = progress.With(ctx, relay)
+		}
 		result := call(ctx, r, webmcp.Call{Tool: name, Input: req.Params.Arguments, Source: webmcp.SourceAgent})
+		var images []mcp.Content
+		if mayHaveFiles || bytes.Contains(result.Data, []byte(`"mediaType":"image/`)) { // a file behind an interface
+			result, images = takeImages(data, result)
+		}
 		text, err := result.MarshalJSON()
 		reply := &mcp.CallToolResult{
-			Content:           []mcp.Content{&mcp.TextContent{Text: string(text)}},
+			Content:           append([]mcp.Content{&mcp.TextContent{Text: string(text)}}, images...),
 			StructuredContent: json.RawMessage(text),
 			IsError:           result.Error != nil,
 		}

@@ -23,7 +23,7 @@ func consoleProblem(event any) string {
 	case *log.EventEntryAdded:
 		entry := event.Entry
 		expected := entry.Source == "network" && (strings.HasSuffix(entry.URL, "/favicon.ico") ||
-			strings.Contains(entry.URL, "/call/") && strings.Contains(entry.Text, "responded with a status"))
+			(strings.Contains(entry.URL, "/call/") || strings.Contains(entry.URL, "/cancel/")) && strings.Contains(entry.Text, "responded with a status"))
 		if !expected && (entry.Level == "warning" || entry.Level == "error") {
 			return strings.TrimSpace(entry.Text + " " + entry.URL)
 		}

@@ -154,3 +154,10 @@ func (f *File) readBase64(text string) error {
 	f.Data = data
 	return nil
 }
+
+// EncodeBase64 returns the file's JSON with its content as data, whose size does not depend on
+// what the bytes are.
+func (f File) EncodeBase64() ([]byte, error) {
+	w := wire{Name: f.Name, MediaType: f.MediaType, Data: new(base64.StdEncoding.EncodeToString(f.Data))}
+	return jsonv2.Marshal(w, jsontext.AllowInvalidUTF8(true))
+}

@@ -35,7 +35,7 @@ func TestInput(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			values, _ := url.ParseQuery(test.posted)
-			got, err := form.Input(booking(t), values)
+			got, err := form.Input(booking(t), values, nil)
 			if err != nil || string(got) != test.want {
 				t.Errorf("got %s, %v; want %s", got, err, test.want)
 			}

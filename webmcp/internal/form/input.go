@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 )
 
 // These controls say how the others are to be read.
@@ -25,18 +26,19 @@ const (
 // Input returns the JSON object that a form's values stand for. The controls of a nested
 // object are named outer.inner. A control that no field has, such as a CSRF token, is ignored.
 // The only error is a [ZoneError].
-func Input(object *shape.Shape, values url.Values) (json.RawMessage, error) {
+func Input(object *shape.Shape, values url.Values, uploads Uploads) (json.RawMessage, error) {
 	zone, err := time.LoadLocation(values.Get(zoneControl))
 	if err != nil {
 		return nil, ZoneError{values.Get(zoneControl)}
 	}
-	input, _ := json.Marshal(reader{values, zone}.members(object, "")) // scalar makes only values that encode
+	input, _ := json.Marshal(reader{values, uploads, zone}.members(object, "")) // scalar makes only values that encode
 	return input, nil
 }
 
 type reader struct {
-	form url.Values
-	zone *time.Location
+	form    url.Values
+	uploads Uploads
+	zone    *time.Location
 }
 
 func (r reader) members(object *shape.Shape, prefix string) map[string]any {
@@ -46,8 +48,16 @@ func (r reader) members(object *shape.Shape, prefix string) map[string]any {
 		field, nullable := each.Shape.NonNull()
 		values, required := r.form[prefix+name], slices.Contains(object.Required, name)
 		switch {
+		case files.Is(field):
+			if chosen := r.uploads[prefix+name]; len(chosen) > 0 {
+				found[name] = chosen[len(chosen)-1]
+			}
+		case field.Items != nil && files.Held(field) != nil:
+			if chosen := r.uploads[prefix+name]; required || len(chosen) > 0 {
+				found[name] = append([]json.RawMessage{}, chosen...)
+			}
 		case field.Fields != nil:
-			if required || anyFilled(r.form, prefix+name+".") {
+			if required || anyFilled(r.form, prefix+name+".") || r.uploads.anyUnder(prefix+name+".") {
 				found[name] = r.members(field, prefix+name+".")
 			}
 		case field.Kind() == "array" && field.Items != nil:

@@ -40,7 +40,7 @@ type Ledger struct {
 // records is where a ledger keeps what it knows. The ledger never has two calls of once
 // or recall under way for one key.
 type records interface {
-	once(ctx context.Context, id identity, run func() Reply) (Reply, error)
+	once(ctx context.Context, id identity, reporter Reporter, run func() Reply) (Reply, error)
 	recall(ctx context.Context, id identity) (Reply, error)
 	// mark stores an empty record, for has to find.
 	mark(ctx context.Context, id identity)
@@ -69,7 +69,8 @@ func (l *Ledger) Once(ctx context.Context, w *Write, run func() Reply) (Reply, e
 		return Reply{}, err
 	}
 	defer l.endTurn(id.key, mine)
-	return l.records.once(ctx, id, func() Reply {
+	return l.records.once(ctx, id, w.Reporter, func() Reply {
+		mine.reporter = w.Reporter
 		mine.running.Store(true)
 		return run()
 	})
@@ -113,6 +114,7 @@ func (l *Ledger) Settled() bool { return l.records.settled() }
 type turn struct {
 	fingerprint fingerprint
 	running     atomic.Bool
+	reporter    Reporter      // set before running is
 	ended       chan struct{} // made by the first to wait, under Ledger.mu
 }
 

@@ -50,7 +50,7 @@ func newMemory() *memory {
 	return m
 }
 
-func (m *memory) once(_ context.Context, id identity, run func() Reply) (Reply, error) {
+func (m *memory) once(_ context.Context, id identity, _ Reporter, run func() Reply) (Reply, error) {
 	if found := m.get(id.key); found != nil {
 		return found.replyTo(id.fingerprint)
 	}

@@ -16,9 +16,11 @@ type record struct {
 	// Owner names the attempt that claimed the key, until there is a result.
 	Owner string `json:"owner,omitzero"`
 	// Beat counts up while the write runs, to show that its process is alive.
-	Beat   int            `json:"beat,omitzero"`
-	Result jsontext.Value `json:"result,omitzero"`
-	Status int            `json:"status,omitzero"`
+	Beat int `json:"beat,omitzero"`
+	// Progress is the running write's last report.
+	Progress jsontext.Value `json:"progress,omitzero"`
+	Result   jsontext.Value `json:"result,omitzero"`
+	Status   int            `json:"status,omitzero"`
 	// Abandoned, in an owner's note, says that the write was never begun and never will be.
 	Abandoned bool `json:"abandoned,omitzero"`
 

@@ -39,7 +39,7 @@ func newShared(store Store, report func(context.Context, error)) *shared {
 
 func noteKey(key, owner string) string { return key + ":" + owner }
 
-func (s *shared) once(ctx context.Context, id identity, run func() Reply) (Reply, error) {
+func (s *shared) once(ctx context.Context, id identity, reporter Reporter, run func() Reply) (Reply, error) {
 	key, mine := id.key.String(), &record{fingerprint: id.fingerprint, Owner: rand.Text()}
 	found, err := s.claim(ctx, key, mine, nil)
 	// The record that is found is our own if the store's client sent the claim twice.
@@ -54,7 +54,7 @@ func (s *shared) once(ctx context.Context, id identity, run func() Reply) (Reply
 		return Reply{}, err
 	}
 
-	reply, beatMayFollow := s.runWithHeartbeat(ctx, key, *mine, run)
+	reply, beatMayFollow := s.runWithHeartbeat(ctx, key, *mine, reporter, run)
 	final := &record{fingerprint: id.fingerprint, Result: reply.Result, Status: reply.Status}
 	if beatMayFollow {
 		s.saveSoon(ctx, noteKey(key, mine.Owner), final)

@@ -2,6 +2,7 @@ package idempotency
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"hash/maphash"
 	"net/http"
@@ -21,6 +22,10 @@ type Write struct {
 	// Sent is the input as it arrived. Checked is the input with its repairs and defaults,
 	// or nil if it was refused.
 	Sent, Checked []byte
+	// URI, if it is not empty, stands for the request's own.
+	URI string
+	// Reporter may be nil.
+	Reporter Reporter
 }
 
 // An identity is all that the ledger keeps of a write. Its key and its fingerprint are
@@ -81,7 +86,7 @@ func (w *Write) mountURL() string {
 	if w.Request == nil {
 		return ""
 	}
-	uri := w.Request.RequestURI
+	uri := cmp.Or(w.URI, w.Request.RequestURI)
 	if uri == "" {
 		uri = w.Request.URL.RequestURI()
 	}
