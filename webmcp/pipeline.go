@@ -123,7 +123,7 @@ func (r *Registry) unknownTool(c *activeCall) *Error {
 		// A deploy has removed the tool, and with it the checks that guarded its result.
 		return cmp.Or(c.overLimit, outcomeUnknown())
 	case c.page.version != "":
-		return staleTool(c)
+		return r.toolOfAnotherBundle(c)
 	}
 	return Errorf(CodeUnknownTool, "There is no tool named %q.", c.toolName)
 }

@@ -44,6 +44,8 @@ type Registry struct {
 	chain         CallFunc
 	ledger        *idempotency.Ledger
 	runningWrites atomic.Int64
+	// warnOfBundle keeps callers from filling the log with one warning.
+	warnOfBundle sync.Once
 }
 
 // New returns an empty registry. It is safe with no options: it refuses

@@ -43,6 +43,18 @@ func staleTool(c *activeCall) *Error {
 	return Errorf(CodeStaleTool, "The tool %s has changed since this page was loaded, and the call was not run. Reload the page, then read its tools again.", c.toolName)
 }
 
+// toolOfAnotherBundle refuses a page's call to a tool that the registry does not have. Either a
+// deploy has removed it, or the page posts to the wrong registry, which no reload will mend.
+func (r *Registry) toolOfAnotherBundle(c *activeCall) *Error {
+	r.warnOfBundle.Do(func() {
+		r.log().WarnContext(&c.ctx, "webmcp: a page called a tool that this registry does not have; unless a deploy removed it, "+
+			"the page's bundle is stale, or its endpoint is that of another registry", "tool", c.toolName)
+	})
+	refusal := staleTool(c)
+	refusal.Message += " If that does not help, the page posts to a registry that does not have this tool, which only the site can mend."
+	return refusal
+}
+
 // versions are the values that an up-to-date page may have for a tool's version.
 type versions struct {
 	current string

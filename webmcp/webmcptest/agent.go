@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -31,6 +32,19 @@ func (p *Page) Call(name, input string) webmcp.Result {
 	return p.Start(name, input).Wait()
 }
 
+// OpenView calls open_view, and returns once the view's tools are listed, on another page too.
+// A view that does not open ends the test.
+func (p *Page) OpenView(name string) {
+	p.t.Helper()
+	p.step("opening the view "+name, func(ctx context.Context) error {
+		result, err := p.tab.OpenView(ctx, name)
+		if result.Error != nil {
+			return result.Error
+		}
+		return err
+	})
+}
+
 // A Pending is a call that has begun.
 type Pending struct {
 	page     *Page
@@ -54,6 +68,32 @@ func (c *Pending) Cancel() {
 	c.page.step("cancelling "+c.name, func(ctx context.Context) error { return c.page.tab.Cancel(ctx, c.id) })
 }
 
+// Approve waits until the call asks the person, approves it, and returns its result. It answers the
+// confirmation dialog or window.confirm, or submits a form that waits for review.
+func (c *Pending) Approve() webmcp.Result {
+	c.page.t.Helper()
+	return c.answer(true)
+}
+
+// Decline is like [Pending.Approve], but refuses.
+func (c *Pending) Decline() webmcp.Result {
+	c.page.t.Helper()
+	return c.answer(false)
+}
+
+func (c *Pending) answer(approve bool) webmcp.Result {
+	c.page.t.Helper()
+	c.page.act("showing the tab")
+	c.page.step("waiting for "+c.name+" to ask for approval", func(ctx context.Context) error {
+		asked, err := c.page.tab.Answer(ctx, c.id, c.name, approve)
+		if err == nil && !asked {
+			return errors.New("the call ended without asking")
+		}
+		return err
+	})
+	return c.Wait()
+}
+
 // Wait returns the call's result.
 func (c *Pending) Wait() (result webmcp.Result) {
 	c.page.t.Helper()
@@ -61,5 +101,6 @@ func (c *Pending) Wait() (result webmcp.Result) {
 		_, result, err = c.page.tab.Outcome(ctx, c.id)
 		return err
 	})
+	warnOfSize(c.page.t, c.name, result.Data)
 	return result
 }

@@ -5,11 +5,13 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
-	"reflect"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/progress"
 )
 
 // An Option changes a call before it is made.
@@ -26,16 +28,17 @@ func From(req *http.Request) Option {
 }
 
 // Call calls the tool that in declares and returns its data. A failure ends the test.
+// An optional field that has its zero value is not sent, so the handler gets its default.
 func Call[Out, In any](t testing.TB, r *webmcp.Registry, in In, options ...Option) Out {
 	t.Helper()
-	name, input := encode(t, in)
+	name, input := encode(t, r, in)
 	return Data[Out](t, CallJSON(t, r, name, input, options...))
 }
 
 // CallError calls the tool that in declares and returns its error. A success ends the test.
 func CallError[In any](t testing.TB, r *webmcp.Registry, in In, options ...Option) *webmcp.Error {
 	t.Helper()
-	name, input := encode(t, in)
+	name, input := encode(t, r, in)
 	result := CallJSON(t, r, name, input, options...)
 	if result.Error == nil {
 		t.Fatalf("%s succeeded with %s; want an error", name, result.Data)
@@ -55,6 +58,11 @@ func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...O
 		option(&call)
 	}
 	result := r.Call(call.Request.Context(), call)
+	if relay := progress.From(call.Request.Context()); relay != nil {
+		relay.Close()
+	}
+	rememberRules(t, r, name, result.Data)
+	warnOfSize(t, name, result.Data)
 	for _, tool := range r.Manifest().Tools {
 		if tool.Name != name || tool.Page || result.Error != nil {
 			continue
@@ -75,32 +83,27 @@ func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...O
 // Data returns a result's data as an Out. A failure ends the test.
 func Data[Out any](t testing.TB, result webmcp.Result) Out {
 	t.Helper()
-	var out Out
 	if result.Error != nil {
 		t.Fatalf("the call failed: %v", result.Error)
 	}
-	if err := json.Unmarshal(result.Data, &out); err != nil {
+	out, err := decode[Out](result.Data)
+	if err != nil {
 		t.Fatalf("the result %s is not a %T: %v", result.Data, out, err)
 	}
 	return out
 }
 
-func encode[In any](t testing.TB, in In) (name, input string) {
+// advisedResultSize is Chrome's advice for one result, in characters.
+const advisedResultSize = 1500
+
+// warnOfSize logs a result that is far larger than a model should have to read. Files do not count.
+func warnOfSize(t testing.TB, name string, data json.RawMessage) {
 	t.Helper()
-	if v := reflect.Indirect(reflect.ValueOf(in)); v.Kind() == reflect.Struct {
-		field, _ := v.Type().FieldByName("Tool")
-		name = field.Tag.Get("name")
+	const tolerated = 10 * advisedResultSize
+	if len(data) <= tolerated {
+		return
 	}
-	if name == "" {
-		t.Fatalf("%T is not a struct that embeds webmcp.Tool with a name", in)
+	if size := utf8.RuneCount(files.Replace(nil, data, files.Summary)); size > tolerated {
+		t.Logf("warning: the result of %s has %d characters, where Chrome advises about %d; return less, or page it", name, size, advisedResultSize)
 	}
-	codec, err := schema.NewOutput[In]()
-	if err != nil {
-		t.Fatal(err)
-	}
-	data, err := codec.Encode(in)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return name, string(data)
 }

@@ -15,13 +15,14 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/browser"
 )
 
-// patience bounds each step.
-const patience = 30 * time.Second
+const defaultTimeout = 30 * time.Second
 
-// A Page is a tab of a headless Chromium. Each of its steps waits for up to 30 seconds.
+// A Page is a tab of a headless Chromium. Each of its steps waits for up to 30 seconds,
+// unless [Page.SetTimeout] says otherwise.
 type Page struct {
-	t   testing.TB
-	tab *browser.Tab
+	t       testing.TB
+	tab     *browser.Tab
+	timeout time.Duration
 }
 
 // Open starts a browser with a fresh profile and native WebMCP, and loads url. The
@@ -43,7 +44,9 @@ func Open(t testing.TB, url string, flags ...string) *Page {
 func (p *Page) NewTab(url string) *Page {
 	p.t.Helper()
 	tab, err := p.tab.NewTab()
-	return load(p.t, tab, err, url)
+	other := load(p.t, tab, err, url)
+	other.timeout = p.timeout
+	return other
 }
 
 func load(t testing.TB, tab *browser.Tab, err error, url string) *Page {
@@ -52,17 +55,20 @@ func load(t testing.TB, tab *browser.Tab, err error, url string) *Page {
 		t.Fatal(err)
 	}
 	t.Cleanup(tab.Close)
-	p := &Page{t, tab}
+	p := &Page{t, tab, defaultTimeout}
 	p.Navigate(url)
 	return p
 }
+
+// SetTimeout sets how long each later step may take, such as the wait for a slow call.
+func (p *Page) SetTimeout(d time.Duration) { p.timeout = d }
 
 // Context runs chromedp's actions in the page, for what its methods do not cover.
 func (p *Page) Context() context.Context { return p.tab.Context }
 
 func (p *Page) step(what string, do func(context.Context) error) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.tab.Context, patience)
+	ctx, cancel := context.WithTimeout(p.tab.Context, p.timeout)
 	defer cancel()
 	if err := do(ctx); err != nil {
 		p.t.Fatalf("%s: %v\ntools: %q\nconsole: %q", what, err, p.tab.Names(), p.tab.Problems())

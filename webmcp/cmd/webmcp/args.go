@@ -8,8 +8,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/gowebmcp/sdk/webmcp"
 )
 
 const usage = `Usage:
@@ -34,7 +39,12 @@ type command struct {
 	browserFlags []string
 	timeout      time.Duration
 	wait         time.Duration
-	stdout       io.Writer
+	cancelAfter  time.Duration
+	approve      bool
+	views        []string
+	// files are the values of --file.
+	files          []string
+	stdout, stderr io.Writer
 }
 
 func (c *command) flags() *flag.FlagSet {
@@ -44,6 +54,16 @@ func (c *command) flags() *flag.FlagSet {
 	flags.BoolVar(&c.public, "public", false, "doctor: expect an origin-trial token on localhost too")
 	flags.DurationVar(&c.timeout, "timeout", 30*time.Second, "give up after this long")
 	flags.DurationVar(&c.wait, "wait", 2*time.Second, "how long after loading to wait for tools")
+	flags.BoolVar(&c.approve, "approve", false, "call: give the person's approval, if the tool asks for it")
+	flags.DurationVar(&c.cancelAfter, "cancel-after", 0, "call: cancel the call after this long")
+	flags.Func("view", "first open the view with this `name`; may be repeated", func(name string) error {
+		c.views = append(c.views, name)
+		return nil
+	})
+	flags.Func("file", "call: add a file to the input, written `field=path`, or field[]=path for a list; may be repeated", func(text string) error {
+		c.files = append(c.files, text)
+		return nil
+	})
 	flags.Func("cookie", "send these cookies, written `name=value; other=value`; may be repeated", func(text string) error {
 		cookies, err := http.ParseCookie(text)
 		c.cookies = append(c.cookies, cookies...)
@@ -93,9 +113,44 @@ func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
 		c.tool = words[2]
 	}
 	if len(words) == 4 {
-		return c, c.readInput(words[3], stdin)
+		if err := c.readInput(words[3], stdin); err != nil {
+			return nil, err
+		}
 	}
-	return c, nil
+	return c, c.addFiles()
+}
+
+// addFiles puts the files that --file names into the input.
+func (c *command) addFiles() error {
+	if len(c.files) == 0 {
+		return nil
+	}
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(c.input, &given) // readInput has checked it
+	input, lists := map[string]any{}, map[string][]webmcp.File{}
+	for name, value := range given {
+		input[name] = value
+	}
+	for _, each := range c.files {
+		field, path, ok := strings.Cut(each, "=")
+		if !ok {
+			return fmt.Errorf("write --file %s as field=path", each)
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		file := webmcp.File{Name: filepath.Base(path), Data: data}
+		if list, isList := strings.CutSuffix(field, "[]"); isList {
+			lists[list] = append(lists[list], file)
+			input[list] = lists[list]
+		} else {
+			input[field] = file
+		}
+	}
+	encoded, err := json.Marshal(input)
+	c.input = encoded
+	return err
 }
 
 func (c *command) readInput(arg string, stdin io.Reader) (err error) {

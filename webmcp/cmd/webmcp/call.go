@@ -1,10 +1,13 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/browser"
 )
 
@@ -16,7 +19,9 @@ func (c *command) call(tab *browser.Tab) error {
 	if err != nil {
 		return err
 	}
-	output, result, err := tab.Outcome(tab.Context, id)
+	stopPrinting := c.printProgress(tab)
+	output, result, err := c.finish(tab, id)
+	stopPrinting()
 	if err != nil {
 		return err
 	}
@@ -32,4 +37,58 @@ func (c *command) call(tab *browser.Tab) error {
 		return errFault
 	}
 	return nil
+}
+
+// finish sees a call to its end: it answers for the person, and cancels if it is told to.
+func (c *command) finish(tab *browser.Tab, id string) (json.RawMessage, webmcp.Result, error) {
+	patience := tab.Context
+	if c.cancelAfter > 0 {
+		var cancel context.CancelFunc
+		patience, cancel = context.WithTimeout(patience, c.cancelAfter)
+		defer cancel()
+	}
+	asked, _ := tab.Answer(patience, id, c.tool, c.approve) // Outcome reports the end of the context
+	if asked && !c.approve {
+		return nil, webmcp.Result{}, fmt.Errorf("%s %w, and was not run. Pass --approve to give it", c.tool, errNeedsApproval)
+	}
+	output, result, err := tab.Outcome(patience, id)
+	if err == nil || tab.Context.Err() != nil {
+		return output, result, err
+	}
+	// After cancel_call, the call's own result says whether it stopped or finished.
+	if slices.Contains(tab.Names(), "cancel_call") {
+		_, stopping, err := tab.Call(tab.Context, "cancel_call", map[string]string{"tool": c.tool})
+		if err == nil && stopping.Error == nil {
+			return tab.Outcome(tab.Context, id)
+		}
+	}
+	say(c.stderr, "webmcp: %s was given up on. If it is a write, it may still take effect.", c.tool)
+	_ = tab.Cancel(tab.Context, id) // fails only if the call has just ended
+	return tab.Outcome(tab.Context, id)
+}
+
+// printProgress prints reports as they come, until the returned function is called.
+func (c *command) printProgress(tab *browser.Tab) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for last := false; !last; {
+			select {
+			case <-stopping:
+				last = true
+			case <-time.After(100 * time.Millisecond):
+			}
+			for _, report := range tab.Progress() {
+				if report.Total > 0 {
+					say(c.stderr, "%d/%d %s", report.Done, report.Total, report.Message)
+				} else {
+					say(c.stderr, "%d %s", report.Done, report.Message)
+				}
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -39,19 +40,40 @@ func (e *examination) diagnose() findings {
 		found.add("origin-agent-cluster", "The header Origin-Agent-Cluster: ?0 makes the browser refuse every tool. Send ?1.")
 	default:
 		e.checkScripts(&found)
+		e.checkBundle(&found)
 		if len(found) == 0 && len(e.tools) == 0 {
 			e.explainAbsence(&found)
 		}
 		e.checkTrial(&found)
 	}
-	var manifest webmcp.Manifest
-	for _, tool := range e.tools {
-		manifest.Tools = append(manifest.Tools, webmcp.ManifestTool{Definition: tool})
-	}
-	for _, message := range manifest.Lint() {
+	for _, message := range e.manifest().Lint() {
 		found.add("lint", "%s", message)
 	}
 	return found
+}
+
+// manifest has the tools that the browser lists, without what their author cannot change: the
+// browser gives a form with no required control an empty list of them.
+func (e *examination) manifest() (m webmcp.Manifest) {
+	for _, tool := range e.tools {
+		input, err := shape.Parse(tool.InputSchema)
+		if err == nil && slices.Contains(e.Forms, tool.Name) {
+			tool.InputSchema = input.Without()
+		}
+		m.Tools = append(m.Tools, webmcp.ManifestTool{Definition: tool})
+	}
+	return m
+}
+
+func (e *examination) checkBundle(found *findings) {
+	switch b := e.bundle; {
+	case slices.ContainsFunc(e.console, func(line string) bool { return strings.Contains(line, "Another registry's bundle") }):
+		found.add("two-bundles", "The page loads the bundles of two registries, and the second replaces the first's tools. Put the tools in one registry.")
+	case b.OtherRegistry:
+		found.add("other-registry", "The bundle posts to %s, which has none of its tools. Set the endpoint to the registry that the bundle was generated from.", b.Endpoint)
+	case len(b.Stale) > 0:
+		found.add("stale-bundle", "The bundle differs from the server in these tools: %s. Run go generate, and build again.", strings.Join(b.Stale, ", "))
+	}
 }
 
 func (e *examination) header(name string) string {
@@ -83,19 +105,31 @@ func (e *examination) checkScripts(found *findings) {
 	}
 }
 
+// isSignedOutReply reports whether a line of the console is about a request that was refused for
+// want of a sign-in. That is normal, unless it was for a script.
+func isSignedOutReply(line string) bool {
+	address, _, _ := strings.Cut(line, "?")
+	refused := strings.Contains(line, "responded with a status of 401") || strings.Contains(line, "responded with a status of 403")
+	return refused && !strings.HasSuffix(address, ".js") && !strings.HasSuffix(address, ".mjs")
+}
+
 func (e *examination) explainAbsence(found *findings) {
+	problems, signIn := slices.DeleteFunc(slices.Clone(e.console), isSignedOutReply), ""
+	if len(problems) < len(e.console) {
+		signIn = " The page seems to be signed out: if its tools come after signing in, pass --cookie or --profile."
+	}
 	switch {
-	case len(e.console) > 0:
-		for _, problem := range e.console[:min(len(e.console), 5)] {
+	case len(problems) > 0:
+		for _, problem := range problems[:min(len(problems), 5)] {
 			line, _, _ := strings.Cut(problem, "\n")
 			found.add("page-error", "The page has no tools, and its console says: %s. Fix that first.", strings.TrimSuffix(line, "."))
 		}
 	case strings.TrimSuffix(e.URL, "/") != strings.TrimSuffix(e.requested, "/") && e.sdk.Cause == "":
 		found.add("redirected", "The page led to %s, which has no tools. If that is a sign-in page, pass --cookie or --profile.", e.URL)
 	case e.sdk.Cause == "no-active-scope":
-		found.add("no-active-scope", "%s Add data-webmcp-scope to the page, or call activate.", e.sdk.Message)
+		found.add("no-active-scope", "%s Add data-webmcp-scope to the page, or call activate.%s", e.sdk.Message, signIn)
 	default:
-		found.add("no-tools", "The page never called document.modelContext.registerTool. Load the script that does; if it is slow to, raise --wait.")
+		found.add("no-tools", "The page never called document.modelContext.registerTool. Load the script that does; if it is slow to, raise --wait.%s", signIn)
 	}
 }
 

@@ -25,6 +25,8 @@ type examination struct {
 	Rejections              []struct{ Tool, Name, Message string }
 	Removed, Forms          []string
 
+	bundle bundleComparison
+
 	requested string
 	public    bool
 	response  *network.Response
@@ -34,20 +36,33 @@ type examination struct {
 	sdk       struct{ Cause, Message string } // what this SDK's bundle says, if the page has it
 }
 
+// A bundleComparison says how the page's bundle differs from the registry that it posts to.
+type bundleComparison struct {
+	Endpoint      string
+	Stale         []string
+	OtherRegistry bool
+}
+
 func (c *command) doctor(tab *browser.Tab) error {
 	e, err := c.examine(tab)
 	if err != nil {
 		return err
 	}
 	findings := e.diagnose()
+	advice := append([]string{}, e.manifest().Advice()...)
 	switch {
 	case c.json:
-		err = c.print(map[string]any{"url": e.URL, "tools": append([]string{}, tab.Names()...), "findings": findings})
+		err = c.print(map[string]any{"url": e.URL, "tools": append([]string{}, tab.Names()...), "findings": findings, "advice": advice})
 	case len(findings) == 0:
 		say(c.stdout, "No faults. Tools: %d.", len(e.tools))
 	default:
 		for _, f := range findings {
 			say(c.stdout, "%s: %s", f.Kind, f.Message)
+		}
+	}
+	if !c.json {
+		for _, message := range advice {
+			say(c.stdout, "advice: %s", message)
 		}
 	}
 	if err == nil && len(findings) > 0 {
@@ -79,5 +94,7 @@ func (c *command) examine(tab *browser.Tab) (*examination, error) {
 	trials, err := chromedp.Call(ctx, page.GetOriginTrials, page.GetOriginTrialsParams{FrameID: tree.FrameTree.Frame.ID})
 	e.requested, e.public, e.response, e.trials = c.url.String(), c.public, response, trials.OriginTrials
 	e.tools, e.console = tab.Tools(), tab.Problems()
+	// This comes last, so that its own request is not among the console's problems.
+	e.bundle, _ = chromedp.Run(ctx, chromedp.Evaluate[bundleComparison](`window[Symbol.for("webmcp.doctor.bundle")]()`, chromedp.EvalAwaitPromise))
 	return &e, err
 }

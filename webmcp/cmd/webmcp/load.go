@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,7 +16,9 @@ import (
 // quiet is how long a list of tools must stand still to count as complete.
 const quiet = 250 * time.Millisecond
 
-// load opens the page, and waits for the tool to be called or else for the whole list.
+var errViewNotOpened = errors.New("did not open")
+
+// load opens the page and any views, and waits for the tool to be called or else for the whole list.
 func (c *command) load(tab *browser.Tab) (*network.Response, error) {
 	for _, cookie := range c.cookies {
 		params := network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: c.url.String(), Path: "/"}
@@ -30,6 +33,11 @@ func (c *command) load(tab *browser.Tab) (*network.Response, error) {
 	if response == nil {
 		response = &network.Response{URL: c.url.String()}
 	}
+	if response.Status < 400 {
+		if err := c.openViews(tab); err != nil {
+			return nil, err
+		}
+	}
 	ctx, cancel := context.WithTimeout(tab.Context, c.wait)
 	defer cancel()
 	if c.tool != "" {
@@ -41,4 +49,23 @@ func (c *command) load(tab *browser.Tab) (*network.Response, error) {
 		seen = tab.Names()
 	}
 	return response, tab.Context.Err()
+}
+
+func (c *command) openViews(tab *browser.Tab) error {
+	for _, view := range c.views {
+		ctx, cancel := context.WithTimeout(tab.Context, c.wait)
+		err := tab.Await(ctx, func() bool { return slices.Contains(tab.Names(), "open_view") })
+		cancel()
+		if err != nil {
+			return fmt.Errorf("%w as open_view, with which to open %q", browser.ErrNoTool, view)
+		}
+		result, err := tab.OpenView(tab.Context, view)
+		if err != nil {
+			return err
+		}
+		if result.Error != nil {
+			return fmt.Errorf("the view %q %w. %s", view, errViewNotOpened, result.Error.Message)
+		}
+	}
+	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/browser"
@@ -33,6 +34,8 @@ const (
 // errFault means that the command ran, and has printed what it found wrong.
 var errFault = errors.New("fault")
 
+var errNeedsApproval = errors.New("needs the person's approval")
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
@@ -49,6 +52,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		say(stderr, "webmcp: %v\nRun webmcp -h for help.", err)
 		return exitUsage
 	}
+	c.stderr = stderr
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	err = c.execute(ctx)
@@ -56,6 +60,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errFault):
+		return exitFault
+	case errors.Is(err, errNeedsApproval), errors.Is(err, errViewNotOpened):
+		say(stderr, "webmcp: %v.", strings.TrimSuffix(err.Error(), "."))
 		return exitFault
 	case errors.Is(err, browser.ErrNoTool):
 		say(stderr, "webmcp: %v\nTo learn why, run webmcp doctor.", err)

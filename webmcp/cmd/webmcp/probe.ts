@@ -49,6 +49,46 @@ if (api) {
   };
 }
 
+interface Declared {
+  name: string;
+  [key: string]: unknown;
+}
+
+/** Compares the tools of this SDK's bundle with those of the registry that it posts to, if both can be read. */
+async function compareBundle(): Promise<object> {
+  const shared = window as unknown as Record<symbol, object | undefined>;
+  const state = Object.values(shared[Symbol.for("webmcp.state.2")] ?? shared[Symbol.for("webmcp.state.1")] ?? {});
+  // The first release minified the names in its state, so its members are known by what they hold.
+  const specs = state.find((member) => member instanceof Map && [...member.values()][0]?.inputSchema);
+  if (!specs) return {};
+  const setting = state.find((member) => member?.endpoint)?.endpoint;
+  const inMarkup = document.querySelector<HTMLMetaElement>('meta[name="webmcp-endpoint"]')?.content;
+  const endpoint: string = ((typeof setting === "function" ? setting() : setting) ?? inMarkup) || "/webmcp/";
+  try {
+    const reply = await fetch(`${endpoint.replace(/\/?$/, "/")}tools.json`, {
+      credentials: "include",
+      redirect: "error",
+      signal: AbortSignal.timeout(3000),
+    });
+    const served = new Map<string, Declared>((await reply.json()).tools.map((tool: Declared) => [tool.name, tool]));
+    const names = [...new Set<string>([...specs.keys(), ...served.keys()])];
+    const declaration = (tool?: Declared): string => JSON.stringify(compared.map((key) => tool?.[key]));
+    return {
+      endpoint,
+      stale: names.filter((name) => declaration(specs.get(name)) !== declaration(served.get(name))),
+      otherRegistry: names.length === specs.size + served.size,
+    };
+  } catch {
+    return {};
+  }
+}
+
+/** A tool's version is left out, because releases work it out differently. */
+const compared = [
+  ...["name", "title", "description", "inputSchema", "annotations", "scopes", "scopeFields", "choiceFields"],
+  ...["confirm", "form", "page", "authorizedOnly", "cancellable", "broadcast"],
+];
+
 function report(): object {
   const policy = (document as { featurePolicy?: { allowsFeature(name: string): boolean } }).featurePolicy;
   return {
@@ -62,5 +102,6 @@ function report(): object {
 }
 
 Object.defineProperty(window, Symbol.for("webmcp.doctor"), { value: report });
+Object.defineProperty(window, Symbol.for("webmcp.doctor.bundle"), { value: compareBundle });
 
 export {};

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	protocol "github.com/chromedp/cdproto/webmcp"
 	"github.com/chromedp/chromedp"
 )
@@ -27,6 +28,11 @@ type Tab struct {
 	tools     map[toolKey]*protocol.Tool
 	responses map[string]*protocol.EventToolResponded
 	problems  []string
+	progress  []Progress
+	// loads counts the documents that have finished loading.
+	loads int
+	// confirming reports that the page is held up by window.confirm.
+	confirming bool
 }
 
 type toolKey struct {
@@ -83,6 +89,10 @@ func open(parent context.Context, release func()) (*Tab, error) {
 			err = fmt.Errorf("this browser has no WebMCP; install a newer one (%w)", err)
 		}
 	}
+	if err == nil {
+		listen := page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript("progress.ts") + "()"}
+		_, err = chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, listen)
+	}
 	if err != nil {
 		t.Close()
 		return nil, err
@@ -106,6 +116,12 @@ func (t *Tab) hear(event any) {
 		if t.responses[event.InvocationID] == nil { // a navigation can send a second, empty one
 			t.responses[event.InvocationID] = event
 		}
+	case *page.EventLoadEventFired:
+		t.loads++
+	case *page.EventJavascriptDialogOpening:
+		t.confirming = event.Type == "confirm"
+	case *page.EventJavascriptDialogClosed:
+		t.confirming = false
 	case *page.EventFrameDetached:
 		t.forget(event.FrameID)
 	case *page.EventFrameNavigated:
@@ -116,6 +132,11 @@ func (t *Tab) hear(event any) {
 			go t.relist()
 		}
 	default:
+		if message, ok := event.(*runtime.EventConsoleAPICalled); ok {
+			if report, ok := progressIn(message); ok {
+				t.progress = append(t.progress, report)
+			}
+		}
 		if problem := consoleProblem(event); problem != "" {
 			t.problems = append(t.problems, problem)
 		}

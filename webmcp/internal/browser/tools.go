@@ -56,12 +56,17 @@ var invoke = cdp.Command[invokeParams, protocol.InvokeToolResult]{Method: protoc
 
 // Invoke begins a call, waiting for the tool to be offered, and returns the call's ID.
 func (t *Tab) Invoke(ctx context.Context, name string, input json.RawMessage) (string, error) {
-	var tool *protocol.Tool
-	if t.Await(ctx, func() bool { tool = t.tool(name); return tool != nil }) != nil {
-		return "", fmt.Errorf("%w as %q; it has %q", ErrNoTool, name, t.Names())
+	for {
+		var tool *protocol.Tool
+		if t.Await(ctx, func() bool { tool = t.tool(name); return tool != nil }) != nil {
+			return "", fmt.Errorf("%w as %q; it has %q", ErrNoTool, name, t.Names())
+		}
+		started, err := chromedp.Call(ctx, invoke, invokeParams{tool.FrameID, name, tool.ToolID, input})
+		// A tool whose choices change is registered again, and the browser refuses a call to the old one.
+		if err == nil || t.tool(name) == tool {
+			return started.InvocationID, err
+		}
 	}
-	started, err := chromedp.Call(ctx, invoke, invokeParams{tool.FrameID, name, tool.ToolID, input})
-	return started.InvocationID, err
 }
 
 func (t *Tab) tool(name string) *protocol.Tool {

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gowebmcp/sdk/jsgen"
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
+)
+
+type (
+	Attach struct {
+		webmcp.Tool `name:"attach" description:"Attach a file to the open order." scope:"order" confirm:"true"`
+		Order       int         `json:"order" from:"scope"`
+		File        webmcp.File `json:"file" description:"What to attach."`
+	}
+	Export struct {
+		webmcp.Tool `name:"export" description:"Export the orders, slowly." scope:"orders"`
+	}
+	Sign struct {
+		webmcp.Tool `name:"sign" description:"Sign the guest book." form:"review"`
+		Name        string `json:"name,omitempty" description:"Who signs."`
+	}
+)
+
+func registryWithBundle(t *testing.T, declare func(*webmcp.Registry)) *webmcp.Registry {
+	r := webmcp.New(webmcp.WithLogger(slog.New(slog.DiscardHandler)))
+	declare(r)
+	files, err := jsgen.Generate(r.Manifest())
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.SetBundle(files)
+	return r
+}
+
+func declareShop(r *webmcp.Registry) {
+	webmcp.Handle(r, func(_ context.Context, in Attach) (string, error) {
+		return fmt.Sprintf("order %d has %s: %s", in.Order, in.File.Name, in.File.Data), nil
+	})
+	webmcp.Handle(r, func(ctx context.Context, _ Export) (bool, error) {
+		webmcp.Progress(ctx, 1, 9, "exporting")
+		<-ctx.Done()
+		return false, ctx.Err()
+	}, webmcp.Cancellable(), webmcp.Timeout(20*time.Second))
+	webmcp.Handle(r, func(_ context.Context, in Sign) (string, error) { return "signed by " + in.Name, nil })
+}
+
+// serveShop serves a site that is made with this SDK, and some pages with mistakes.
+func serveShop(t *testing.T) string {
+	r, mux := registryWithBundle(t, declareShop), http.NewServeMux()
+	stale := registryWithBundle(t, declareShop)
+	_ = webmcp.HandleJSON(stale, webmcp.Definition{Name: "added", Description: "Added since."}, answerNothing)
+	other := registryWithBundle(t, func(r *webmcp.Registry) {
+		_ = webmcp.HandleJSON(r, webmcp.Definition{Name: "other.tool", Description: "Of another registry."}, answerNothing)
+	})
+	mux.Handle("/webmcp/", r)
+	mux.Handle("/stale/", stale)
+	mux.Handle("/other/", other)
+	mux.HandleFunc("/me", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
+	const script = `{{webmcpScript "/webmcp/"}}`
+	for path, html := range map[string]string{
+		"/{$}": script + `<a href="/orders" {{webmcpOpens "orders"}}>Orders</a>`,
+		"/orders": script + `<main {{webmcpScope "orders"}}><button {{webmcpOpens "order"}} onclick="order.showModal()">Order 7</button></main>
+			<dialog id="order" {{webmcpScope "order" "order" 7}}></dialog>`,
+		"/form":       script + `<form {{webmcpForm "sign"}}><input {{webmcpField "sign" "name"}}><button>Sign</button></form>`,
+		"/old":        `{{webmcpScript "/stale/"}}<main {{webmcpScope "orders"}}></main>`,
+		"/wrong":      `<meta name="webmcp-endpoint" content="/webmcp/"><script type="module" src="/other/tools.js"></script>`,
+		"/both":       script + `<script type="module" src="/other/tools.js"></script>`,
+		"/advised":    `{{webmcpScript "/other/"}}`,
+		"/signed-out": script + `<script>fetch("/me")</script>`,
+	} {
+		page := template.Must(template.New("").Funcs(r.FuncMap()).Parse("<!doctype html>" + html))
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { _ = page.Execute(w, nil) })
+	}
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestWholeJobs(t *testing.T) {
+	url, note := serveShop(t), filepath.Join(t.TempDir(), "note.txt")
+	if err := os.WriteFile(note, []byte("Fragile"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	attach := []string{"call", url, "attach", "--view=Orders", "--view=Order 7", "--file=file=" + note}
+	for _, each := range []struct {
+		name string
+		code int
+		want string
+		args []string
+	}{
+		{"approved", exitOK, "order 7 has note.txt: Fragile", append(attach[:6:6], "--approve")},
+		{"not approved", exitFault, "was not run. Pass --approve", attach},
+		{"a form in review", exitFault, "Pass --approve", []string{"call", url + "/form", "sign"}},
+		{"no such view", exitFault, `The views are: ["Orders"]`, []string{"list", url, "--view=Users"}},
+		{"cancelled", exitFault, "1/9 exporting\n" + `{"success":false,"error":{"code":"CANCELLED","message":"The call was stopped`,
+			[]string{"call", url + "/orders", "export", "--cancel-after=1500ms", "--json"}},
+		{"views draw no lint", exitOK, "No faults", []string{"doctor", url + "/orders"}},
+		{"only optional fields", exitOK, "No faults", []string{"doctor", url + "/form"}},
+		{"advice", exitOK, "advice: other.tool: OpenAI", []string{"doctor", url + "/advised"}},
+		{"a stale bundle", exitFault, "stale-bundle: The bundle differs from the server in these tools: added.", []string{"doctor", url + "/old"}},
+		{"another registry", exitFault, "other-registry: The bundle posts to /webmcp/", []string{"doctor", url + "/wrong"}},
+		{"two bundles", exitFault, "two-bundles:", []string{"doctor", url + "/both"}},
+		{"signed out", exitFault, "call activate. The page seems to be signed out", []string{"doctor", url + "/signed-out", "--wait=500ms"}},
+	} {
+		t.Run(each.name, func(t *testing.T) {
+			t.Parallel()
+			expect(t, each.code, each.want, each.args...)
+		})
+	}
+}
+
+func TestTheKitDoesTheSameJobs(t *testing.T) {
+	url := serveShop(t)
+	p := webmcptest.Open(t, url)
+	p.SetTimeout(time.Minute)
+	p.OpenView("Orders")
+	export := p.Start("export", "")
+	for deadline := time.Now().Add(10 * time.Second); fmt.Sprint(p.Progress()) != "[{export 1 9 exporting}]"; {
+		if time.Now().After(deadline) {
+			t.Fatal("no progress was reported")
+		}
+	}
+	export.Cancel()
+	p.OpenView("Order 7")
+	const input = `{"file":{"name":"a.txt","text":"b"}}`
+	check := func(result webmcp.Result, want string) {
+		t.Helper()
+		if got, _ := result.MarshalJSON(); !strings.Contains(string(got), want) {
+			t.Errorf("got %s; want %s", got, want)
+		}
+	}
+	check(p.Start("attach", input).Decline(), "DECLINED")
+	check(p.Start("attach", input).Approve(), "order 7 has a.txt")
+	p.Eval(`import("/webmcp/tools.js").then((m) => m.configure({confirm: () => confirm("Sure?")}))`)
+	check(p.Start("attach", input).Approve(), "order 7 has a.txt")
+	p.Navigate(url + "/form")
+	check(p.Start("sign", `{"name":"Ada"}`).Approve(), "signed by Ada")
+	p.Navigate(url + "/wrong")
+	check(p.Call("other.tool", ""), "a registry that does not have this tool")
+}
+
+func answerNothing(context.Context, json.RawMessage) (any, error) { return nil, nil }

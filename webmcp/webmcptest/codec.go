@@ -1,0 +1,169 @@
+package webmcptest
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"reflect"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/bridge"
+)
+
+// encode returns the name of the tool that in declares, and in as an agent would send it.
+func encode[In any](t testing.TB, r *webmcp.Registry, in In) (name, input string) {
+	t.Helper()
+	if v := reflect.Indirect(reflect.ValueOf(in)); v.Kind() == reflect.Struct {
+		field, _ := v.Type().FieldByName("Tool")
+		name = field.Tag.Get("name")
+	}
+	if name == "" {
+		t.Fatalf("%T is not a struct that embeds webmcp.Tool with a name", in)
+	}
+	rules, _ := bridge.Rules(r, name)
+	codec, err := schema.NewOutputWith[In](rules...)
+	if err != nil {
+		t.Fatalf("%v; or write the input by hand, with CallJSON", err)
+	}
+	data, err := codec.Encode(in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if reader, err := schema.NewInputWith[In](schema.Options{}, rules...); err == nil {
+		data = withoutUnset(reader.Shape(), reflect.ValueOf(in), data)
+	}
+	return name, string(data)
+}
+
+// withoutUnset drops each optional field whose Go value is zero, at any depth, so that the
+// handler gets its default, or a Nullable that is not present. The data is the JSON of v.
+func withoutUnset(s *shape.Shape, v reflect.Value, data json.RawMessage) json.RawMessage {
+	s, _ = s.NonNull()
+	for s.Ref != nil {
+		s = s.Ref
+	}
+	if v.Kind() == reflect.Struct && v.Type().PkgPath() == reflect.TypeFor[schema.Fault]().PkgPath() {
+		v = v.FieldByName("Value") // of a Nullable
+	}
+	for v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	var items []json.RawMessage
+	var members map[string]json.RawMessage
+	switch kind := v.Kind(); {
+	case (kind == reflect.Slice || kind == reflect.Array) && s.Items != nil && json.Unmarshal(data, &items) == nil && len(items) == v.Len():
+		for i := range items {
+			items[i] = withoutUnset(s.Items, v.Index(i), items[i])
+		}
+		data, _ = json.Marshal(items) // they came from JSON
+	case kind == reflect.Struct && json.Unmarshal(data, &members) == nil && members != nil:
+		dropUnsetFields(branchOf(s, members), v, members)
+		data, _ = json.Marshal(members)
+	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String && s.Others != nil && json.Unmarshal(data, &members) == nil:
+		for key, value := range v.Seq2() {
+			if member, written := members[key.String()]; written {
+				members[key.String()] = withoutUnset(s.Others, value, member)
+			}
+		}
+		data, _ = json.Marshal(members)
+	}
+	return data
+}
+
+// branchOf returns the member of a union whose tag the object has, or else s.
+func branchOf(s *shape.Shape, members map[string]json.RawMessage) *shape.Shape {
+	for _, branch := range s.AnyOf {
+		if len(branch.Fields) == 0 {
+			continue
+		}
+		if tag := branch.Fields[0]; string(tag.Shape.Keyword("enum")) == "["+string(members[tag.Name])+"]" {
+			return branch
+		}
+	}
+	return s
+}
+
+func dropUnsetFields(s *shape.Shape, v reflect.Value, members map[string]json.RawMessage) {
+	visible := reflect.VisibleFields(v.Type())
+	for _, field := range s.Fields {
+		i := slices.IndexFunc(visible, func(f reflect.StructField) bool { return f.Name == field.Go.Name && f.Type == field.Go.Type })
+		member, written := members[field.Name]
+		if i < 0 || !written {
+			continue
+		}
+		switch value, err := v.FieldByIndexErr(visible[i].Index); {
+		case err != nil:
+		case value.IsZero() && !slices.Contains(s.Required, field.Name):
+			delete(members, field.Name)
+		default:
+			members[field.Name] = withoutUnset(field.Shape, value, member)
+		}
+	}
+}
+
+// resultRules holds the rules that wrote each result of [CallJSON], by the address of its data,
+// so that [Data] can read it back with no registry at hand.
+var resultRules sync.Map
+
+func rememberRules(t testing.TB, r *webmcp.Registry, name string, data json.RawMessage) {
+	if _, rules := bridge.Rules(r, name); len(rules) > 0 && len(data) > 0 {
+		resultRules.Store(&data[0], rules)
+		t.Cleanup(func() { resultRules.Delete(&data[0]) })
+	}
+}
+
+// decode reads data by the rules that wrote it. A test may also read a part of a result into a
+// type of its own, which is done as encoding/json does it.
+func decode[Out any](data json.RawMessage) (Out, error) {
+	var rules []schema.Rule
+	if len(data) > 0 {
+		stored, _ := resultRules.Load(&data[0])
+		rules, _ = stored.([]schema.Rule)
+	}
+	byRules, rulesErr := decodeByRules[Out](data, rules)
+	if rulesErr == nil && writesBack(byRules, data, rules) {
+		return byRules, nil
+	}
+	var plain Out
+	err := json.Unmarshal(data, &plain)
+	if err != nil && rulesErr == nil {
+		return byRules, nil
+	}
+	return plain, err
+}
+
+func writesBack[Out any](out Out, data json.RawMessage, rules []schema.Rule) bool {
+	codec, err := schema.NewOutputWith[Out](rules...)
+	if err != nil {
+		return false
+	}
+	written, err := codec.Encode(out)
+	return err == nil && bytes.Equal(written, data)
+}
+
+// unchecked hides a value from the checks that an input gets, such as its Validate methods.
+type unchecked[Out any] struct{ get func() Out }
+
+func decodeByRules[Out any](data json.RawMessage, rules []schema.Rule) (out Out, err error) {
+	// A rule for a field would find none in an unchecked, and has done its work in the writing.
+	forTypes := slices.DeleteFunc(slices.Clone(rules), func(rule schema.Rule) bool {
+		_, err := schema.NewOutputWith[struct{}](rule)
+		return err != nil
+	})
+	wrap := func(out Out) (unchecked[Out], error) { return unchecked[Out]{func() Out { return out }}, nil }
+	reader, err := schema.NewInputWith[unchecked[Out]](schema.Options{Strict: true, MaxBytes: math.MaxInt32, MaxDepth: 10_000},
+		append(forTypes, schema.Convert(nil, wrap), schema.Describe[unchecked[Out]](`{}`))...)
+	if err != nil {
+		return out, err
+	}
+	decoded, err := reader.Decode(data)
+	if err == nil && decoded.Value.get != nil {
+		out = decoded.Value.get()
+	}
+	return out, err
+}
