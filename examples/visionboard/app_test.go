@@ -84,6 +84,9 @@ func contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
+// picture is a GIF of one pixel, as an agent sends it.
+const picture = `{"name":"dot.gif","data":"R0lGODlhAQABAIAAAP8AAP///ywAAAAAAQABAAACAkQBADs="}`
+
 func TestBundleIsFresh(t *testing.T) {
 	webmcptest.CheckBundle(t, tools(advisor.Advisor{}), "web/webmcp")
 }
@@ -115,16 +118,24 @@ func TestNothingCrossesWorkspaces(t *testing.T) {
 	for tool, input := range map[string]string{
 		"update_task_status": `{"taskId":10,"status":"done"}`, "comment_on_task": `{"taskId":10,"text":"x"}`,
 		"create_task": `{"milestoneId":5,"title":"x"}`, "generate_roadmap": `{"goalId":4,"description":"x"}`,
+		"get_task": `{"taskId":10}`, "update_task": `{"taskId":1,"milestoneId":5}`, "delete_task": `{"taskId":10}`,
+		"update_goal": `{"goalId":4,"title":"x"}`, "delete_goal": `{"goalId":4}`, "undo_roadmap": `{"roadmapId":0}`,
+		"update_milestone": `{"milestoneId":1,"goalId":4}`, "delete_milestone": `{"milestoneId":5}`,
+		"read_document": `{"documentId":3}`, "update_document": `{"documentId":3,"title":"x"}`,
+		"attach_image": `{"taskId":10,"image":` + picture + `}`,
 	} {
 		contains(t, member.call(tool, input), "404", "NOT_FOUND")
 	}
+	contains(t, member.callIn("office", "update_task", `{"taskId":10,"assigneeId":3}`), "404", "member 3")
+	contains(t, member.callIn("office", "attach_image", `{"taskId":10,"image":`+picture+`}`), "200")
+	contains(t, viewer.get("/w/launch/images/1"), "404")
 	contains(t, member.call("search_workspace", `{"query":"riverside"}`), `"total":0`)
 	contains(t, member.callIn("office", "list_my_tasks", ""), `"total":1`, `"status":"todo"`)
 }
 
 func TestFormsAndToolsShareThePlansLimit(t *testing.T) {
 	member := signIn(start(t, model.Client{}), "member")
-	contains(t, member.form("/w/launch/goals", "title=+&objective=Kept+%3Cb%3E"), "400", "title", "Kept &lt;b&gt;</textarea>")
+	contains(t, member.form("/w/launch/goals", "title=+&objective=Kept+%3Cb%3E"), "400", "Title must not be blank.", "Kept &lt;b&gt;</textarea>")
 	contains(t, member.form("/w/launch/goals", "title=By+hand&objective=x&targetDate="), "200", "<h2>By hand</h2>")
 	var agents sync.WaitGroup
 	for range 10 {
@@ -146,27 +157,6 @@ func TestBlockedByIsKeptOrCleared(t *testing.T) {
 	contains(t, member.call("update_task_status", `{"taskId":4,"status":"todo","blockedBy":null}`), "200", "!blockedBy")
 	contains(t, member.form("/w/launch/task-status?task=4", "taskId=4&status=todo&blockedBy=Legal"), "blocked: Legal")
 	contains(t, member.form("/w/launch/task-status?task=4", "taskId=4&status=todo&blockedBy="), "200", "!blocked: ")
-}
-
-func TestSearchTakesOnlyText(t *testing.T) {
-	member := signIn(start(t, model.Client{}), "member")
-	for query, total := range map[string]int{
-		"offline": 4, "OFFLINE syncing": 3, `"offline`: 4, "(offline*) ^": 4, "offline OR pricing": 0, "title:offline": 0,
-		"NEAR(a b)": 0, `'; DROP TABLE tasks; --`: 0, `" * -`: 0, "offline\u0000": 4,
-	} {
-		input := strings.ReplaceAll(fmt.Sprintf(`{"query":%q}`, query), `\x00`, `\u0000`)
-		contains(t, member.call("search_workspace", input), `"method":"full_text"`, fmt.Sprintf(`"total":%d`, total))
-	}
-}
-
-func TestWithoutAModel(t *testing.T) {
-	member := signIn(start(t, model.Client{}), "member")
-	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, `"blocked":["Submit for store review (Sample Owner): Waiting`)
-	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue")
-	contains(t, member.call("generate_roadmap", `{"description":"First, interview users for 1 week, then build v2.0.\n2. écrire the docs (2 months)"}`),
-		`"method":"rules"`, `"title":"Interview users"`, `"title":"Build v2.0"`, `"title":"Écrire the docs"`, `!"id":9`)
-	contains(t, member.call("generate_roadmap", `{"description":"..."}`), "INVALID_INPUT", "0 steps")
-	contains(t, member.call("generate_roadmap", `{"description":"`+strings.Repeat("Step. ", 13)+`"}`), "INVALID_INPUT", "13 steps")
 }
 
 func TestSampleAccountsWorkOnlyOnLoopback(t *testing.T) {

@@ -78,39 +78,3 @@ func (a *app) home(w http.ResponseWriter, req *http.Request) {
 		a.refusePage(w, req, explain(err))
 	}
 }
-
-func (a *app) signInPage(w http.ResponseWriter, _ *http.Request) {
-	a.render(w, http.StatusOK, "signin", map[string]any{"Sample": a.sample})
-}
-
-func (a *app) signIn(w http.ResponseWriter, req *http.Request) {
-	req.Body = http.MaxBytesReader(w, req.Body, 4096)
-	email := req.PostFormValue("email")
-	token, err := a.db.SignIn(req.Context(), email, req.PostFormValue("password"), a.sample)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		a.render(w, http.StatusUnauthorized, "signin", map[string]any{"Sample": a.sample, "Email": email, "Wrong": true})
-	case err != nil:
-		a.refusePage(w, req, explain(err))
-	default:
-		setSession(w, req, token, 14*24*60*60)
-	}
-}
-
-func (a *app) signOut(w http.ResponseWriter, req *http.Request) {
-	if cookie, err := req.Cookie(sessionCookie); err == nil {
-		if err := a.db.SignOut(req.Context(), cookie.Value); err != nil {
-			a.refusePage(w, req, explain(err))
-			return
-		}
-	}
-	setSession(w, req, "", -1)
-}
-
-func setSession(w http.ResponseWriter, req *http.Request, token string, seconds int) {
-	http.SetCookie(w, &http.Cookie{
-		Name: sessionCookie, Value: token, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: req.TLS != nil || req.Header.Get("X-Forwarded-Proto") == "https",
-	})
-	http.Redirect(w, req, "/", http.StatusSeeOther)
-}

@@ -2,95 +2,135 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+
 	"github.com/gowebmcp/sdk/examples/internal/audit"
+	"github.com/gowebmcp/sdk/examples/internal/tlsproxy"
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
-var reads = []string{"search_workspace", "list_my_tasks", "get_standup_digest", "get_executive_summary"}
+var everywhere = []string{"open_view", "get_team", "search_workspace", "list_my_tasks", "get_standup_digest", "get_executive_summary"}
 
-func offers(page *webmcptest.Page, more ...string) { page.WaitTools(slices.Concat(reads, more)...) }
+func offers(page *webmcptest.Page, more ...string) {
+	page.WaitTools(slices.Concat(everywhere, more)...)
+}
 
 func enter(page *webmcptest.Page, who string) {
 	page.Type("[name=email]", who+"@example.com")
 	page.Type("[name=password]", samplePassword+"\r")
-	page.Wait(`document.querySelector("#overview") && document.readyState === "complete"`)
+	page.Wait(`document.body.dataset.account && document.readyState === "complete"`)
 }
 
-func visit(page *webmcptest.Page, link, path string) {
-	page.Click(link)
-	page.Wait(fmt.Sprintf(`location.href.endsWith(%q) && document.readyState === "complete"`, path))
+func signedIn(t *testing.T, url, who string) *webmcptest.Page {
+	page := webmcptest.Open(t, url)
+	enter(page, who)
+	return page
 }
 
-// use calls a tool, and returns its result with what the page shows the moment after.
-func use(t *testing.T, page *webmcptest.Page, tool, input string) string {
+const pageText = `document.body.innerText.replace(/\s+/g, " ")`
+
+func textOf(page *webmcptest.Page) string { return page.Eval(pageText) }
+
+func shows(page *webmcptest.Page, text string) {
+	page.Wait(fmt.Sprintf(`%s.includes(%q)`, pageText, text))
+}
+
+// redraw has the page fetch itself now, as it does every few seconds, and waits until it has drawn.
+func redraw(page *webmcptest.Page) {
+	page.Eval(`new Promise((drawn) => dispatchEvent(new CustomEvent("webmcp:write", {detail: {waitUntil: drawn}})))`)
+}
+
+func quiet(t *testing.T, page *webmcptest.Page) {
 	t.Helper()
-	result := page.Call(tool, input)
-	if result.Error != nil || len(result.Data) > 1500 {
-		t.Errorf("%s: %v, with %d bytes", tool, result.Error, len(result.Data))
-	}
-	return string(result.Data) + " on the page: " + page.Eval(`document.querySelector("main").innerText.replace(/\s+/g, " ")`)
-}
-
-func TestMemberUsesEveryTool(t *testing.T) {
-	page := webmcptest.Open(t, start(t, model.Client{}))
-	page.WaitTools()
-	enter(page, "member")
-	offers(page, "update_task_status")
-	contains(t, use(t, page, "search_workspace", `{"query":"offline"}`), `"kind":"goal"`, `"kind":"task"`, `"kind":"document"`, `"kind":"comment"`)
-	contains(t, use(t, page, "list_my_tasks", `{"status":"todo"}`), `"total":2`)
-	contains(t, use(t, page, "get_standup_digest", ""), "inFlight")
-	contains(t, use(t, page, "get_executive_summary", ""), "recommendations")
-	contains(t, use(t, page, "update_task_status", `{"taskId":2,"status":"done"}`), "Sample Member moved “Invite fifty beta testers” to done via agent")
-
-	visit(page, `nav [href$="goals"]`, "goals")
-	offers(page, "update_task_status", "list_goals", "create_goal")
-	page.Type("[name=title]", "Half written")
-	contains(t, use(t, page, "create_goal", `{"title":"<i>Text</i>","objective":"Stay text","targetDate":"2031-01-02"}`), "<i>Text</i> on track Stay text")
-	contains(t, use(t, page, "list_goals", `{"health":"off_track"}`), `"progress":66`, `"total":1`)
-	page.Type("[name=objective]", "And finished")
-	page.Click("main button")
-	page.Wait(`document.querySelector("#goals").innerText.includes("Half written")`)
-
-	visit(page, `nav [href$="roadmap"]`, "roadmap")
-	offers(page, "update_task_status", "generate_roadmap")
-	contains(t, use(t, page, "generate_roadmap", `{"description":"Sketch it, then ship it","goalId":1}`), "Ship it Launch the mobile app")
-
-	visit(page, `nav [href$="tasks"]`, "tasks")
-	offers(page, "update_task_status", "create_task")
-	contains(t, use(t, page, "create_task", `{"title":"Sharpen pencils","milestoneId":6}`), "Sharpen pencils Sketch it")
-	visit(page, `[href$="task=11"]`, "task=11")
-	offers(page, "update_task_status", "create_task", "comment_on_task")
-	contains(t, use(t, page, "comment_on_task", `{"text":"On it"}`), `"taskId":11`, "via agent On it")
-	page.Click("dialog button")
-	offers(page, "update_task_status", "create_task")
-
-	visit(page, "nav a", "/launch/")
-	contains(t, page.Eval(`document.body.innerText`), `created the goal “Half written”\n`, "commented on “Sharpen pencils” via agent")
 	if problems := page.ConsoleErrors(); len(problems) > 0 {
 		t.Errorf("the console has %q", problems)
 	}
 }
 
+func TestTypingOutlivesEveryRedraw(t *testing.T) {
+	app := newApp(sampleDB(t), advisor.Advisor{}, true, "")
+	var gatewayIsDown atomic.Bool
+	hold := make(chan struct{})
+	url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if strings.HasSuffix(req.URL.Path, "task-comments") {
+			<-hold
+		}
+		if gatewayIsDown.Load() {
+			http.Error(w, "Bad gateway", http.StatusBadGateway)
+			return
+		}
+		app.ServeHTTP(w, req)
+	}))
+	page, colleague := signedIn(t, url, "member"), signIn(url, "owner")
+	page.Navigate(url + "/w/launch/tasks?task=2")
+	const typing = `[document.activeElement.name, update_task.blockedBy.value, update_task.status.value, comment_on_task.text.value]`
+
+	page.Type("#comment_on_task-text", "Half a thought")
+	page.Type("#update_task-blockedBy", "Legal")
+	page.Call("update_task_status", `{"taskId":2,"status":"in_progress"}`)
+	contains(t, page.Eval(typing), `["blockedBy","Legal","in_progress","Half a thought"]`)
+
+	gatewayIsDown.Store(true)
+	redraw(page)
+	page.Type("#update_task-blockedBy", "\r")
+	shows(page, "The server did not answer")
+	gatewayIsDown.Store(false)
+	contains(t, page.Eval(typing), `["blockedBy","Legal","in_progress","Half a thought"]`)
+
+	colleague.call("update_task", `{"taskId":2,"assigneeId":1}`)
+	save(page, "update_task")
+	contains(t, textOf(page)+page.Eval(typing), "Sample Owner · blocked: Legal", `"Half a thought"`, "!did not answer")
+
+	fill(page, "update_task", "status", "done")
+	page.Eval(`for (const click of [1, 2]) comment_on_task.querySelector("button").click()`)
+	contains(t, page.Eval(`getComputedStyle(comment_on_task.querySelector("button")).cursor`), "progress")
+	close(hold)
+	page.Wait(`comments.innerText.includes("Half a thought")`)
+	contains(t, page.Eval(typing)+colleague.call("get_task", `{"taskId":2}`), `"Legal","done",""]`, `"status":"in_progress"`, `"total":1`)
+}
+
+func TestAnEntryOutlivesTheSession(t *testing.T) {
+	url := start(t, model.Client{})
+	page := signedIn(t, url, "member")
+	page.Navigate(url + "/w/launch/tasks?task=2")
+	page.Type("#comment_on_task-text", "Worth keeping")
+	if _, err := chromedp.Call(page.Context(), network.ClearBrowserCookies, struct{}{}); err != nil {
+		t.Fatal(err)
+	}
+	redraw(page)
+	page.Click("#comment_on_task button")
+	shows(page, "Your session has ended")
+	audit.View(t, page, "board-session-ended")
+	enter(page, "member")
+	contains(t, page.Eval(`location.search + comments.innerText`), "?task=2", "Worth keeping")
+}
+
 func TestViewerIsOfferedOnlyReads(t *testing.T) {
 	url := start(t, model.Client{})
-	page := webmcptest.Open(t, url)
-	enter(page, "viewer")
-	for _, path := range []string{"tasks?task=1", "roadmap", "goals"} {
+	page := signedIn(t, url, "viewer")
+	for path, tools := range map[string][]string{
+		"tasks?task=1": {"list_tasks", "get_task", "list_milestones"}, "roadmap": {"list_milestones"},
+		"goals?goal=1": {"list_goals"}, "documents": {"list_documents", "read_document"},
+	} {
 		page.Navigate(url + "/w/launch/" + path)
-		contains(t, page.Eval(`__webmcp.status()`), "list_my_tasks", "!create_", "!update_", "!generate_", "!comment_")
+		offers(page, tools...)
+		contains(t, page.Eval(`document.querySelector("[data-saves]")`), "null")
 	}
-	offers(page, "list_goals")
 	contains(t, page.Eval(`__webmcp.callTool("create_goal", {title: "x", objective: "x"}, "human")`), "FORBIDDEN")
 }
 
 func TestTwoWorkspacesInTwoTabsAndSigningOut(t *testing.T) {
 	url := start(t, model.Client{})
-	launch := webmcptest.Open(t, url)
-	enter(launch, "member")
+	launch := signedIn(t, url, "member")
 	office := launch.NewTab(url + "/w/office/documents")
 	contains(t, string(launch.Call("list_my_tasks", "").Data), "offline sync", "!removal van")
 	contains(t, string(office.Call("list_my_tasks", "").Data), "!offline sync", "removal van")
@@ -99,6 +139,16 @@ func TestTwoWorkspacesInTwoTabsAndSigningOut(t *testing.T) {
 	launch.Wait(`location.pathname === "/signin"`)
 	launch.WaitTools()
 	office.WaitTools()
+}
+
+func TestBehindATLSProxy(t *testing.T) {
+	page := tlsproxy.Open(t, newApp(sampleDB(t), advisor.Advisor{}, true, ""), "/w/launch/tasks?task=2")
+	enter(page, "member")
+	tlsproxy.WantSecureCookie(t, page, sessionCookie)
+	fill(page, "comment_on_task", "text", "By hand")
+	save(page, "comment_on_task")
+	contains(t, use(t, page, "comment_on_task", `{"text":"By tool"}`), "via agent By tool Sample Member By hand")
+	quiet(t, page)
 }
 
 func TestEveryPageIsAccessible(t *testing.T) {
@@ -112,10 +162,14 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	}
 	look("signin")
 	enter(page, "member")
+	member := signIn(url, "member")
+	member.call("generate_roadmap", `{"description":"Tablet layout (3 weeks)"}`)
+	member.call("attach_image", `{"taskId":1,"image":`+picture+`}`)
 	page.Call("update_task_status", `{"taskId":6,"status":"in_progress"}`)
 	look("overview")
 	for name, path := range map[string]string{
-		"goals": "goals", "tasks": "tasks", "task": "tasks?task=1", "roadmap": "roadmap", "documents": "documents", "reports": "reports", "search": "search?query=offline",
+		"goals": "goals", "goal": "goals?goal=1", "tasks": "tasks", "task": "tasks?task=1", "roadmap": "roadmap", "milestone": "roadmap?milestone=1",
+		"documents": "documents", "document": "documents?document=1", "reports": "reports", "search": "search?query=offline",
 	} {
 		page.Navigate(url + "/w/launch/" + path)
 		look(name)

@@ -54,7 +54,7 @@ func TestDataSurvivesRestartAndKill(t *testing.T) {
 		_ = app.Wait()
 	}()
 	contains(t, member.call("list_goals", ""), "Before the restart")
-	kept := strings.Count(member.get("/w/launch/tasks"), "Survivor")
+	kept := strings.Count(member.get("/w/launch/tasks"), ">Survivor<")
 	if acknowledged < 10 || kept < acknowledged || kept > acknowledged+1 {
 		t.Errorf("%d writes were acknowledged and %d kept", acknowledged, kept)
 	}

@@ -1,6 +1,6 @@
 // VisionBoard is a signed-in project-management app whose tools change with the page.
 //
-// Read tools.go, then routes.go, then auth.go.
+// Read tools.go, then goals.go, routes.go and auth.go.
 package main
 
 import (
@@ -69,7 +69,8 @@ func run(s settings) error {
 	}
 	sample := false
 	if listener.Addr().(*net.TCPAddr).IP.IsLoopback() { // their password is public
-		if sample, err = db.EnsureSample(ctx, samplePassword); err != nil {
+		sample, err = db.EnsureSample(ctx, samplePassword)
+		if err != nil {
 			return err
 		}
 	}
@@ -78,7 +79,7 @@ func run(s settings) error {
 
 func addMember(ctx context.Context, db *store.DB, spec, password string) error {
 	parts := strings.Split(spec, ":")
-	if len(parts) != 3 || !regexp.MustCompile(`^[a-z0-9-]{1,40}$`).MatchString(parts[0]) || !slices.Contains([]string{"owner", "member", "viewer"}, parts[2]) {
+	if len(parts) != 3 || !regexp.MustCompile(`^[a-z0-9-]{1,40}$`).MatchString(parts[0]) || !slices.Contains([]store.Role{store.RoleOwner, store.RoleMember, store.RoleViewer}, store.Role(parts[2])) {
 		return errors.New("write -add-member as workspace:email:role, with a workspace of a-z 0-9 and -, and the role owner, member or viewer")
 	}
 	address, err := mail.ParseAddress(parts[1])

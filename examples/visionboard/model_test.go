@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,7 +48,8 @@ func standIn(t *testing.T, answer, finishReason string) http.HandlerFunc {
 			}
 			_ = json.NewEncoder(w).Encode(object{"object": "list", "data": data})
 		case req.URL.Path == "/v1/chat/completions" && body.Model == "writer" && len(body.Messages) == 2 &&
-			format.Type == "json_schema" && format.JSONSchema.Name != "" && format.JSONSchema.Schema["type"] == "object":
+			format.Type == "json_schema" && format.JSONSchema.Name != "" && format.JSONSchema.Schema["type"] == "object" &&
+			!strings.Contains(fmt.Sprint(format.JSONSchema.Schema), "pattern"): // llama.cpp refuses most
 			_ = json.NewEncoder(w).Encode(object{"object": "chat.completion", "choices": []object{
 				{"index": 0, "finish_reason": finishReason, "message": object{"role": "assistant", "content": answer, "refusal": nil}},
 			}})
@@ -62,7 +66,7 @@ func withModel(t *testing.T, timeout time.Duration, h http.HandlerFunc) *person 
 func TestWithAModel(t *testing.T) {
 	for _, each := range [][4]string{
 		{"get_standup_digest", "", `{"completed":["Much"],"inFlight":[],"blocked":[]}`, `"method":"model","completed":["Much"]`},
-		{"get_executive_summary", "", `{"headline":"Fine","risks":[],"recommendations":[]}`, `"on_track":1},"headline":"Fine"`},
+		{"get_executive_summary", "", "```json\n" + `{"headline":"Fine","risks":[],"recommendations":[]}` + "\n```", `"on_track":1},"headline":"Fine"`},
 		{"generate_roadmap", `{"description":"..."}`, `{"milestones":[{"title":"Think","weeks":"3"}]}`, `"method":"model","milestones":[{"id":6,"title":"Think"`},
 		{"search_workspace", `{"query":"cost"}`, "", `"method":"full_text_and_embeddings","items":[{"kind":"document","id":2,"title":"Pricing notes"`},
 	} {
@@ -92,12 +96,56 @@ func TestAFailingModelWritesNothing(t *testing.T) {
 		contains(t, member.call("generate_roadmap", `{"description":"Plan"}`), "502", "MODEL_FAILED", want, "!private")
 		contains(t, member.get("/w/launch/roadmap")+member.get("/w/launch/"), "!milestone-6", "!added a roadmap")
 	}
+}
 
-	slow := withModel(t, 10*time.Millisecond, func(_ http.ResponseWriter, req *http.Request) {
+func TestWhatIsComputedShowsWhenTheModelHangs(t *testing.T) {
+	member := withModel(t, 10*time.Millisecond, func(_ http.ResponseWriter, req *http.Request) {
 		_, _ = io.ReadAll(req.Body)
 		<-req.Context().Done()
 	})
-	contains(t, slow.call("generate_roadmap", `{"description":"Plan"}`), "did not answer within 10ms")
-	contains(t, slow.get("/w/launch/reports"), "200", "did not answer")
-	contains(t, withModel(t, time.Minute, say(200, `{"data":[{"index":7,"embedding":[1]}]}`)).call("search_workspace", `{"query":"x"}`), "one embedding for each")
+	contains(t, member.call("generate_roadmap", `{"description":"Plan"}`), "Nothing was written", "did not answer within 10ms")
+	contains(t, member.get("/w/launch/reports"), "200", "Goals on track: 1 of 3", "Ask the model", "!did not answer")
+	contains(t, member.get("/w/launch/reports?by=model"), "200", "Goals on track: 1 of 3", "did not answer")
+	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, "did not answer", "Submit for store review")
+	contains(t, member.call("search_workspace", `{"query":"offline"}`), `"method":"full_text"`, "did not answer", `"total":4`)
+}
+
+func TestEmbeddingsAreKeptBatchByBatch(t *testing.T) {
+	var requests, texts atomic.Int64
+	member := withModel(t, time.Minute, func(w http.ResponseWriter, req *http.Request) {
+		data, _ := io.ReadAll(req.Body)
+		var body struct{ Input []string }
+		_ = json.Unmarshal(data, &body)
+		if len(body.Input) > 100 || requests.Add(1) == 4 {
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		texts.Add(int64(len(body.Input)))
+		req.Body = io.NopCloser(bytes.NewReader(data))
+		standIn(t, "", "")(w, req)
+	})
+	for i := range 130 {
+		member.call("comment_on_task", fmt.Sprintf(`{"taskId":1,"text":"Remark %d"}`, i))
+	}
+	contains(t, member.call("search_workspace", `{"query":"remark"}`), "status 429", `"total":1`)
+	contains(t, member.call("search_workspace", `{"query":"cost"}`), `"method":"full_text_and_embeddings"`, "Pricing notes", "!note\":")
+	if want := int64(130 + 20 + 2); texts.Load() != want {
+		t.Errorf("%d texts were embedded; want %d: each comment, sample entry and query once", texts.Load(), want)
+	}
+}
+
+func TestAnAgentsPageShowsProgressWhileTheModelWorks(t *testing.T) {
+	finish := make(chan struct{})
+	url := start(t, model.Client{Key: "key", Chat: "writer", Timeout: time.Minute, URL: listen(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		<-finish
+		standIn(t, `{"milestones":[{"title":"Think","weeks":1}]}`, "stop")(w, req)
+	})) + "/v1"})
+	page := signedIn(t, url, "member")
+	page.Navigate(url + "/w/launch/roadmap")
+	call := page.Start("generate_roadmap", `{"description":"Plan"}`)
+	func() {
+		defer close(finish)
+		shows(page, "The model is drafting the milestones")
+	}()
+	contains(t, string(call.Wait().Data)+textOf(page), `"title":"Think"`, "!is drafting")
 }

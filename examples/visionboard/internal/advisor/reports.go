@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 )
 
 // A Digest is what a stand-up meeting would say.
 type Digest struct {
-	Method Method `json:"method"`
+	Making
 	Standup
 }
 
@@ -22,7 +21,7 @@ type Standup struct {
 	Blocked   []string `json:"blocked" jsonschema:"maxItems=5,maxLength=140"`
 }
 
-// Digest covers the last week's finished tasks, and all that are under way or blocked.
+// Digest covers the last week's finished tasks, newest first, and all that are under way or blocked.
 func (a Advisor) Digest(ctx context.Context, b store.Board) (Digest, error) {
 	tasks, err := b.Tasks(ctx)
 	if err != nil {
@@ -34,24 +33,29 @@ func (a Advisor) Digest(ctx context.Context, b store.Board) (Digest, error) {
 		switch {
 		case task.BlockedBy != "":
 			s.Blocked = append(s.Blocked, line+": "+clip(task.BlockedBy, 60))
-		case task.Status == "in_progress":
+		case task.Status == store.InProgress:
 			s.InFlight = append(s.InFlight, line)
-		case task.Status == "done" && task.MovedLately:
+		case task.Status == store.Done && task.MovedLately:
 			s.Completed = append(s.Completed, line)
 		}
 	}
+	computed := Digest{Making{Method: Computed}, Standup{few(s.Completed, 5), few(s.InFlight, 5), few(s.Blocked, 5)}}
 	if a.Model.Chat == "" {
-		return Digest{"computed", Standup{few(s.Completed, 5), few(s.InFlight, 5), few(s.Blocked, 5)}}, nil
+		return computed, nil
 	}
-	s, err = model.Ask[Standup](ctx, a.Model, "Condense these tasks into a team's stand-up digest. Invent nothing.",
+	s, err = ask[Standup](ctx, a, "writing the digest", "Condense these tasks into a team's stand-up digest. Invent nothing.",
 		Standup{few(s.Completed, 50), few(s.InFlight, 50), few(s.Blocked, 50)})
-	return Digest{"model", s}, err
+	if err != nil {
+		err = computed.noteFailure(err, "This is computed")
+		return computed, err
+	}
+	return Digest{Making{Method: ByModel}, s}, nil
 }
 
 // A Summary is for someone who has a minute.
 type Summary struct {
-	Method Method `json:"method"`
-	// GoalHealth counts the goals in each state. It is always computed.
+	Making
+	// How many goals are in each state. This is always computed.
 	GoalHealth map[store.Health]int `json:"goalHealth"`
 	Advice
 }
@@ -70,12 +74,13 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 	if err := errors.Join(goalsErr, tasksErr); err != nil {
 		return Summary{}, err
 	}
-	s := Summary{Method: "computed", GoalHealth: map[store.Health]int{"on_track": 0, "at_risk": 0, "off_track": 0}}
+	s := Summary{Making: Making{Method: Computed}, GoalHealth: map[store.Health]int{store.OnTrack: 0, store.AtRisk: 0, store.OffTrack: 0}}
 	warn := func(risk, recommendation string) {
 		s.Risks, s.Recommendations = append(s.Risks, risk), append(s.Recommendations, recommendation)
 	}
 	for _, goal := range goals {
-		if s.GoalHealth[goal.Health]++; goal.Health == "off_track" {
+		s.GoalHealth[goal.Health]++
+		if goal.Health == store.OffTrack {
 			title := clip(goal.Title, 50)
 			warn(fmt.Sprintf("“%s” was due on %s and is %d%% done.", title, goal.TargetDate, goal.Progress), "Cut the scope of “"+title+"”, or agree a new date.")
 		}
@@ -87,12 +92,16 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 			warn("“"+title+"” is overdue.", "Finish “"+title+"” before starting more.")
 		}
 	}
-	s.Headline = fmt.Sprintf("Goals on track: %d of %d.", s.GoalHealth["on_track"], len(goals))
+	s.Headline = fmt.Sprintf("Goals on track: %d of %d.", s.GoalHealth[store.OnTrack], len(goals))
+	facts := map[string]any{"goals": goals, "risks": few(s.Risks, 50)}
+	s.Risks, s.Recommendations = few(s.Risks, 4), few(s.Recommendations, 4)
 	if a.Model.Chat == "" {
-		s.Risks, s.Recommendations = few(s.Risks, 4), few(s.Recommendations, 4)
 		return s, nil
 	}
-	advice, err := model.Ask[Advice](ctx, a.Model, "Write an executive summary of these goals and risks. Invent nothing.",
-		map[string]any{"goals": goals, "risks": few(s.Risks, 50)})
-	return Summary{"model", s.GoalHealth, advice}, err
+	advice, err := ask[Advice](ctx, a, "writing the summary", "Write an executive summary of these goals and risks. Invent nothing.", facts)
+	if err != nil {
+		err = s.noteFailure(err, "This is computed")
+		return s, err
+	}
+	return Summary{Making{Method: ByModel}, s.GoalHealth, advice}, nil
 }

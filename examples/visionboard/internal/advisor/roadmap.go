@@ -2,81 +2,114 @@ package advisor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
+	"unicode/utf8"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/schema"
 )
 
-// A Roadmap is the milestones that were added.
+// A Roadmap is the milestones that were added together.
 type Roadmap struct {
 	Method     Method            `json:"method"`
 	Milestones []store.Milestone `json:"milestones"`
+	// For undo_roadmap.
+	RoadmapID int64 `json:"roadmapId"`
 }
 
-const maxSteps = 12
+const (
+	maxSteps = 12
+	maxTitle = 80
+)
 
-type draft struct {
-	Steps []step `json:"milestones" jsonschema:"minItems=1,maxItems=12"`
-}
-
+// A step becomes a milestone, which is due this long after the one before.
 type step struct {
-	Title string `json:"title" jsonschema:"maxLength=80,pattern=\\S"`
-	Weeks int    `json:"weeks" description:"How long it takes, after the one before." jsonschema:"minimum=1,maximum=52"`
+	title        string
+	months, days int
 }
 
 // Roadmap drafts milestones from a description and adds them, one after another from today.
-func (a Advisor) Roadmap(ctx context.Context, b store.Board, goalID int64, description string) (roadmap Roadmap, err error) {
-	var d draft
+func (a Advisor) Roadmap(ctx context.Context, b store.Board, goalID int64, description string) (Roadmap, error) {
+	method, draft := ByModel, a.draftByModel
 	if a.Model.Chat == "" {
-		roadmap.Method = "rules"
-		d, err = draftByRules(description)
-	} else {
-		roadmap.Method = "model"
-		d, err = model.Ask[draft](ctx, a.Model, "Break this project into milestones, in order.", description)
+		method, draft = ByRules, draftByRules
 	}
+	steps, err := draft(ctx, description)
 	if err != nil {
-		return roadmap, err
+		return Roadmap{}, err
 	}
+	var milestones []store.Milestone
 	due := time.Now().UTC()
-	for _, s := range d.Steps {
-		due = due.AddDate(0, 0, 7*s.Weeks)
-		roadmap.Milestones = append(roadmap.Milestones, store.Milestone{Title: s.Title, DueDate: due.Format(time.DateOnly)})
+	for _, s := range steps {
+		due = due.AddDate(0, s.months, s.days)
+		milestones = append(milestones, store.Milestone{Title: s.title, DueDate: due.Format(time.DateOnly)})
 	}
-	return roadmap, b.AddMilestones(ctx, goalID, roadmap.Milestones)
+	milestones, err = b.AddRoadmap(ctx, goalID, milestones)
+	if err != nil {
+		return Roadmap{}, err
+	}
+	return Roadmap{method, milestones, milestones[0].RoadmapID}, nil
+}
+
+type modelDraft struct {
+	Milestones []modelStep `json:"milestones" jsonschema:"minItems=1,maxItems=12"`
+}
+
+type modelStep struct {
+	Title string `json:"title" jsonschema:"minLength=1,maxLength=80"`
+	Weeks int    `json:"weeks" description:"How long it takes, after the one before." jsonschema:"minimum=1,maximum=52"`
+}
+
+func (s modelStep) Validate() error {
+	if strings.TrimSpace(s.Title) == "" {
+		return errors.New("the title is blank")
+	}
+	return nil
+}
+
+func (a Advisor) draftByModel(ctx context.Context, description string) (steps []step, err error) {
+	draft, err := ask[modelDraft](ctx, a, "drafting the milestones", "Break this project into milestones, in order.", description)
+	for _, m := range draft.Milestones {
+		steps = append(steps, step{title: m.Title, days: 7 * m.Weeks})
+	}
+	return steps, err
 }
 
 var (
-	stepBreak = regexp.MustCompile(`(?i)\n|[.;!?](\s|$)|,?\s(and )?(then|finally|after that)\b`)
-	listMark  = regexp.MustCompile(`(?m)^\s*([-*•]|\d+[.)])\s+`)
-	leadIn    = regexp.MustCompile(`(?i)^(first|next|then|finally|after that)\b,?\s*`)
-	duration  = regexp.MustCompile(`(?i)\(?\b((in|for|over|within) )?([1-9]\d?) (week|month)s?\b\)?`)
+	timedStep = regexp.MustCompile(`(?i)^(.*\S)\s*\(([1-9]\d{0,2}) (day|week|month)s?\)$`)
+	timeUnit  = regexp.MustCompile(`(?i)(\b|\d)(hour|day|week|fortnight|month|quarter|year)s?\b`)
 )
 
-// draftByRules makes a step of each line, sentence or "then". One takes two weeks unless it says how long.
-func draftByRules(description string) (d draft, err error) {
-	for _, part := range stepBreak.Split(listMark.ReplaceAllString(description, ""), -1) {
-		weeks := 2
-		if m := duration.FindStringSubmatch(part); m != nil {
-			if weeks, _ = strconv.Atoi(m[3]); strings.EqualFold(m[4], "month") {
-				weeks *= 4
-			}
-			part = strings.Replace(part, m[0], "", 1)
+// draftByRules makes a step of each line, which is a title and then maybe how long it takes, in
+// brackets. It never alters a title, and refuses a line whose length it would have to guess.
+func draftByRules(_ context.Context, description string) (steps []step, err error) {
+	refuse := func(format string, args ...any) error {
+		return schema.Fault{Path: "description", Message: fmt.Sprintf(format, args...) +
+			`; write one step to a line, ending in a whole number of days, weeks or months, as in "Build the prototype (3 weeks)"`}
+	}
+	for line := range strings.Lines(description) {
+		s := step{title: strings.TrimSpace(line), days: 14}
+		if parts := timedStep.FindStringSubmatch(s.title); parts != nil {
+			count, _ := strconv.Atoi(parts[2]) // three digits at most
+			unit := map[string]step{"day": {days: 1}, "week": {days: 7}, "month": {months: 1}}[strings.ToLower(parts[3])]
+			s = step{parts[1], count * unit.months, count * unit.days}
+		} else if timeUnit.MatchString(s.title) {
+			return nil, refuse("does not say clearly how long “%s” takes", clip(s.title, maxTitle))
 		}
-		title := []rune(leadIn.ReplaceAllString(strings.Trim(strings.Join(strings.Fields(part), " "), " ,"), ""))
-		if strings.ContainsFunc(string(title), unicode.IsLetter) {
-			title[0] = unicode.ToUpper(title[0])
-			d.Steps = append(d.Steps, step{clip(string(title), 80), weeks})
+		if utf8.RuneCountInString(s.title) > maxTitle {
+			return nil, refuse("has a step of over %d characters", maxTitle)
+		}
+		if s.title != "" {
+			steps = append(steps, s)
 		}
 	}
-	if len(d.Steps) == 0 || len(d.Steps) > maxSteps {
-		return d, schema.Fault{Path: "description", Message: fmt.Sprintf("it has %d steps; write 1 to %d, one to a line or sentence", len(d.Steps), maxSteps)}
+	if len(steps) == 0 || len(steps) > maxSteps {
+		return nil, refuse("has %d steps, and needs 1 to %d", len(steps), maxSteps)
 	}
-	return d, nil
+	return steps, nil
 }

@@ -3,96 +3,88 @@ package advisor
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"slices"
+	"strings"
 
-	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 )
 
-const (
-	embeddingBatch = 128
-	nearestKept    = 10
-)
+// A Hit is something that a search found.
+type Hit struct {
+	Kind string `json:"kind" jsonschema:"enum=goal,enum=milestone,enum=task,enum=document,enum=comment"`
+	// For a comment, the ID of its task.
+	ID      int64  `json:"id"`
+	Title   string `json:"title,omitempty"`
+	Excerpt string `json:"excerpt,omitempty"`
+}
 
-// Search finds entries by their words and, with an embedding model, by their meaning.
-func (a Advisor) Search(ctx context.Context, b store.Board, query string) ([]store.Hit, Method, error) {
-	hits, err := b.Search(ctx, query)
-	if err != nil || a.Model.Embedding == "" {
-		return hits, "full_text", err
+// A ranking lists entries by their index, best first.
+type ranking []int
+
+// Search finds every entry that has the query's words and, with an embedding model, those
+// that are nearest to it in meaning. The best come first.
+func (a Advisor) Search(ctx context.Context, b store.Board, query string) ([]Hit, Making, error) {
+	making := Making{Method: ByWords}
+	entries, err := b.Entries(ctx)
+	if err != nil {
+		return nil, making, err
 	}
-	nearest, err := a.nearest(ctx, b, query)
-	// Reciprocal rank fusion needs no common scale for the two kinds of score.
-	scores := map[int64]float64{}
-	var merged []store.Hit
-	for _, ranking := range [][]store.Hit{hits, nearest} {
-		for rank, hit := range ranking {
-			if scores[hit.Key] == 0 {
-				merged = append(merged, hit)
+	words := newMatcher(query)
+	found := byWords(entries, words)
+	if a.Model.Embedding != "" {
+		nearest, err := a.byMeaning(ctx, b, entries, query)
+		if nearest != nil {
+			making.Method, found = ByWordsAndMeaning, fuse(found, nearest)
+		}
+		if err := making.noteFailure(err, "Some matches by meaning may be missing"); err != nil {
+			return nil, making, err
+		}
+	}
+	hits := make([]Hit, len(found))
+	for i, index := range found {
+		entry := entries[index]
+		hits[i] = Hit{entry.Kind, entry.ID, entry.Title, excerpt(entry.Body, words)}
+	}
+	return hits, making, nil
+}
+
+// byWords ranks the entries that have every word by how many are in the title.
+func byWords(entries []store.Entry, words *matcher) (found ranking) {
+	inTitle := map[int]int{}
+	for i, entry := range entries {
+		if count, _ := words.find(entry.Title + "\n" + entry.Body); count > 0 && count == len(words.terms) {
+			found = append(found, i)
+			inTitle[i], _ = words.find(entry.Title)
+		}
+	}
+	return bestFirst(found, inTitle)
+}
+
+// fuse merges rankings by reciprocal rank, which needs no common scale for their scores.
+func fuse(rankings ...ranking) (merged ranking) {
+	scores := map[int]float64{}
+	for _, each := range rankings {
+		for rank, index := range each {
+			if scores[index] == 0 {
+				merged = append(merged, index)
 			}
-			scores[hit.Key] += 1 / float64(60+rank)
+			scores[index] += 1 / float64(60+rank)
 		}
 	}
-	slices.SortStableFunc(merged, func(x, y store.Hit) int { return cmp.Compare(scores[y.Key], scores[x.Key]) })
-	return merged, "full_text_and_embeddings", err
+	return bestFirst(merged, scores)
 }
 
-// nearest first embeds whatever is new, so that a write never waits for the model.
-func (a Advisor) nearest(ctx context.Context, b store.Board, query string) ([]store.Hit, error) {
-	passages, err := b.Passages(ctx, a.Model.Embedding)
-	if err != nil {
-		return nil, err
-	}
-	vectors, err := a.Model.Embed(ctx, []string{query})
-	if err != nil {
-		return nil, err
-	}
-	wanted := vectors[0]
-	var missing []*store.Passage
-	for i := range passages {
-		if len(passages[i].Vector) != len(wanted) {
-			missing = append(missing, &passages[i])
-		}
-	}
-	for batch := range slices.Chunk(missing, embeddingBatch) {
-		if err := a.embed(ctx, batch, len(wanted)); err != nil {
-			return nil, err
-		}
-	}
-	if len(missing) > 0 {
-		err = b.SaveEmbeddings(ctx, a.Model.Embedding, missing)
-	}
-
-	likeness := map[int64]float64{}
-	var hits []store.Hit
-	for _, p := range passages {
-		if likeness[p.Key] = dot(wanted, p.Vector) / math.Sqrt(dot(p.Vector, p.Vector)); likeness[p.Key] > 0 {
-			hits = append(hits, p.Hit)
-		}
-	}
-	slices.SortStableFunc(hits, func(x, y store.Hit) int { return cmp.Compare(likeness[y.Key], likeness[x.Key]) })
-	return hits[:min(len(hits), nearestKept)], err
+func bestFirst[Score cmp.Ordered](found ranking, scores map[int]Score) ranking {
+	slices.SortStableFunc(found, func(x, y int) int { return cmp.Compare(scores[y], scores[x]) })
+	return found
 }
 
-func (a Advisor) embed(ctx context.Context, passages []*store.Passage, dimensions int) error {
-	var texts []string
-	for _, p := range passages {
-		texts = append(texts, p.Text)
+// excerpt starts a few words before the first that matches.
+func excerpt(body string, words *matcher) string {
+	_, first := words.find(body)
+	before := strings.SplitAfter(body[:first], " ")
+	if len(before) > 5 {
+		body = "…" + strings.Join(before[len(before)-5:], "") + body[first:]
 	}
-	vectors, err := a.Model.Embed(ctx, texts)
-	if err == nil && len(vectors[0]) != dimensions {
-		return fmt.Errorf("%w: its embeddings differ in length", model.ErrFailed)
-	}
-	for i, vector := range vectors {
-		passages[i].Vector = vector
-	}
-	return err
-}
-
-func dot(x, y []float64) (sum float64) {
-	for i := range x {
-		sum += x[i] * y[i]
-	}
-	return sum
+	return clip(body, 100)
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ import (
 )
 
 // ErrFailed wraps every way in which the model can fail, in words that are fit to show.
-var ErrFailed = errors.New("the model failed, and nothing was written")
+var ErrFailed = errors.New("the model failed")
 
 const maxReply = 16 << 20
 
@@ -33,7 +34,8 @@ func failed(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrFailed, fmt.Sprintf(format, args...))
 }
 
-// Ask has the model write a T from data, and checks its answer against T's schema.
+// Ask has the model write a T from data, and checks its answer against T's schema. Give T no
+// pattern that lacks ^ and $, since llama.cpp cannot make a grammar of one.
 func Ask[T any](ctx context.Context, c Client, task string, data any) (answer T, err error) {
 	reader, err := schema.NewInput[T](schema.Options{MaxFaults: 3})
 	if err != nil {
@@ -66,12 +68,17 @@ func Ask[T any](ctx context.Context, c Client, task string, data any) (answer T,
 	case reply.Choices[0].FinishReason == "length":
 		return answer, failed("its answer was cut short")
 	}
-	decoded, err := reader.Decode([]byte(reply.Choices[0].Message.Content))
+	decoded, err := reader.Decode([]byte(withoutFence(reply.Choices[0].Message.Content)))
 	if err != nil {
 		return answer, failed("its answer was not what was asked for (%v)", err)
 	}
 	return decoded.Value, nil
 }
+
+// fence matches an answer that is one block of Markdown, which some models write in spite of a schema.
+var fence = regexp.MustCompile("(?is)^\\s*```(?:json)?(.*)```\\s*$")
+
+func withoutFence(answer string) string { return fence.ReplaceAllString(answer, "$1") }
 
 // Embed returns a vector for each text. They are all of one length, and none is zero.
 func (c Client) Embed(ctx context.Context, texts []string) ([][]float64, error) {
@@ -106,7 +113,8 @@ func (c Client) post(ctx context.Context, path string, reply, request any) error
 	if err != nil {
 		return err
 	}
-	if req.Header.Set("Content-Type", "application/json"); c.Key != "" {
+	req.Header.Set("Content-Type", "application/json")
+	if c.Key != "" {
 		req.Header.Set("Authorization", "Bearer "+c.Key)
 	}
 	response, err := http.DefaultClient.Do(req)

@@ -5,11 +5,18 @@ import (
 	"database/sql"
 )
 
-// A Role is owner, member or viewer.
+// A Role says what a member may do.
 type Role string
 
+// Owners and members may do the same things, and a viewer may only read.
+const (
+	RoleOwner  Role = "owner"
+	RoleMember Role = "member"
+	RoleViewer Role = "viewer"
+)
+
 // CanWrite reports whether the role may change anything.
-func (r Role) CanWrite() bool { return r == "owner" || r == "member" }
+func (r Role) CanWrite() bool { return r == RoleOwner || r == RoleMember }
 
 // A Workspace is one that a user belongs to.
 type Workspace struct {
@@ -19,10 +26,11 @@ type Workspace struct {
 	Role       Role
 }
 
+const workspacesQuery = `SELECT id, slug, name, goal_limit, role FROM workspaces JOIN members ON workspace_id = id WHERE user_id = ?`
+
 // Workspaces lists a user's.
 func (db *DB) Workspaces(ctx context.Context, user User) ([]Workspace, error) {
-	return all[Workspace](ctx, db.sql, `SELECT id, slug, name, goal_limit, role FROM workspaces
-		JOIN members ON workspace_id = id WHERE user_id = ? ORDER BY id`, user.ID)
+	return all[Workspace](ctx, db.sql, workspacesQuery+` ORDER BY id`, user.ID)
 }
 
 // A Board is one user's way into one workspace. Every query it makes is bound to that workspace.
@@ -37,41 +45,38 @@ type Board struct {
 
 // Board returns [ErrNotFound] unless the user is a member.
 func (db *DB) Board(ctx context.Context, user User, slug string) (Board, error) {
-	workspace, err := one[Workspace](ctx, db.sql, "the workspace", `SELECT id, slug, name, goal_limit, role FROM workspaces
-		JOIN members ON workspace_id = id WHERE user_id = ? AND slug = ?`, user.ID, slug)
+	workspace, err := one[Workspace](ctx, db.sql, "the workspace", workspacesQuery+` AND slug = ?`, user.ID, slug)
 	return Board{Workspace: workspace, User: user, db: db}, err
 }
 
-// write makes a change and its line in the activity log, both or neither.
-func (b Board) write(ctx context.Context, change func(*sql.Tx) (what string, err error)) error {
-	return b.db.transact(ctx, func(tx *sql.Tx) error {
-		what, err := change(tx)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `INSERT INTO activity (workspace_id, user_id, via_agent, what) VALUES (?, ?, ?, ?)`, b.ID, b.User.ID, b.ViaAgent, what)
+// A Member is a person in a workspace.
+type Member struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+}
+
+const membersQuery = `SELECT id, name, role FROM users JOIN members ON user_id = id WHERE workspace_id = ?`
+
+// Members lists the workspace's, by name.
+func (b Board) Members(ctx context.Context) ([]Member, error) {
+	return all[Member](ctx, b.db.sql, membersQuery+` ORDER BY name, id`, b.ID)
+}
+
+func (b Board) member(ctx context.Context, q querier, id int64) (Member, error) {
+	return one[Member](ctx, q, named("member", id), membersQuery+` AND id = ?`, b.ID, id)
+}
+
+// write makes a change and its line in the activity log, both or neither. The change returns
+// what it did, in words, or "" if there was nothing to do.
+func write[Row any](ctx context.Context, b Board, change func(*sql.Tx) (_ Row, what string, _ error)) (row Row, err error) {
+	err = b.db.transact(ctx, func(tx *sql.Tx) error {
+		var what string
+		row, what, err = change(tx)
+		if err == nil && what != "" {
+			err = exec(ctx, tx, `INSERT INTO activity (workspace_id, user_id, via_agent, what) VALUES (?, ?, ?, ?)`, b.ID, b.User.ID, b.ViaAgent, what)
 		}
 		return err
 	})
-}
-
-// An Activity is a line of the log.
-type Activity struct {
-	Who, What, At string
-	ViaAgent      bool
-}
-
-// Activity returns the latest lines, newest first.
-func (b Board) Activity(ctx context.Context, limit int) ([]Activity, error) {
-	return all[Activity](ctx, b.db.sql, `SELECT name, what, substr(at, 1, 16), via_agent FROM activity a
-		JOIN users u ON u.id = user_id WHERE workspace_id = ? ORDER BY a.id DESC LIMIT ?`, b.ID, limit)
-}
-
-// A Document is a page of text.
-type Document struct {
-	ID          int64
-	Title, Body string
-}
-
-// Documents lists the workspace's.
-func (b Board) Documents(ctx context.Context) ([]Document, error) {
-	return all[Document](ctx, b.db.sql, `SELECT id, title, body FROM documents WHERE workspace_id = ? ORDER BY id`, b.ID)
+	return row, err
 }

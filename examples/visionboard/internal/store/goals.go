@@ -6,29 +6,39 @@ import (
 	"fmt"
 )
 
-// Health says whether a goal will be met: at risk with a blocked or overdue task, off track past its date.
+// Health says whether a goal will be met.
 type Health string
 
-// Enum lists the kinds of health.
-func (Health) Enum() []Health { return []Health{"on_track", "at_risk", "off_track"} }
+// A goal is at risk with a blocked or overdue task, and off track past its date.
+const (
+	OnTrack  Health = "on_track"
+	AtRisk   Health = "at_risk"
+	OffTrack Health = "off_track"
+)
 
 // A Stage is how far a goal has come.
 type Stage string
 
-// Enum lists the stages.
-func (Stage) Enum() []Stage { return []Stage{"planned", "active", "completed"} }
+// A goal is completed once each of its milestones has tasks, and all of them are done.
+const (
+	Planned   Stage = "planned"
+	Active    Stage = "active"
+	Completed Stage = "completed"
+)
 
 // A Goal is what a workspace aims for. Its health, status and progress follow from its tasks.
 type Goal struct {
 	ID         int64  `json:"id"`
 	Title      string `json:"title"`
-	Objective  string `json:"-"`
+	Objective  string `json:"objective"`
 	TargetDate string `json:"targetDate,omitempty"`
 	Health     Health `json:"health"`
 	Status     Stage  `json:"status"`
-	Progress   int    `json:"progress" description:"The percentage of its tasks that are done."`
+	// The percentage of its tasks that are done. A milestone with no tasks counts as one that is not.
+	Progress int `json:"progress"`
 }
 
+// In the join, a milestone with no tasks has one row, which is never done.
 const goalsQuery = `
 	SELECT id, title, objective, target_date,
 		CASE WHEN total > 0 AND done = total THEN 'on_track' WHEN target_date != '' AND target_date < date() THEN 'off_track'
@@ -36,8 +46,8 @@ const goalsQuery = `
 		CASE WHEN total > 0 AND done = total THEN 'completed' WHEN begun THEN 'active' ELSE 'planned' END AS stage,
 		100 * done / max(total, 1)
 	FROM (
-		SELECT g.*, count(t.id) AS total, count(t.id) FILTER (WHERE status = 'done') AS done, max(status != 'todo') AS begun,
-			max(status != 'done' AND (blocked_by != '' OR due_date < date())) AS troubled
+		SELECT g.*, count(m.id) AS total, count(t.id) FILTER (WHERE status = 'done') AS done, max(status != 'todo') AS begun,
+			max(blocked_by != '' OR ` + taskIsOverdue + `) AS troubled
 		FROM goals g LEFT JOIN milestones m ON m.goal_id = g.id LEFT JOIN tasks t ON t.milestone_id = m.id
 		WHERE g.workspace_id = ? GROUP BY g.id
 	)`
@@ -47,25 +57,60 @@ func (b Board) Goals(ctx context.Context) ([]Goal, error) {
 	return all[Goal](ctx, b.db.sql, goalsQuery+` ORDER BY id`, b.ID)
 }
 
+// Goal returns one goal.
+func (b Board) Goal(ctx context.Context, id int64) (Goal, error) { return b.goal(ctx, b.db.sql, id) }
+
 func (b Board) goal(ctx context.Context, q querier, id int64) (Goal, error) {
-	return one[Goal](ctx, q, fmt.Sprint("goal ", id), goalsQuery+` WHERE id = ?`, b.ID, id)
+	return one[Goal](ctx, q, named("goal", id), goalsQuery+` WHERE id = ?`, b.ID, id)
 }
 
 // CreateGoal returns [ErrPlanLimit] if the workspace has as many unfinished goals as its plan allows.
-func (b Board) CreateGoal(ctx context.Context, title, objective, targetDate string) (goal Goal, err error) {
-	err = b.write(ctx, func(tx *sql.Tx) (string, error) {
-		open, err := all[Goal](ctx, tx, goalsQuery+` WHERE stage != 'completed'`, b.ID)
+func (b Board) CreateGoal(ctx context.Context, title, objective, targetDate string) (Goal, error) {
+	return write(ctx, b, func(tx *sql.Tx) (goal Goal, _ string, _ error) {
+		unfinished, err := all[Goal](ctx, tx, goalsQuery+` WHERE stage != 'completed'`, b.ID)
 		if err != nil {
-			return "", err
+			return goal, "", err
 		}
-		if len(open) >= b.GoalLimit {
-			return "", fmt.Errorf("%w: it allows %d unfinished goals, so complete one first", ErrPlanLimit, b.GoalLimit)
+		if len(unfinished) >= b.GoalLimit {
+			return goal, "", fmt.Errorf("%w: it allows %d unfinished goals, so complete or delete one first", ErrPlanLimit, b.GoalLimit)
 		}
-		if err := tx.QueryRowContext(ctx, `INSERT INTO goals VALUES (NULL, ?, ?, ?, ?) RETURNING id`, b.ID, title, objective, targetDate).Scan(&goal.ID); err != nil {
-			return "", err
+		id, err := insert(ctx, tx, `INSERT INTO goals VALUES (NULL, ?, ?, ?, ?)`, b.ID, title, objective, targetDate)
+		if err == nil {
+			goal, err = b.goal(ctx, tx, id)
 		}
-		goal, err = b.goal(ctx, tx, goal.ID)
-		return "created the goal “" + title + "”", err
+		return goal, "created the goal “" + title + "”", err
 	})
-	return goal, err
+}
+
+// A GoalEdit changes the fields that are not nil.
+type GoalEdit struct{ Title, Objective, TargetDate *string }
+
+// EditGoal returns the goal as it then is.
+func (b Board) EditGoal(ctx context.Context, id int64, edit GoalEdit) (Goal, error) {
+	return write(ctx, b, func(tx *sql.Tx) (after Goal, _ string, _ error) {
+		before, err := b.goal(ctx, tx, id)
+		if err == nil {
+			err = exec(ctx, tx, `UPDATE goals SET title = coalesce(?, title), objective = coalesce(?, objective),
+				target_date = coalesce(?, target_date) WHERE id = ?`, edit.Title, edit.Objective, edit.TargetDate, id)
+		}
+		if err == nil {
+			after, err = b.goal(ctx, tx, id)
+		}
+		var log changelog
+		log.note(before.Title, after.Title, "renamed the goal “%s” to “%s”", before.Title, after.Title)
+		log.note(before.Objective, after.Objective, "reworded the objective of “%s”", after.Title)
+		log.noteDate(after.Title, before.TargetDate, after.TargetDate)
+		return after, log.String(), err
+	})
+}
+
+// DeleteGoal returns the goal as it was. Its milestones stay, with no goal.
+func (b Board) DeleteGoal(ctx context.Context, id int64) (Goal, error) {
+	return write(ctx, b, func(tx *sql.Tx) (Goal, string, error) {
+		goal, err := b.goal(ctx, tx, id)
+		if err == nil {
+			err = exec(ctx, tx, `UPDATE milestones SET goal_id = NULL WHERE goal_id = ?1; DELETE FROM goals WHERE id = ?1`, id)
+		}
+		return goal, "deleted the goal “" + goal.Title + "”", err
+	})
 }

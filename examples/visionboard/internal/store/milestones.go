@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -11,32 +12,124 @@ type Milestone struct {
 	ID      int64  `json:"id"`
 	Title   string `json:"title"`
 	DueDate string `json:"dueDate"`
-	GoalID  int64  `json:"-"` // 0 for none
-	Done    int    `json:"-"`
-	Total   int    `json:"-"`
+	GoalID  int64  `json:"goalId,omitempty"`
+	// The roadmap that it was generated with, if any.
+	RoadmapID int64  `json:"roadmapId,omitempty"`
+	Tasks     int    `json:"tasks,omitempty"`
+	TasksDone int    `json:"tasksDone,omitempty"`
+	Goal      string `json:"-"`
 }
+
+const milestonesQuery = `
+	SELECT m.id, m.title, m.due_date, coalesce(goal_id, 0), roadmap_id, (SELECT count(*) FROM tasks WHERE milestone_id = m.id),
+		(SELECT count(*) FROM tasks WHERE milestone_id = m.id AND status = 'done'), coalesce(g.title, '')
+	FROM milestones m LEFT JOIN goals g ON g.id = goal_id WHERE m.workspace_id = ?`
 
 // Milestones lists the workspace's, by date.
 func (b Board) Milestones(ctx context.Context) ([]Milestone, error) {
-	return all[Milestone](ctx, b.db.sql, `
-		SELECT m.id, m.title, due_date, coalesce(goal_id, 0), count(t.id) FILTER (WHERE status = 'done'), count(t.id)
-		FROM milestones m LEFT JOIN tasks t ON t.milestone_id = m.id WHERE m.workspace_id = ? GROUP BY m.id ORDER BY due_date, m.id`, b.ID)
+	return all[Milestone](ctx, b.db.sql, milestonesQuery+` ORDER BY due_date, m.id`, b.ID)
 }
 
-// AddMilestones adds all of them or none, under a goal unless goalID is 0, and fills in their IDs.
-func (b Board) AddMilestones(ctx context.Context, goalID int64, milestones []Milestone) error {
-	return b.write(ctx, func(tx *sql.Tx) (string, error) {
+// Milestone returns one milestone.
+func (b Board) Milestone(ctx context.Context, id int64) (Milestone, error) {
+	return b.milestone(ctx, b.db.sql, id)
+}
+
+func (b Board) milestone(ctx context.Context, q querier, id int64) (Milestone, error) {
+	return one[Milestone](ctx, q, named("milestone", id), milestonesQuery+` AND m.id = ?`, b.ID, id)
+}
+
+// A MilestoneEdit changes the fields that are not nil. A GoalID of 0 means no goal.
+type MilestoneEdit struct {
+	Title, DueDate *string
+	GoalID         *int64
+}
+
+// EditMilestone returns the milestone as it then is.
+func (b Board) EditMilestone(ctx context.Context, id int64, edit MilestoneEdit) (Milestone, error) {
+	return write(ctx, b, func(tx *sql.Tx) (after Milestone, _ string, _ error) {
+		before, err := b.milestone(ctx, tx, id)
+		if err == nil && edit.GoalID != nil && *edit.GoalID != 0 {
+			_, err = b.goal(ctx, tx, *edit.GoalID)
+		}
+		if err == nil {
+			err = exec(ctx, tx, `UPDATE milestones SET title = coalesce(?, title), due_date = coalesce(?, due_date),
+				goal_id = nullif(coalesce(?, goal_id), 0) WHERE id = ?`, edit.Title, edit.DueDate, edit.GoalID, id)
+		}
+		if err == nil {
+			after, err = b.milestone(ctx, tx, id)
+		}
+		var log changelog
+		log.note(before.Title, after.Title, "renamed the milestone “%s” to “%s”", before.Title, after.Title)
+		log.noteDate(after.Title, before.DueDate, after.DueDate)
+		log.note(before.GoalID, after.GoalID, "put “%s” under %s", after.Title, cmp.Or(after.Goal, "no goal"))
+		return after, log.String(), err
+	})
+}
+
+// DeleteMilestone returns the milestone as it was, or [ErrConflict] if it has tasks.
+func (b Board) DeleteMilestone(ctx context.Context, id int64) (Milestone, error) {
+	return write(ctx, b, func(tx *sql.Tx) (Milestone, string, error) {
+		milestone, err := b.milestone(ctx, tx, id)
+		if err == nil {
+			err = deleteIfEmpty(ctx, tx, milestone)
+		}
+		return milestone, "deleted the milestone “" + milestone.Title + "”", err
+	})
+}
+
+func deleteIfEmpty(ctx context.Context, tx *sql.Tx, m Milestone) error {
+	if m.Tasks > 0 {
+		return fmt.Errorf("%w: the milestone “%s” still has tasks, so move or delete them first", ErrConflict, m.Title)
+	}
+	return exec(ctx, tx, `DELETE FROM milestones WHERE id = ?`, m.ID)
+}
+
+// AddRoadmap adds milestones from their titles and dates, all or none, under a goal unless goalID is 0.
+func (b Board) AddRoadmap(ctx context.Context, goalID int64, drafts []Milestone) ([]Milestone, error) {
+	return write(ctx, b, func(tx *sql.Tx) ([]Milestone, string, error) {
 		if goalID != 0 {
 			if _, err := b.goal(ctx, tx, goalID); err != nil {
-				return "", err
+				return nil, "", err
 			}
 		}
-		for i, m := range milestones {
-			row := tx.QueryRowContext(ctx, `INSERT INTO milestones VALUES (NULL, ?, nullif(?, 0), ?, ?) RETURNING id`, b.ID, goalID, m.Title, m.DueDate)
-			if err := row.Scan(&milestones[i].ID); err != nil {
-				return "", err
+		var roadmapID int64
+		for _, m := range drafts {
+			id, err := insert(ctx, tx, `INSERT INTO milestones VALUES (NULL, ?, nullif(?, 0), ?, ?, 0)`, b.ID, goalID, m.Title, m.DueDate)
+			if err != nil {
+				return nil, "", err
+			}
+			roadmapID = cmp.Or(roadmapID, id)
+		}
+		if err := exec(ctx, tx, `UPDATE milestones SET roadmap_id = ?1 WHERE id >= ?1`, roadmapID); err != nil {
+			return nil, "", err
+		}
+		added, err := b.roadmap(ctx, tx, roadmapID)
+		return added, "added a roadmap that starts with “" + drafts[0].Title + "”", err
+	})
+}
+
+func (b Board) roadmap(ctx context.Context, q querier, id int64) ([]Milestone, error) {
+	found, err := all[Milestone](ctx, q, milestonesQuery+` AND roadmap_id = nullif(?, 0) ORDER BY m.id`, b.ID, id)
+	if err == nil && len(found) == 0 {
+		err = notFound(named("roadmap", id))
+	}
+	return found, err
+}
+
+// UndoRoadmap deletes what is left of a roadmap's milestones, and returns them. If any has
+// tasks, it deletes none and returns [ErrConflict].
+func (b Board) UndoRoadmap(ctx context.Context, id int64) ([]Milestone, error) {
+	return write(ctx, b, func(tx *sql.Tx) ([]Milestone, string, error) {
+		milestones, err := b.roadmap(ctx, tx, id)
+		if err != nil {
+			return nil, "", err
+		}
+		for _, m := range milestones {
+			if err := deleteIfEmpty(ctx, tx, m); err != nil {
+				return nil, "", err
 			}
 		}
-		return fmt.Sprintf("added a roadmap that starts with “%s”", milestones[0].Title), nil
+		return milestones, "took back the roadmap that started with “" + milestones[0].Title + "”", nil
 	})
 }

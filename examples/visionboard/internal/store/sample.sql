@@ -7,7 +7,7 @@ INSERT INTO goals VALUES
   (3, 1, 'Pass the security audit', 'Close every finding before the enterprise pilot begins.', date('now', '-3 days')),
   (4, 2, 'Move to the riverside office', 'Everyone has a desk and a network on the first morning.', date('now', '+30 days'));
 
-INSERT INTO milestones VALUES
+INSERT INTO milestones (id, workspace_id, goal_id, title, due_date) VALUES
   (1, 1, 1, 'Private beta', date('now', '+10 days')),
   (2, 1, 1, 'Store release', date('now', '+45 days')),
   (3, 1, 2, 'Guided setup', date('now', '+28 days')),

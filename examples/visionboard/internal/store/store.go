@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"reflect"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -20,6 +19,7 @@ import (
 // Errors whose text is fit to show. They are wrapped with the particulars.
 var (
 	ErrNotFound  = errors.New("not found")
+	ErrConflict  = errors.New("nothing was changed")
 	ErrPlanLimit = errors.New("the plan's limit is reached")
 )
 
@@ -76,41 +76,4 @@ func (db *DB) transact(ctx context.Context, do func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
-}
-
-type querier interface {
-	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
-}
-
-// all reads each row's columns into a struct's first fields, in order.
-func all[Row any](ctx context.Context, q querier, query string, args ...any) ([]Row, error) {
-	rows, err := q.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	columns, err := rows.Columns()
-	found := []Row{}
-	for err == nil && rows.Next() {
-		var row Row
-		fields := make([]any, len(columns))
-		for i := range fields {
-			fields[i] = reflect.ValueOf(&row).Elem().Field(i).Addr().Interface()
-		}
-		err = rows.Scan(fields...)
-		found = append(found, row)
-	}
-	return found, errors.Join(err, rows.Err())
-}
-
-// one is all for a single row; what names it in the error if there is none.
-func one[Row any](ctx context.Context, q querier, what, query string, args ...any) (row Row, err error) {
-	found, err := all[Row](ctx, q, query, args...)
-	if err != nil {
-		return row, err
-	}
-	if len(found) == 0 {
-		return row, fmt.Errorf("%s was %w", what, ErrNotFound)
-	}
-	return found[0], nil
 }

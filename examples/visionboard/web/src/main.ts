@@ -1,42 +1,41 @@
 // The pages work without this script, and the tools do too. It keeps what is shown up to date.
 
 import type {} from "../webmcp/tools.js";
+import { accountOf, adopt, refresh } from "./redraw.ts";
+import { setUpForms } from "./save.ts";
 
-const account = (page: Document): string | undefined => page.body.dataset.account;
-const otherTabs = new BroadcastChannel("visionboard");
-let latest = 0;
+/** How many milliseconds a colleague's change may take to show. */
+const pollInterval = 5000;
 
-/** Redraws the regions marked data-live, which leaves a half-written form as it is. */
-async function refresh(): Promise<void> {
-  const mine = ++latest;
-  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-  if (mine !== latest) return;
-  if (account(page) !== account(document)) return location.reload();
-  for (const region of document.querySelectorAll("[data-live]")) {
-    const fresh = page.getElementById(region.id);
-    if (fresh && !fresh.isEqualNode(region)) region.replaceWith(fresh);
-  }
+function setUpProgress(): void {
+  const line = document.getElementById("progress");
+  addEventListener("webmcp:progress", ({ detail: { message, done, total } }) => {
+    line?.replaceChildren(total ? `${message} ${done} of ${total}` : message);
+  });
+  addEventListener("webmcp:result", () => line?.replaceChildren());
 }
 
-document.addEventListener("webmcp:write", (event) => {
-  event.detail.waitUntil(refresh());
-  otherTabs.postMessage("written");
-});
+/** A tab that hears of another account, or of none, looks again, and so loses the tools that are no longer its own. */
+function watchAccount(): void {
+  const otherTabs = new BroadcastChannel("visionboard");
+  otherTabs.postMessage(accountOf(document));
+  otherTabs.onmessage = ({ data }: MessageEvent<string | undefined>) => {
+    if (accountOf(document) && data !== accountOf(document)) refresh();
+  };
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
 
-// A tab that hears of a write redraws. One that hears of another account, or none, reloads and so loses its tools.
-otherTabs.postMessage(account(document));
-otherTabs.onmessage = ({ data }: MessageEvent<string | undefined>) => {
-  if (account(document) && data !== account(document)) refresh();
-};
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+async function poll(): Promise<void> {
+  if (!document.hidden) await refresh();
+  setTimeout(poll, pollInterval);
+}
 
-// A refused form leaves its own address in the bar, which could not be fetched again.
-const canonical = document.querySelector<HTMLLinkElement>("link[rel=canonical]");
-if (canonical) history.replaceState(null, "", canonical.href);
-
-const dialog = document.querySelector("dialog");
-if (dialog) {
-  dialog.removeAttribute("open");
-  dialog.showModal();
-  dialog.onclose = () => history.replaceState(null, "", location.pathname);
+adopt(document);
+setUpForms();
+setUpProgress();
+watchAccount();
+if (document.querySelector("[data-live]")) {
+  addEventListener("webmcp:write", (event) => event.detail.waitUntil(refresh()));
+  addEventListener("webmcp:broadcast", refresh);
+  setTimeout(poll, pollInterval);
 }

@@ -2,10 +2,58 @@
 
 /** Each tool's input and output. */
 export interface ToolMap {
+  /** Say who is signed in, their role, and who the workspace's members are. Gives the IDs to assign tasks to. */
+  get_team: {
+    input: {
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      workspace: string;
+      signedIn: {
+        id: number;
+        name: string;
+        role: "owner" | "member" | "viewer";
+      };
+      members: {
+        items: Array<{
+          id: number;
+          name: string;
+          role: "owner" | "member" | "viewer";
+        }>;
+        total: number;
+        nextPage?: number;
+      };
+    };
+  };
+  /** List who changed what in the workspace, newest first. */
+  list_activity: {
+    input: {
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      items: Array<{
+        who: string;
+        what: string;
+        /** In UTC. */
+        at: string;
+        viaAgent?: boolean;
+      }>;
+      total: number;
+      nextPage?: number;
+    };
+  };
   /** Search this workspace's goals, milestones, tasks, documents and comments. Gives their IDs. */
   search_workspace: {
     input: {
-      /** A few words; there are no operators. */
+      /** A few words, or their beginnings; there are no operators. */
       query: string;
       /**
        * Which page of results.
@@ -14,7 +62,9 @@ export interface ToolMap {
       page?: number;
     };
     output: {
-      method: "full_text" | "full_text_and_embeddings" | "computed" | "rules" | "model";
+      method: "full_text" | "computed" | "rules" | "full_text_and_embeddings" | "model";
+      /** Why a model's part is missing, if it is. */
+      note?: string;
       items: Array<{
         kind: "goal" | "milestone" | "task" | "document" | "comment";
         /** For a comment, the ID of its task. */
@@ -26,55 +76,13 @@ export interface ToolMap {
       nextPage?: number;
     };
   };
-  /** List the signed-in person's tasks, unfinished ones first. */
-  list_my_tasks: {
-    input: {
-      /** Only tasks with this status. */
-      status?: "todo" | "in_progress" | "done";
-      /**
-       * Which page of results.
-       * @default 1
-       */
-      page?: number;
-    };
-    output: {
-      items: Array<{
-        id: number;
-        title: string;
-        status: "todo" | "in_progress" | "done";
-        blockedBy?: string;
-        milestoneId: number;
-        milestone: string;
-        overdue?: boolean;
-      }>;
-      total: number;
-      nextPage?: number;
-    };
-  };
-  /** Move a task to another column, and say what blocks it. */
-  update_task_status: {
-    input: {
-      /** From list_my_tasks or search_workspace. */
-      taskId: number;
-      status: "todo" | "in_progress" | "done";
-      /** What holds it up. Null clears this; leave it out to keep it. */
-      blockedBy?: string | null;
-    };
-    output: {
-      id: number;
-      title: string;
-      status: "todo" | "in_progress" | "done";
-      blockedBy?: string;
-      milestoneId: number;
-      milestone: string;
-      overdue?: boolean;
-    };
-  };
   /** Sum up the team's tasks: completed in the last week, in flight, and blocked. */
   get_standup_digest: {
     input: Record<string, never>;
     output: {
-      method: "full_text" | "full_text_and_embeddings" | "computed" | "rules" | "model";
+      method: "full_text" | "computed" | "rules" | "full_text_and_embeddings" | "model";
+      /** Why a model's part is missing, if it is. */
+      note?: string;
       completed: string[];
       inFlight: string[];
       blocked: string[];
@@ -84,7 +92,10 @@ export interface ToolMap {
   get_executive_summary: {
     input: Record<string, never>;
     output: {
-      method: "full_text" | "full_text_and_embeddings" | "computed" | "rules" | "model";
+      method: "full_text" | "computed" | "rules" | "full_text_and_embeddings" | "model";
+      /** Why a model's part is missing, if it is. */
+      note?: string;
+      /** How many goals are in each state. This is always computed. */
       goalHealth: { [key: string]: number };
       headline: string;
       risks: string[];
@@ -108,10 +119,11 @@ export interface ToolMap {
       items: Array<{
         id: number;
         title: string;
+        objective: string;
         targetDate?: string;
         health: "on_track" | "at_risk" | "off_track";
         status: "planned" | "active" | "completed";
-        /** The percentage of its tasks that are done. */
+        /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
         progress: number;
       }>;
       total: number;
@@ -131,19 +143,267 @@ export interface ToolMap {
     output: {
       id: number;
       title: string;
+      objective: string;
       targetDate?: string;
       health: "on_track" | "at_risk" | "off_track";
       status: "planned" | "active" | "completed";
-      /** The percentage of its tasks that are done. */
+      /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
       progress: number;
     };
   };
-  /** Add a task to a milestone, for the signed-in person. */
+  /** Change a goal. A field that is left out keeps its value. */
+  update_goal: {
+    input: {
+      /** The goal to change. */
+      goalId: number;
+      /** The goal in a few words. */
+      title?: string;
+      /** What success looks like. */
+      objective?: string;
+      /** When it should be met. Null clears this. */
+      targetDate?: string | null;
+    };
+    output: {
+      id: number;
+      title: string;
+      objective: string;
+      targetDate?: string;
+      health: "on_track" | "at_risk" | "off_track";
+      status: "planned" | "active" | "completed";
+      /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
+      progress: number;
+    };
+  };
+  /** Delete a goal for good. Its milestones and their tasks stay. */
+  delete_goal: {
+    input: {
+      /** The goal to delete. */
+      goalId: number;
+    };
+    output: {
+      id: number;
+      title: string;
+      objective: string;
+      targetDate?: string;
+      health: "on_track" | "at_risk" | "off_track";
+      status: "planned" | "active" | "completed";
+      /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
+      progress: number;
+    };
+  };
+  /** List the milestones by date, with how many of their tasks are done. */
+  list_milestones: {
+    input: {
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      items: Array<{
+        id: number;
+        title: string;
+        dueDate: string;
+        goalId?: number;
+        /** The roadmap that it was generated with, if any. */
+        roadmapId?: number;
+        tasks?: number;
+        tasksDone?: number;
+      }>;
+      total: number;
+      nextPage?: number;
+    };
+  };
+  /** Draft dated milestones from a description, one after another from today, and add them to the roadmap. */
+  generate_roadmap: {
+    input: {
+      /** One step to a line, in order, as in "Build the prototype (3 weeks)". Days and months work too; with no time, a step takes 2 weeks. */
+      description: string;
+      /** The goal that they serve. */
+      goalId?: number;
+    };
+    output: {
+      method: "full_text" | "computed" | "rules" | "full_text_and_embeddings" | "model";
+      milestones: Array<{
+        id: number;
+        title: string;
+        dueDate: string;
+        goalId?: number;
+        /** The roadmap that it was generated with, if any. */
+        roadmapId?: number;
+        tasks?: number;
+        tasksDone?: number;
+      }>;
+      /** For undo_roadmap. */
+      roadmapId: number;
+    };
+  };
+  /** Take back a generated roadmap, by deleting its milestones. None of them may have tasks. */
+  undo_roadmap: {
+    input: {
+      /** From generate_roadmap or list_milestones. */
+      roadmapId: number;
+    };
+    output: Array<{
+      id: number;
+      title: string;
+      dueDate: string;
+      goalId?: number;
+      /** The roadmap that it was generated with, if any. */
+      roadmapId?: number;
+      tasks?: number;
+      tasksDone?: number;
+    }>;
+  };
+  /** Change a milestone. A field that is left out keeps its value. */
+  update_milestone: {
+    input: {
+      /** The milestone to change. */
+      milestoneId: number;
+      /** The step in a few words. */
+      title?: string;
+      /** When it is due. */
+      dueDate?: string;
+      /** The goal that it serves, or null for none. */
+      goalId?: number | null;
+    };
+    output: {
+      id: number;
+      title: string;
+      dueDate: string;
+      goalId?: number;
+      /** The roadmap that it was generated with, if any. */
+      roadmapId?: number;
+      tasks?: number;
+      tasksDone?: number;
+    };
+  };
+  /** Delete a milestone for good. Its tasks must be moved or deleted first. */
+  delete_milestone: {
+    input: {
+      /** The milestone to delete. */
+      milestoneId: number;
+    };
+    output: {
+      id: number;
+      title: string;
+      dueDate: string;
+      goalId?: number;
+      /** The roadmap that it was generated with, if any. */
+      roadmapId?: number;
+      tasks?: number;
+      tasksDone?: number;
+    };
+  };
+  /** List the signed-in person's tasks, unfinished ones first. */
+  list_my_tasks: {
+    input: {
+      /** Only tasks with this status. */
+      status?: "todo" | "in_progress" | "done";
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      items: Array<{
+        id: number;
+        title: string;
+        status: "todo" | "in_progress" | "done";
+        blockedBy?: string;
+        milestoneId: number;
+        milestone: string;
+        assigneeId: number;
+        assignee: string;
+        /** Without one, it is due with its milestone. */
+        dueDate?: string;
+        overdue?: boolean;
+      }>;
+      total: number;
+      nextPage?: number;
+    };
+  };
+  /** List the whole team's tasks: unfinished ones by date, then finished ones, newest first. */
+  list_tasks: {
+    input: {
+      /** Only tasks with this status. */
+      status?: "todo" | "in_progress" | "done";
+      /** Only this member's tasks. */
+      assigneeId?: number;
+      /** Only tasks in this milestone. */
+      milestoneId?: number;
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      items: Array<{
+        id: number;
+        title: string;
+        status: "todo" | "in_progress" | "done";
+        blockedBy?: string;
+        milestoneId: number;
+        milestone: string;
+        assigneeId: number;
+        assignee: string;
+        /** Without one, it is due with its milestone. */
+        dueDate?: string;
+        overdue?: boolean;
+      }>;
+      total: number;
+      nextPage?: number;
+    };
+  };
+  /** Read one task, with its images and its comments, newest first. To add either, open the task's view. */
+  get_task: {
+    input: {
+      /** From list_tasks or search_workspace. */
+      taskId: number;
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      id: number;
+      title: string;
+      status: "todo" | "in_progress" | "done";
+      blockedBy?: string;
+      milestoneId: number;
+      milestone: string;
+      assigneeId: number;
+      assignee: string;
+      /** Without one, it is due with its milestone. */
+      dueDate?: string;
+      overdue?: boolean;
+      images?: Array<{
+        id: number;
+        name: string;
+      }>;
+      comments: {
+        items: Array<{
+          id: number;
+          taskId: number;
+          author: string;
+          text: string;
+          viaAgent?: boolean;
+        }>;
+        total: number;
+        nextPage?: number;
+      };
+    };
+  };
+  /** Add a task to a milestone, for the signed-in person. update_task gives it to someone else, or a date. */
   create_task: {
     input: {
       /** What to do, in a few words. */
       title: string;
-      /** From list_my_tasks or search_workspace. */
+      /** The milestone that it is part of. */
       milestoneId: number;
     };
     output: {
@@ -153,24 +413,85 @@ export interface ToolMap {
       blockedBy?: string;
       milestoneId: number;
       milestone: string;
+      assigneeId: number;
+      assignee: string;
+      /** Without one, it is due with its milestone. */
+      dueDate?: string;
       overdue?: boolean;
     };
   };
-  /** Draft dated milestones from a description, and add them to the roadmap. */
-  generate_roadmap: {
+  /** Move a task to another column, and say what blocks it. */
+  update_task_status: {
     input: {
-      /** The steps in order, in plain text. Each may say how many weeks it takes. */
-      description: string;
-      /** The goal that they serve, from search_workspace. */
-      goalId?: number;
+      /** From list_my_tasks or search_workspace. */
+      taskId: number;
+      status: "todo" | "in_progress" | "done";
+      /** What holds it up. Null clears this; leave it out to keep it. */
+      blockedBy?: string | null;
     };
     output: {
-      method: "full_text" | "full_text_and_embeddings" | "computed" | "rules" | "model";
-      milestones: Array<{
-        id: number;
-        title: string;
-        dueDate: string;
-      }>;
+      id: number;
+      title: string;
+      status: "todo" | "in_progress" | "done";
+      blockedBy?: string;
+      milestoneId: number;
+      milestone: string;
+      assigneeId: number;
+      assignee: string;
+      /** Without one, it is due with its milestone. */
+      dueDate?: string;
+      overdue?: boolean;
+    };
+  };
+  /** Change a task's assignee, due date or anything else. A field that is left out keeps its value. */
+  update_task: {
+    input: {
+      /** From list_tasks or search_workspace. */
+      taskId: number;
+      /** What to do, in a few words. */
+      title?: string;
+      /** The member who is to do it. */
+      assigneeId?: number;
+      /** When it is due. With null, it is due with its milestone. */
+      dueDate?: string | null;
+      /** The milestone that it is part of. */
+      milestoneId?: number;
+      status?: "todo" | "in_progress" | "done";
+      /** What holds it up. Null clears this; leave it out to keep it. */
+      blockedBy?: string | null;
+    };
+    output: {
+      id: number;
+      title: string;
+      status: "todo" | "in_progress" | "done";
+      blockedBy?: string;
+      milestoneId: number;
+      milestone: string;
+      assigneeId: number;
+      assignee: string;
+      /** Without one, it is due with its milestone. */
+      dueDate?: string;
+      overdue?: boolean;
+    };
+  };
+  /** Delete a task for good, with its comments and images. */
+  delete_task: {
+    input: {
+      /** The task to delete. */
+      taskId: number;
+    };
+    output: {
+      id: number;
+      title: string;
+      status: "todo" | "in_progress" | "done";
+      blockedBy?: string;
+      milestoneId: number;
+      milestone: string;
+      assigneeId: number;
+      assignee: string;
+      /** Without one, it is due with its milestone. */
+      dueDate?: string;
+      overdue?: boolean;
     };
   };
   /** Comment on the task whose dialog is open. */
@@ -183,18 +504,116 @@ export interface ToolMap {
     output: {
       id: number;
       taskId: number;
+      author: string;
+      text: string;
+      viaAgent?: boolean;
+    };
+  };
+  /** Attach an image to the task whose dialog is open. */
+  attach_image: {
+    input: {
+      taskId?: number;
+      /** The picture. Of type image/png or image/jpeg or image/gif or image/webp. At most 5000000 bytes. */
+      image: Blob | {
+        /** Such as notes.txt. */
+        name: string;
+        /** Such as image/png. */
+        mediaType?: string;
+        /** The content in base64. A file has either data or text. */
+        data?: string;
+        /** The content of a text file, as it is. */
+        text?: string;
+      };
+    };
+    output: {
+      id: number;
+      name: string;
+    };
+  };
+  /** List the titles of the team's documents. */
+  list_documents: {
+    input: {
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      items: Array<{
+        id: number;
+        title: string;
+        /** It grows each time that the text is saved. */
+        version: number;
+      }>;
+      total: number;
+      nextPage?: number;
+    };
+  };
+  /** Read a document's text, a page at a time. */
+  read_document: {
+    input: {
+      /** The document to read. */
+      documentId: number;
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: {
+      id: number;
+      title: string;
+      /** It grows each time that the text is saved. */
+      version: number;
+      text: string;
+      nextPage?: number;
+    };
+  };
+  /** Write a new document. */
+  create_document: {
+    input: {
+      /** What it is about, in a few words. */
+      title: string;
+      /** Plain text. */
+      text: string;
+    };
+    output: {
+      id: number;
+      title: string;
+      /** It grows each time that the text is saved. */
+      version: number;
+    };
+  };
+  /** Rename a document, or replace its whole text. Read every page of it first. */
+  update_document: {
+    input: {
+      /** The document to change. */
+      documentId: number;
+      /** What it is about, in a few words. */
+      title?: string;
+      /** The whole new text. */
+      text?: string;
+      /** With text: the version that was read, so that no one else's edit is lost. */
+      version?: number;
+    };
+    output: {
+      id: number;
+      title: string;
+      /** It grows each time that the text is saved. */
+      version: number;
     };
   };
 }
 
 /** One function for each tool. */
 export declare const tools: {
+  /** Say who is signed in, their role, and who the workspace's members are. Gives the IDs to assign tasks to. */
+  readonly get_team: (input?: Input<"get_team">, options?: CallOptions) => Promise<Result<Output<"get_team">>>;
+  /** List who changed what in the workspace, newest first. */
+  readonly list_activity: (input?: Input<"list_activity">, options?: CallOptions) => Promise<Result<Output<"list_activity">>>;
   /** Search this workspace's goals, milestones, tasks, documents and comments. Gives their IDs. */
   readonly search_workspace: (input: Input<"search_workspace">, options?: CallOptions) => Promise<Result<Output<"search_workspace">>>;
-  /** List the signed-in person's tasks, unfinished ones first. */
-  readonly list_my_tasks: (input?: Input<"list_my_tasks">, options?: CallOptions) => Promise<Result<Output<"list_my_tasks">>>;
-  /** Move a task to another column, and say what blocks it. */
-  readonly update_task_status: (input: Input<"update_task_status">, options?: CallOptions) => Promise<Result<Output<"update_task_status">>>;
   /** Sum up the team's tasks: completed in the last week, in flight, and blocked. */
   readonly get_standup_digest: (input?: Input<"get_standup_digest">, options?: CallOptions) => Promise<Result<Output<"get_standup_digest">>>;
   /** Sum up the health of the workspace's goals, with risks and recommendations. */
@@ -203,33 +622,67 @@ export declare const tools: {
   readonly list_goals: (input?: Input<"list_goals">, options?: CallOptions) => Promise<Result<Output<"list_goals">>>;
   /** Add a goal. The workspace's plan limits how many may be unfinished. */
   readonly create_goal: (input: Input<"create_goal">, options?: CallOptions) => Promise<Result<Output<"create_goal">>>;
-  /** Add a task to a milestone, for the signed-in person. */
-  readonly create_task: (input: Input<"create_task">, options?: CallOptions) => Promise<Result<Output<"create_task">>>;
-  /** Draft dated milestones from a description, and add them to the roadmap. */
+  /** Change a goal. A field that is left out keeps its value. */
+  readonly update_goal: (input: Input<"update_goal">, options?: CallOptions) => Promise<Result<Output<"update_goal">>>;
+  /** Delete a goal for good. Its milestones and their tasks stay. */
+  readonly delete_goal: (input: Input<"delete_goal">, options?: CallOptions) => Promise<Result<Output<"delete_goal">>>;
+  /** List the milestones by date, with how many of their tasks are done. */
+  readonly list_milestones: (input?: Input<"list_milestones">, options?: CallOptions) => Promise<Result<Output<"list_milestones">>>;
+  /** Draft dated milestones from a description, one after another from today, and add them to the roadmap. */
   readonly generate_roadmap: (input: Input<"generate_roadmap">, options?: CallOptions) => Promise<Result<Output<"generate_roadmap">>>;
+  /** Take back a generated roadmap, by deleting its milestones. None of them may have tasks. */
+  readonly undo_roadmap: (input: Input<"undo_roadmap">, options?: CallOptions) => Promise<Result<Output<"undo_roadmap">>>;
+  /** Change a milestone. A field that is left out keeps its value. */
+  readonly update_milestone: (input: Input<"update_milestone">, options?: CallOptions) => Promise<Result<Output<"update_milestone">>>;
+  /** Delete a milestone for good. Its tasks must be moved or deleted first. */
+  readonly delete_milestone: (input: Input<"delete_milestone">, options?: CallOptions) => Promise<Result<Output<"delete_milestone">>>;
+  /** List the signed-in person's tasks, unfinished ones first. */
+  readonly list_my_tasks: (input?: Input<"list_my_tasks">, options?: CallOptions) => Promise<Result<Output<"list_my_tasks">>>;
+  /** List the whole team's tasks: unfinished ones by date, then finished ones, newest first. */
+  readonly list_tasks: (input?: Input<"list_tasks">, options?: CallOptions) => Promise<Result<Output<"list_tasks">>>;
+  /** Read one task, with its images and its comments, newest first. To add either, open the task's view. */
+  readonly get_task: (input: Input<"get_task">, options?: CallOptions) => Promise<Result<Output<"get_task">>>;
+  /** Add a task to a milestone, for the signed-in person. update_task gives it to someone else, or a date. */
+  readonly create_task: (input: Input<"create_task">, options?: CallOptions) => Promise<Result<Output<"create_task">>>;
+  /** Move a task to another column, and say what blocks it. */
+  readonly update_task_status: (input: Input<"update_task_status">, options?: CallOptions) => Promise<Result<Output<"update_task_status">>>;
+  /** Change a task's assignee, due date or anything else. A field that is left out keeps its value. */
+  readonly update_task: (input: Input<"update_task">, options?: CallOptions) => Promise<Result<Output<"update_task">>>;
+  /** Delete a task for good, with its comments and images. */
+  readonly delete_task: (input: Input<"delete_task">, options?: CallOptions) => Promise<Result<Output<"delete_task">>>;
   /** Comment on the task whose dialog is open. */
   readonly comment_on_task: (input: Input<"comment_on_task">, options?: CallOptions) => Promise<Result<Output<"comment_on_task">>>;
+  /** Attach an image to the task whose dialog is open. */
+  readonly attach_image: (input: Input<"attach_image">, options?: CallOptions) => Promise<Result<Output<"attach_image">>>;
+  /** List the titles of the team's documents. */
+  readonly list_documents: (input?: Input<"list_documents">, options?: CallOptions) => Promise<Result<Output<"list_documents">>>;
+  /** Read a document's text, a page at a time. */
+  readonly read_document: (input: Input<"read_document">, options?: CallOptions) => Promise<Result<Output<"read_document">>>;
+  /** Write a new document. */
+  readonly create_document: (input: Input<"create_document">, options?: CallOptions) => Promise<Result<Output<"create_document">>>;
+  /** Rename a document, or replace its whole text. Read every page of it first. */
+  readonly update_document: (input: Input<"update_document">, options?: CallOptions) => Promise<Result<Output<"update_document">>>;
 };
 
 /** Each scope, with the values that it can carry. */
 export interface ScopeMap {
-  edit: Record<string, never>;
+  documents: Record<string, never>;
   goals: Record<string, never>;
-  "goals-edit": Record<string, never>;
-  "roadmap-edit": Record<string, never>;
-  "task-edit": { taskId?: Input<"comment_on_task">["taskId"] };
-  "tasks-edit": Record<string, never>;
+  overview: Record<string, never>;
+  roadmap: Record<string, never>;
+  task: { taskId?: Input<"attach_image">["taskId"] };
+  tasks: Record<string, never>;
   workspace: Record<string, never>;
 }
 
 /** Each scope, with the choices that it can give. */
 export interface ChoiceMap {
-  edit: Record<string, never>;
-  goals: Record<string, never>;
-  "goals-edit": Record<string, never>;
-  "roadmap-edit": Record<string, never>;
-  "task-edit": Record<string, never>;
-  "tasks-edit": Record<string, never>;
+  documents: { documentId?: readonly Choice<number>[] };
+  goals: { goalId?: readonly Choice<number>[] };
+  overview: Record<string, never>;
+  roadmap: { goalId?: readonly Choice<number>[]; milestoneId?: readonly Choice<number>[]; roadmapId?: readonly Choice<number>[] };
+  task: Record<string, never>;
+  tasks: { assigneeId?: readonly Choice<number>[]; milestoneId?: readonly Choice<number>[]; taskId?: readonly Choice<number>[] };
   workspace: Record<string, never>;
 }
 

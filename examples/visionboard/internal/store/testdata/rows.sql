@@ -6,4 +6,4 @@ INSERT INTO milestones VALUES (1, 1, 1, 'A kept milestone', '2026-01-01');
 INSERT INTO tasks VALUES (1, 1, 1, 1, 'A kept task', 'done', '', '2026-01-01 00:00:00');
 INSERT INTO comments VALUES (1, 1, 1, 1, 0, 'A kept comment');
 INSERT INTO documents VALUES (1, 1, 'A document', 'Its kept text');
-PRAGMA user_version = 1;
+INSERT INTO activity VALUES (1, 1, 1, 1, 'did a kept thing', '2026-01-01 00:00:00');

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+// Read one task, with its images and its comments, newest first. To add either, open the task's view.
+type GetTask struct {
+	webmcp.Tool `name:"get_task" scope:"tasks" hints:"readonly,untrusted"`
+
+	TaskID int64 `json:"taskId"` // From list_tasks or search_workspace.
+	Paging
+}
+
+type TaskDetails struct {
+	store.Task
+	Images   []store.Image       `json:"images,omitempty"`
+	Comments Page[store.Comment] `json:"comments"`
+}
+
+func getTask(ctx context.Context, in GetTask) (TaskDetails, error) {
+	b := board(ctx)
+	task, taskErr := b.Task(ctx, in.TaskID)
+	images, imagesErr := b.Images(ctx, in.TaskID)
+	comments, commentsErr := b.Comments(ctx, in.TaskID)
+	return TaskDetails{task, images, pageOf(comments, in.Paging)}, errors.Join(taskErr, imagesErr, commentsErr)
+}
+
+// Comment on the task whose dialog is open.
+type CommentOnTask struct {
+	webmcp.Tool `name:"comment_on_task" scope:"task"`
+
+	TaskID int64 `json:"taskId" from:"scope"`
+	Text   Text  `json:"text" jsonschema:"minLength=1,maxLength=2000"` // The comment.
+}
+
+func commentOnTask(ctx context.Context, in CommentOnTask) (store.Comment, error) {
+	return board(ctx).AddComment(ctx, in.TaskID, string(in.Text))
+}
+
+// Attach an image to the task whose dialog is open.
+type AttachImage struct {
+	webmcp.Tool `name:"attach_image" scope:"task"`
+
+	TaskID int64       `json:"taskId" from:"scope"`
+	Image  webmcp.File `json:"image" maxBytes:"5000000" accept:"image/png,image/jpeg,image/gif,image/webp"` // The picture.
+}
+
+func attachImage(ctx context.Context, in AttachImage) (store.Image, error) {
+	// A file's media type is only its sender's claim, and this one is served back to browsers.
+	mediaType := http.DetectContentType(in.Image.Data)
+	if !strings.HasPrefix(mediaType, "image/") {
+		return store.Image{}, schema.Fault{Path: "image", Message: "is not a PNG, JPEG, GIF or WebP picture"}
+	}
+	name := fmt.Sprintf("%.60s", in.Image.Name)
+	return board(ctx).AttachImage(ctx, in.TaskID, store.Image{Name: name, MediaType: mediaType, Data: in.Image.Data})
+}
+
+func (a *app) serveImage(w http.ResponseWriter, req *http.Request) {
+	id, _ := strconv.ParseInt(req.PathValue("id"), 10, 64) // nonsense is not found
+	image, err := board(req.Context()).Image(req.Context(), id)
+	if err != nil {
+		a.refusePage(w, req, explain(err))
+		return
+	}
+	w.Header().Set("Content-Type", image.MediaType)
+	_, _ = w.Write(image.Data) // fails only if the client has gone
+}

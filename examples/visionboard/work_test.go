@@ -1,0 +1,143 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
+)
+
+func newMember(t *testing.T) *person { return signIn(start(t, model.Client{}), "member") }
+
+func quoted(text string) string {
+	data, _ := json.Marshal(text)
+	return string(data)
+}
+
+func TestSearch(t *testing.T) {
+	member := newMember(t)
+	for _, title := range []string{"Call the landlord", "Test the Wi-Fi", "Visit Łódź", "来週東京に行く", "Restart the router"} {
+		member.call("create_task", `{"milestoneId":1,"title":`+quoted(title)+`}`)
+	}
+	for range 120 {
+		member.call("comment_on_task", `{"taskId":2,"text":"Ditto"}`)
+	}
+	for query, total := range map[string]int{
+		"offline": 4, "OFFLINE syncing": 3, "landlord's": 1, "wifi": 1, "wi fi": 1, "wi-fi": 1, "lodz": 1, "東京": 1, "runb": 1, "art": 0,
+		"signing certificate": 1, "invite the testers": 1, "ditto": 120,
+		`"offline`: 4, "(offline*) ^": 4, "title:offline": 0, `'; DROP TABLE tasks; --`: 0, `" * -`: 0, "offline\u0000": 4,
+	} {
+		t.Run(query, func(t *testing.T) {
+			got := member.call("search_workspace", `{"query":`+quoted(query)+`}`)
+			contains(t, strings.ReplaceAll(got, "}", ","), `"method":"full_text"`, fmt.Sprintf(`"total":%d,`, total))
+		})
+	}
+	member.call("update_task", `{"taskId":11,"title":"Call the agent"}`)
+	member.call("delete_task", `{"taskId":2}`)
+	contains(t, member.call("search_workspace", `{"query":"landlord"}`)+member.call("search_workspace", `{"query":"ditto"}`), `!"id"`)
+}
+
+func TestReportsWithoutAModel(t *testing.T) {
+	member := newMember(t)
+	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, `"blocked":["Submit for store review (Sample Owner): Waiting`)
+	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue")
+}
+
+func TestARoadmapByRulesNeverAltersATitleOrGuessesADate(t *testing.T) {
+	member := newMember(t)
+	generate := func(text string) string { return member.call("generate_roadmap", `{"description":`+quoted(text)+`}`) }
+	due := func(title string, days int) string {
+		return fmt.Sprintf(`"title":%q,"dueDate":%q`, title, time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly))
+	}
+	contains(t, generate("First aid training\r\n\r\nNext.js migration (10 days)\nGive a 3 month free trial (1 week)\nMeet Dr. Lee"),
+		due("First aid training", 14), due("Next.js migration", 24), due("Give a 3 month free trial", 31), due("Meet Dr. Lee", 45))
+	for _, unclear := range []string{
+		"Design for 1.5 weeks", "Design (1.5 weeks)", "design 2 weeks, build 6 weeks", "Give a 3 month free trial", "Test for three weeks", "10 days",
+		" ", strings.Repeat("Step\n", 13), strings.Repeat("long ", 20),
+	} {
+		contains(t, generate("Fine\n"+unclear)+generate(unclear), "INVALID_INPUT", "Build the prototype (3 weeks)")
+	}
+}
+
+func TestDeletingLosesNothingUnasked(t *testing.T) {
+	member := newMember(t)
+	contains(t, member.call("generate_roadmap", `{"description":"One\nTwo","goalId":2}`), `"roadmapId":6`)
+	member.call("create_task", `{"milestoneId":7,"title":"In the way"}`)
+	contains(t, member.call("undo_roadmap", `{"roadmapId":6}`), "409", "“Two” still has tasks")
+	contains(t, member.call("delete_milestone", `{"milestoneId":7}`), "409")
+	contains(t, member.call("delete_goal", `{"goalId":2}`), "200")
+	contains(t, member.call("list_milestones", ""), `"total":6`, `!"goalId":2`)
+}
+
+func TestAGoalIsNotCompletedWhileAMilestoneHasNoTasks(t *testing.T) {
+	member := newMember(t)
+	member.call("create_goal", `{"title":"Three steps","objective":"x"}`)
+	member.call("generate_roadmap", `{"description":"One\nTwo\nThree","goalId":5}`)
+	member.call("create_task", `{"milestoneId":6,"title":"The only task"}`)
+	member.call("update_task_status", `{"taskId":11,"status":"done"}`)
+	contains(t, member.call("update_goal", `{"goalId":5}`), `"status":"active","progress":33`)
+}
+
+func TestTheLogSaysWhatHappened(t *testing.T) {
+	member := newMember(t)
+	member.call("update_task_status", `{"taskId":2,"status":"todo","blockedBy":"Legal"}`)
+	member.call("update_task_status", `{"taskId":2,"status":"todo"}`)
+	contains(t, member.call("list_activity", ""), `"items":[{"who":"Sample Member","what":"marked “Invite fifty beta testers” as blocked: Legal"`, `"total":3`)
+}
+
+func TestLongListsAreNewestFirstAndPaged(t *testing.T) {
+	member := newMember(t)
+	for i := range 20 {
+		member.call("create_task", fmt.Sprintf(`{"milestoneId":1,"title":"Chore %d"}`, i))
+		member.call("update_task_status", fmt.Sprintf(`{"taskId":%d,"status":"done"}`, 11+i))
+		member.call("comment_on_task", fmt.Sprintf(`{"taskId":2,"text":"Remark %d. %s"}`, i, strings.Repeat("x", 500)))
+	}
+	contains(t, member.call("get_standup_digest", ""), `"completed":["Chore 19 `, "and 20 more")
+	contains(t, member.call("list_tasks", `{"status":"done"}`), `"items":[{"id":30,`, `"nextPage":2`)
+	contains(t, member.call("get_task", `{"taskId":2}`), "Remark 19", "!Remark 17")
+	contains(t, member.call("get_task", `{"taskId":2,"page":10}`), "Remark 0", "!nextPage")
+	contains(t, member.get("/w/launch/tasks?task=2"), "Remark 19", "!Remark 0.", "tasks?page=2&amp;task=2")
+	contains(t, member.get("/w/launch/tasks?page=2&task=2"), "Remark 0.")
+	contains(t, member.get("/w/launch/?page=5"), "created the workspace", `!rel="next"`)
+
+	member.call("create_document", `{"title":"Long","text":"`+strings.Repeat("é", 1200)+`The end"}`)
+	contains(t, member.call("read_document", `{"documentId":4}`), `"nextPage":2`, "!The end")
+	contains(t, member.call("read_document", `{"documentId":4,"page":2}`), `"text":"The end"}`)
+}
+
+func TestFormsWithNoScript(t *testing.T) {
+	member := newMember(t)
+	t.Run("words for a person", func(t *testing.T) {
+		contains(t, member.form("/w/launch/goals", "title=x&objective=x&targetDate=0027-03-01"), "Target date must be in a year from 2000")
+		contains(t, member.form("/w/launch/task-edit?task=1", "taskId=1&title=+&dueDate=0027-03-01"), "Title must not be blank.", "Due date must be")
+	})
+	t.Run("only what was changed is written", func(t *testing.T) {
+		member.call("update_task_status", `{"taskId":1,"status":"done"}`)
+		member.form("/w/launch/task-edit?task=1", "taskId=1&status=in_progress&shown-status=in_progress&title=New&shown-title=Old")
+		contains(t, member.call("get_task", `{"taskId":1}`), `"title":"New","status":"done"`)
+	})
+	t.Run("a double click writes once", func(t *testing.T) {
+		for range 2 {
+			contains(t, member.form("/w/launch/task-comments?task=6", "taskId=6&text=Once&webmcp-once=abc"), "200")
+		}
+		contains(t, member.call("get_task", `{"taskId":6}`), `"total":1`)
+	})
+	t.Run("signing in leads back to the page, and to no other site", func(t *testing.T) {
+		visitor := signIn(member.url, "nobody")
+		contains(t, visitor.get("/w/launch/tasks?task=2"), `action="/signin?next=%2fw%2flaunch%2ftasks%3ftask%3d2"`)
+		const credentials = "email=member@example.com&password=" + samplePassword
+		contains(t, visitor.form("/signin?next=/w/launch/tasks%3Ftask%3D2", credentials), `id="open-2"`)
+		for _, elsewhere := range []string{"//other.test", "/w/../%5Cother.test", "/w/..//other.test"} {
+			contains(t, visitor.form("/signin?next="+elsewhere, credentials), `id="overview"`)
+		}
+	})
+}
+
+func TestOnlyAPictureCanBeAttached(t *testing.T) {
+	member := newMember(t)
+	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","mediaType":"image/png","text":"<script>"}}`), "400", "is not a PNG")
+	contains(t, member.call("attach_image", `{"taskId":1,"image":`+picture+`}`)+member.get("/w/launch/images/1"), `"name":"dot.gif"`, "200 GIF89a")
+}
