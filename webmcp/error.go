@@ -1,6 +1,7 @@
 package webmcp
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/gowebmcp/sdk/schema"
@@ -19,6 +20,8 @@ type Error struct {
 	ID string `json:"id,omitempty"`
 	// Status, from 400 to 599, replaces the code's own HTTP status.
 	Status int `json:"-"`
+	// Cause is for the log alone, where it is written under an ID that the agent is given.
+	Cause error `json:"-"`
 }
 
 // Errorf returns an [*Error] with a formatted message, all of which the agent sees.
@@ -27,6 +30,32 @@ func Errorf(code Code, format string, args ...any) *Error {
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// Unwrap returns the error's cause, if it has one.
+func (e *Error) Unwrap() error {
+	if e == nil {
+		return nil
+	}
+	return e.Cause
+}
+
+// CodeOf returns the code that a handler's error would give, before any [WithErrorMapper] sees it:
+// an [*Error]'s own, [CodeInvalidInput] for faults, and otherwise [CodeInternal]. It returns "" for
+// no error, which includes the nil Error of a [Result].
+func CodeOf(err error) Code {
+	coded, isCoded := errors.AsType[*Error](err)
+	var invalid schema.Error
+	collectFaults(err, &invalid)
+	switch {
+	case coded != nil:
+		return coded.Code
+	case err == nil || isCoded:
+		return ""
+	case len(invalid.Faults) > 0:
+		return CodeInvalidInput
+	}
+	return CodeInternal
+}
 
 func inputTooLarge(limit int) *Error {
 	return Errorf(CodeInputTooLarge, "The input is larger than the limit of %d bytes. Send less at a time.", limit)

@@ -1,10 +1,13 @@
 package webmcp
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
+	"net/http"
 	"runtime/debug"
 	"slices"
 	"unicode/utf8"
@@ -90,6 +93,14 @@ func (r *Registry) vet(c *activeCall, e *Error) *Error {
 	shown := *e
 	shown.Message = cut(c.masker.Text(e.Message), r.errorBytes())
 	shown.Faults = r.vetFaults(c, e.Faults)
+	if e.Cause != nil {
+		shown.ID, shown.Cause = cmp.Or(e.ID, newErrorID()), nil
+		level := slog.LevelWarn
+		if (Result{Error: e}).Status() >= http.StatusInternalServerError {
+			level = slog.LevelError
+		}
+		r.log().Log(&c.ctx, level, "webmcp: call failed", "id", shown.ID, "tool", c.toolName, "code", e.Code, "error", loggable(c, e.Cause))
+	}
 	return &shown
 }
 
@@ -127,7 +138,7 @@ func (r *Registry) noteRefusal(c *activeCall, result *Result) {
 func (r *Registry) vetMiddleware(c *activeCall, result Result) Result {
 	if e := result.Error; e != nil && len(r.middleware) > 0 {
 		given := c.notes.read().refusal
-		if given == nil || given.Message != e.Message || !slices.Equal(given.Faults, e.Faults) {
+		if given == nil || e.Cause != nil || given.Message != e.Message || !slices.Equal(given.Faults, e.Faults) {
 			result.Error = r.vet(c, e)
 		}
 	}
@@ -141,10 +152,16 @@ func (r *Registry) internal(c *activeCall, err error) *Error {
 
 // report logs an unexpected error and returns its ID.
 func (r *Registry) report(c *activeCall, err error) (id string) {
-	id = rand.Text()[:12]
-	cause := cut(c.masker.Text(fmt.Sprint(err)), maxLoggedBytes) // Sprint survives a nil pointer in err
-	r.log().ErrorContext(&c.ctx, "webmcp: unexpected error", "id", id, "tool", c.toolName, "error", cause)
+	id = newErrorID()
+	r.log().ErrorContext(&c.ctx, "webmcp: unexpected error", "id", id, "tool", c.toolName, "error", loggable(c, err))
 	return id
+}
+
+func newErrorID() string { return rand.Text()[:12] }
+
+// loggable returns an error's text without the call's secrets, and within bounds.
+func loggable(c *activeCall, err error) string {
+	return cut(c.masker.Text(fmt.Sprint(err)), maxLoggedBytes) // Sprint survives a nil pointer in err
 }
 
 // rescue, when deferred, turns a panic into the result.

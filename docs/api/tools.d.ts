@@ -63,6 +63,12 @@ export interface ScopeMap {
   list: Record<string, never>;
 }
 
+/** Each scope, with the choices that it can give. */
+export interface ChoiceMap {
+  item: Record<string, never>;
+  list: Record<string, never>;
+}
+
 export type PageTool = "highlight";
 
 /**
@@ -89,11 +95,11 @@ export declare function callTool(name: string, input?: unknown, source?: Source)
 
 /**
  * Offers a scope's tools until the signal aborts or the returned function is called.
- * `values` fill the fields tagged from:"scope".
+ * `values` fill the fields tagged from:"scope", and `choices` are for those tagged choices:"scope".
  */
 export declare function activate<Name extends Scope>(
   scope: Name,
-  options?: { signal?: AbortSignal | undefined; values?: ScopeMap[Name] },
+  options?: { signal?: AbortSignal | undefined; values?: ScopeMap[Name]; choices?: ChoiceMap[Name] },
 ): () => void;
 
 /** Reports every call as it begins and ends. A promise returned for a result holds it, as `waitUntil` does. */
@@ -118,6 +124,9 @@ declare global {
     "webmcp:result": CustomEvent<ResultEvent>;
     /** Follows webmcp:result when a tool that is not read-only has succeeded. */
     "webmcp:write": CustomEvent<ResultEvent>;
+    "webmcp:progress": CustomEvent<Progress<ToolName>>;
+    /** A write has succeeded in another tab. It needs the Go option WithBroadcast. */
+    "webmcp:broadcast": CustomEvent<Broadcast<ToolName>>;
     /** The status may have changed. */
     "webmcp:change": CustomEvent<null>;
   }
@@ -146,7 +155,7 @@ export type Result<Data = unknown> =
   { success: true; data: Data; warning?: string } | { success: false; error: ToolError };
 
 export interface CallOptions {
-  /** Cancels a read-only call. A write that has been sent runs to its end. */
+  /** Cancels a read-only call, or a write that is Cancellable. Any other write that has been sent runs to its end. */
   signal?: AbortSignal | undefined;
   /** The default is "human". */
   source?: Source | undefined;
@@ -175,12 +184,44 @@ export interface CallEnded<Name = string, Data = unknown> extends Omit<CallStart
   waitUntil(redrawn: unknown): void;
 }
 
+/** What a running call's handler has reported. */
+export interface Progress<Name = string> {
+  /** As in the call's other events. */
+  id: number;
+  tool: Name;
+  done: number;
+  /** It is 0 if the handler does not know. */
+  total: number;
+  message: string;
+}
+
+/** A write that has succeeded in another tab. */
+export interface Broadcast<Name = string> {
+  tool: Name;
+  source: Source | undefined;
+}
+
+/** One value that a field may have at present, alone or with what people call it. */
+export type Choice<Value = string | number | boolean> = Value | { value: Value; label?: string };
+
+/** The confirmation dialog's words. */
+export interface ConfirmWords {
+  /** In this, {title} stands for the tool's title. */
+  heading?: string;
+  allow?: string;
+  decline?: string;
+  /** Replaces a tool's title or description, or a field's name, each found by its whole text. */
+  texts?: Record<string, string>;
+}
+
 /** A call that waits for the person's approval. */
 export interface Approval {
   tool: string;
   title: string | undefined;
   description: string;
   input: unknown;
+  /** The input for a person to read: a choice is its label, and a file is its name and size. */
+  shown: unknown;
   /** Aborted if the agent gives up. */
   signal: AbortSignal | undefined;
 }
@@ -196,6 +237,8 @@ export interface Settings {
   exposedTo?: string[];
   /** Replaces the confirmation dialog. Only true approves. */
   confirm?: (call: Approval) => boolean | Promise<boolean>;
+  /** Translates the confirmation dialog. The default is the JSON in `<meta name="webmcp-confirm-words">`. */
+  confirmWords?: ConfirmWords;
 }
 
 export interface Status {
