@@ -63,5 +63,6 @@ func everything() *webmcp.Registry {
 	webmcp.Handle(r, rename)
 	webmcp.Handle(r, func(_ context.Context, in Subscribe) (bool, error) { return in.Weekly, nil })
 	webmcp.HandlePage[Highlight, bool](r)
+	addJobs(r)
 	return r
 }

@@ -129,7 +129,23 @@ func TestRuntimeSize(t *testing.T) {
 	r := webmcp.New()
 	webmcp.Handle(r, same[Add])
 	core, all := size(r.Manifest()), size(newSite(t).registry.Manifest())
-	t.Logf("gzipped: %d bytes, or %d with every part", core, all)
+	t.Logf("gzipped: %d bytes, or %d with views and the parts for dialogs, forms, secrets, page tools and scope values", core, all)
+	for name, change := range map[string]func(*webmcp.ManifestTool){
+		"views":      func(t *webmcp.ManifestTool) { t.Scopes = []string{"a"} },
+		"choices":    func(t *webmcp.ManifestTool) { t.ChoiceFields = []string{"n"} },
+		"roles":      func(t *webmcp.ManifestTool) { t.AuthorizedOnly = true },
+		"cancelling": func(t *webmcp.ManifestTool) { t.Cancellable = true },
+		"files":      func(t *webmcp.ManifestTool) { t.TakesFiles = true },
+		"other tabs": func(t *webmcp.ManifestTool) { t.Broadcast = true },
+	} {
+		m := r.Manifest()
+		change(&m.Tools[0])
+		added := size(m) - core
+		t.Logf("%s: %d more", name, added)
+		if added < 50 {
+			t.Errorf("%s adds only %d bytes; want it left out of the core", name, added)
+		}
+	}
 	if core > 6<<10 || strings.Contains(script(t, r.Manifest()), "showModal") {
 		t.Errorf("the runtime is %d bytes gzipped, or has a part that no tool uses", core)
 	}

@@ -25,6 +25,10 @@ type (
 		Order       int         `json:"order" from:"scope"`
 		File        webmcp.File `json:"file" description:"What to attach."`
 	}
+	Refund struct {
+		webmcp.Tool `name:"refund" description:"Refund the open order." scope:"order"`
+		Order       int `json:"order" from:"scope"`
+	}
 	Export struct {
 		webmcp.Tool `name:"export" description:"Export the orders, slowly." scope:"orders"`
 	}
@@ -54,6 +58,9 @@ func declareShop(r *webmcp.Registry) {
 		<-ctx.Done()
 		return false, ctx.Err()
 	}, webmcp.Cancellable(), webmcp.Timeout(20*time.Second))
+	webmcp.Handle(r, func(_ context.Context, in Refund) (string, error) {
+		return fmt.Sprint("refunded order ", in.Order), nil
+	})
 	webmcp.Handle(r, func(_ context.Context, in Sign) (string, error) { return "signed by " + in.Name, nil })
 }
 

@@ -12,7 +12,8 @@ import (
 // ErrNotFound means that no browser is installed.
 var ErrNotFound = errors.New("no browser found; install Chromium or Chrome, or set WEBMCP_BROWSER to its path")
 
-func find() (string, error) {
+// Find returns the path of the browser to use.
+func Find() (string, error) {
 	if setting := os.Getenv("WEBMCP_BROWSER"); setting != "" {
 		path, err := exec.LookPath(setting)
 		if err != nil {

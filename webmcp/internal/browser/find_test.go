@@ -23,7 +23,7 @@ func TestUsualPlaces(t *testing.T) {
 
 func TestWrongSettingIsNotTakenForNoBrowser(t *testing.T) {
 	t.Setenv("WEBMCP_BROWSER", filepath.Join(t.TempDir(), "missing"))
-	if _, err := find(); err == nil || errors.Is(err, ErrNotFound) || !strings.Contains(err.Error(), "WEBMCP_BROWSER") {
+	if _, err := Find(); err == nil || errors.Is(err, ErrNotFound) || !strings.Contains(err.Error(), "WEBMCP_BROWSER") {
 		t.Fatalf("got %v", err)
 	}
 }

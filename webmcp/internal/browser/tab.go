@@ -43,7 +43,7 @@ type toolKey struct {
 // Start starts a headless browser with WebMCP on. Each flag, written --name or
 // --name=value, replaces the default of that name.
 func Start(ctx context.Context, flags []string) (*Tab, error) {
-	path, err := find()
+	path, err := Find()
 	if err != nil {
 		return nil, err
 	}
