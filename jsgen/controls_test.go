@@ -25,12 +25,30 @@ type Survey struct {
 		Name  string `json:"name"`
 		Adult bool   `json:"adult"`
 	} `json:"guest,omitempty"`
+	Thread *Thread `json:"thread,omitempty"`
+	Pet    Pet     `json:"pet,omitempty"`
+}
+
+type Thread struct {
+	Text   string  `json:"text"`
+	Parent *Thread `json:"parent,omitempty"`
+}
+
+type Pet any
+
+type Cat struct {
+	Lives int `json:"lives"`
+}
+
+type Dog struct {
+	Barks bool `json:"barks"`
 }
 
 // FormHandler reads a form that posts to it, and the bundle reads one that has no handler. The
 // registry is strict, so that no repair can hide a difference between the two.
 func TestServerAndBundleReadControlsAlike(t *testing.T) {
-	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Survey]) }, webmcp.WithStrictInput())
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Survey]) }, webmcp.WithStrictInput(),
+		webmcp.WithTypes(schema.Union("kind", map[string]Pet{"cat": Cat{}, "dog": Dog{}})))
 	s.mux.Handle("POST /survey", s.registry.FormHandler("survey", func(http.ResponseWriter, *http.Request, webmcp.Result) {}))
 	p := s.open(`<form method="post" action="/survey" {{webmcpForm "survey"}}><button>Send</button><p id="controls"></p></form>`)
 	zone := func(name string) string { return `<input type="hidden" name="webmcp-zone" value="` + name + `">` }
@@ -44,6 +62,8 @@ func TestServerAndBundleReadControlsAlike(t *testing.T) {
 		{"an unticked checkbox", `<input type="checkbox" name="agreed">`, `{"agreed":false}`},
 		{"a disabled checkbox", `<input type="checkbox" name="agreed" disabled>`, `{}`},
 		{"a nested object", `<input name="guest.name" value="Bo">`, `{"guest":{"name":"Bo","adult":false}}`},
+		{"a type that contains itself", `<input name="thread.text" value="a"><input name="thread.parent.text" value="b">`, `{"thread":{"text":"a","parent":{"text":"b"}}}`},
+		{"a union", `<input name="pet.kind" value="dog"><input name="pet.lives" value="9"><input name="pet.barks" value="on">`, `{"pet":{"kind":"dog","barks":true}}`},
 		{"a local time in UTC", `<input type="datetime-local" name="at" value="2027-03-12T09:30">`, `{"at":"2027-03-12T09:30:00Z"}`},
 		{"a fraction of a second", `<input type="datetime-local" step="any" name="at" value="2027-03-12T09:30:05.25">`, `{"at":"2027-03-12T09:30:05.25Z"}`},
 		{"a date in summer", zone("Europe/Paris") + `<input type="date" name="at" value="2027-07-01">`, `{"at":"2027-07-01T00:00:00+02:00"}`},

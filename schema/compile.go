@@ -37,6 +37,8 @@ type stages struct {
 	secrets []string
 	// keepsText reports that the decoded value is the JSON itself, so the order of its keys shows.
 	keepsText bool
+	// omitted has the names that rules left out, by the pointer of their object.
+	omitted map[string][]string
 
 	quick    *check.Check
 	judge    *judge.Judge
@@ -48,8 +50,10 @@ type stages struct {
 // A declaration is a type's schema with every rule applied.
 type declaration struct {
 	*reflector.Reflection
-	custom *codec.Custom
-	pruner *fields.Pruner
+	custom  *codec.Custom
+	pruner  *fields.Pruner
+	omitted map[string][]string
+	relaxed []reflect.StructField
 }
 
 func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
@@ -66,6 +70,11 @@ func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
 	if err != nil {
 		return d, fmt.Errorf("schema: %w", err)
 	}
+	if !input && len(set.Custom.Conversions) > 0 && codec.Contains(t, func(t reflect.Type) bool { return t.Kind() == reflect.Interface }) {
+		for _, conversion := range set.Custom.Conversions { // any of them may be behind the interface
+			d.Secrets = append(d.Secrets, reflector.SecretsWithin(conversion.As)...)
+		}
+	}
 	if len(set.edits) == 0 {
 		return d, nil
 	}
@@ -73,7 +82,7 @@ func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
 	if err != nil {
 		return d, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 	}
-	d.Shape, d.pruner = edited.Shape, edited.Pruner
+	d.Shape, d.pruner, d.omitted, d.relaxed = edited.Shape, edited.Pruner, edited.Omitted, edited.Relaxed
 	return d, nil
 }
 
@@ -153,7 +162,8 @@ func secretNames(from *reflector.Reflection) []string {
 
 func (s *stages) newRepairer(places []*outline.Place, options Options) *repair.Repairer {
 	return repair.New(places, repair.Options{
-		Strict: options.Strict, DropUnknown: options.DropUnknown, Limits: s.options.limits(), MaxNotes: s.options.MaxFaults,
+		Strict: options.Strict, DropUnknown: options.DropUnknown, Omitted: s.omitted,
+		Limits: s.options.limits(), MaxNotes: s.options.MaxFaults,
 		Accepts: func(place *outline.Place, value string) bool {
 			return !slices.ContainsFunc(place.Declared, func(declared *shape.Shape) bool {
 				return len(s.judge.Findings(declared, []byte(value), s.quick)) > 0

@@ -34,11 +34,11 @@ func newReader(t reflect.Type, opts Options, rules []Rule) (*reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 	}
-	compiled.keepsText = t == rawMessageType
+	compiled.keepsText, compiled.omitted = t == rawMessageType, declared.omitted
 	return &reader{
 		stages: compiled, warnings: declared.Warnings,
-		decoder:    sync.OnceValue(func() jsonv2.Options { return declared.custom.Reader(t) }),
-		validators: methods.Plan(t, declared.custom.Unions),
+		decoder:    sync.OnceValue(func() jsonv2.Options { return declared.custom.Reader(t, compiled.options.MaxNumberLength) }),
+		validators: methods.Plan(t, declared.custom, declared.relaxed),
 	}, nil
 }
 

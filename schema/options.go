@@ -22,7 +22,7 @@ type Options struct {
 	MaxFaults int
 	// DropUnknown leaves out a key that its object does not have, where the input would
 	// otherwise be refused. A key that is a field's name in another style, as due_date is
-	// dueDate's, is still refused, since its sender would believe that it was used.
+	// dueDate's, or that [Omit] names, is still refused, since its sender would believe that it was used.
 	DropUnknown bool
 }
 

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/fields"
+	"github.com/gowebmcp/sdk/schema/internal/methods"
 	"github.com/gowebmcp/sdk/schema/internal/reflector"
 )
 
@@ -52,7 +54,8 @@ func Describe[T any](jsonSchema string) Rule {
 
 // Convert makes every T travel as a U, with U's schema. An error from the function from is
 // shown to the sender as a fault of that value. A type that is only ever read may have a
-// nil to, and one that is only ever written a nil from.
+// nil to, and one that is only ever written a nil from. If T is a pointer,
+// nil is null, and neither function sees it.
 //
 //	schema.Convert(func(u url.URL) (string, error) { return u.String(), nil }, parseURL)
 func Convert[T, U any](to func(T) (U, error), from func(U) (T, error)) Rule {
@@ -61,9 +64,26 @@ func Convert[T, U any](to func(T) (U, error), from func(U) (T, error)) Rule {
 		if t == reflect.TypeFor[U]() {
 			return fmt.Errorf("in Convert: %s cannot travel as itself; convert it to another type", t)
 		}
-		set.Custom.Conversions = with(set.Custom.Conversions, t, codec.NewConversion(to, from))
+		read := from
+		if set.Input && from != nil {
+			read = validatingFirst(from, &set.Custom)
+		}
+		set.Custom.Conversions = with(set.Custom.Conversions, t, codec.NewConversion(to, read))
 		return nil
 	}}
+}
+
+// validatingFirst calls the Validate methods within a U, which is gone once it is converted.
+func validatingFirst[T, U any](from func(U) (T, error), custom *codec.Custom) func(U) (T, error) {
+	plan := sync.OnceValue(func() *methods.Walk { return methods.Plan(reflect.TypeFor[U](), custom, nil) }) // later rules add to custom
+	return func(sent U) (converted T, err error) {
+		if walk := plan(); walk != nil {
+			if refusals := walk.Run(reflect.ValueOf(&sent).Elem(), 0); len(refusals) > 0 {
+				return converted, refusals[0].Err
+			}
+		}
+		return from(sent)
+	}
 }
 
 // PlainNulls makes sql.NullString and its kin travel as their value or null, and not as an

@@ -1,6 +1,7 @@
 package webmcp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -122,7 +123,12 @@ func scopeFields(t reflect.Type, input *shape.Shape) ([]string, error) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	all := reflect.VisibleFields(t)
+	// A field that JSON would see, and that the shape lacks, was left out by a rule.
+	all := slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		isInJSON := f.IsExported() && name != "-" && f.Tag.Get("jsonschema") != "-"
+		return isInJSON && f.Tag.Get("from") == "scope" && input.Field(cmp.Or(name, f.Name)) == nil
+	})
 	for s := range input.All() {
 		for _, field := range s.Fields {
 			all = append(all, field.Go)

@@ -34,6 +34,9 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 	t, input, output := reflectTool[In, Out](r, options)
 	mapping, err := route.Parse(pattern, t.input, t.routeOptions())
 	must(t.declaredBy, err)
+	for _, warning := range mapping.Warnings {
+		r.log().Warn("webmcp: "+warning, "tool", t.Name)
+	}
 	target := r.routeTool(t, mapping, handler)
 	target.read = func(ctx context.Context, reply route.Reply) (json.RawMessage, []string, error) {
 		var out Out
@@ -67,6 +70,7 @@ func init() { route.HandleOperation = handleOperation }
 func handleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options []ToolOption) error {
 	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: "the operation " + op.Mapping.String()}
 	r.configure(t, options)
+	t.Secrets = op.ResultSecrets
 	input, output, err := r.compileSchemas(t)
 	if err != nil {
 		return err
@@ -159,6 +163,6 @@ func (target *routeTarget) unreadable(err error) error {
 func (target *routeTarget) warnOfMisfit(c *activeCall, missing []string) resultWarning {
 	fields := cut(strings.Join(missing, ", "), 200)
 	id := target.registry.report(c, fmt.Errorf("the response of %s does not fit the tool's result: it has no %s. "+
-		"Match the result to the route's JSON, and mark with omitempty what the route may leave out", target.mapping, fields))
+		"Match the result's type or document to the route's JSON, and mark with omitempty what the route may leave out", target.mapping, fields))
 	return resultWarning("The call succeeded, but the site's reply did not have these fields, so do not rely on them: " + fields + " (ID " + id + ").")
 }

@@ -39,6 +39,10 @@ func (target *routeTarget) judge(c *activeCall, req *http.Request, response *rec
 		return reply, target.unreadable(err)
 	}
 	if complaints, isRefused := options.Complaints(reply.Body); isRefused {
+		// Many templates have an empty place for errors on every page, that of a success too.
+		if complaints == "" && options.Refusal.NumSubexp() > 0 && c.tool.writes() {
+			return reply, Errorf(CodeOutcomeUnknown, "The site answered with a page that has a place for errors but names none. Check the page before trying again.")
+		}
 		return reply, Errorf(CodeInvalidInput, "%s", cmp.Or(excerpt(complaints, c.masker), "The site refused the input."))
 	}
 	if options.AcceptsRedirect && options.Refusal == nil && c.tool.writes() && reply.IsPage() {

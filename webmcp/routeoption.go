@@ -10,7 +10,7 @@ import (
 // The options in this file are for HandleRoute and package openapi. Any other tool refuses them.
 
 // SendForm sends a route's body as a URL-encoded form, in place of JSON. A field goes by
-// the name in its form tag if it has one. A list repeats its name, the members of an object
+// the name in its form tag if it has one, in the query too. A list repeats its name, the members of an object
 // are written as address[city], and a bool that is false is left out, as a checkbox is.
 func SendForm() ToolOption {
 	return func(t *tool) { t.routeOptions().MediaType = route.Form }

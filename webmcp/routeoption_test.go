@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -60,7 +61,8 @@ func TestRouteSendsAForm(t *testing.T) {
 func TestRouteNeverGetsAnOmittedField(t *testing.T) {
 	r := webmcp.New(quiet, webmcp.WithDropUnknownKeys())
 	webmcp.HandleRoute[contactForm, string](r, "POST /contact", http.HandlerFunc(echoForm), asContact, webmcp.SendForm(), webmcp.ForInput(schema.Omit("urgent")))
-	post(r, "/call/contact", `{"email":"a","urgent":true}`).want(t, 200, "", `urlencoded e-mail=a"`)
+	post(r, "/call/contact", `{"email":"a","urgent":true}`).want(t, 400, "INVALID_INPUT", "urgent")
+	post(r, "/call/contact", `{"email":"a","callId":1}`).want(t, 200, "", `urlencoded e-mail=a"`)
 	post(contactRoute[string](echoForm, webmcp.ForInput(schema.Omit("urgent"))), "/call/contact", `{"email":"a","urgent":true}`).want(t, 400, "INVALID_INPUT")
 }
 
@@ -108,7 +110,8 @@ func TestRouteRedirects(t *testing.T) {
 	}{
 		{"see other", 303, "Location", "/thanks?id=private", ""},
 		{"back to the form", 302, "Location", "/contact", ""},
-		{"temporary", 307, "Location", "/", ""},
+		{"to be sent again elsewhere", 307, "Location", "/en/contact", "OUTCOME_UNKNOWN"},
+		{"sign-in by htmx, in JSON", 200, "HX-Location", `{"path":"/login","target":"main"}`, "UNAUTHENTICATED"},
 		{"htmx", 200, "HX-Redirect", "/thanks", ""},
 		{"a page that only starts like the sign-in page", 303, "Location", "/login-history", ""},
 		{"sign-in", 302, "Location", "/login?next=private", "UNAUTHENTICATED"},
@@ -140,6 +143,7 @@ func TestRouteThatShowsTheFormAgain(t *testing.T) {
 		return post(contactRoute[struct{}](answering(status, page), options...), "/call/contact", `{"email":"a","secret":"hunter22"}`)
 	}
 	call(200, refused, webmcp.AcceptRedirect()).want(t, 502, "OUTCOME_UNKNOWN", "refused the form")
+	call(200, `<html><p class="error"> </p>Saved.`, refusal).want(t, 502, "OUTCOME_UNKNOWN", "names none")
 	call(422, refused, refusal).want(t, 422, "INVALID_INPUT", "Too short.")
 	got := call(200, refused, webmcp.AcceptRedirect(), refusal)
 	got.want(t, 400, "INVALID_INPUT", "Can't use ", ". Too short.")
@@ -226,4 +230,60 @@ func TestRouteReplyFollowsTheRules(t *testing.T) {
 	parse := func(text string) (url.URL, error) { return url.URL{Path: text}, nil }
 	r := contactRoute[page](answering(200, `{"link":"/a"}`), webmcp.ForResult(schema.Convert(func(u url.URL) (string, error) { return u.Path + "!", nil }, parse)))
 	post(r, "/call/contact", `{"email":"a"}`).want(t, 200, "", `"data":{"Link":"/a!"}}`)
+}
+
+func TestRouteNamesFieldsByTheirFormTags(t *testing.T) {
+	type search struct {
+		Page int `json:"page" form:"p"`
+	}
+	type nested struct {
+		Address struct {
+			Town    string `json:"town" form:"city"`
+			Billing bool   `json:"billing"`
+		} `json:"address"`
+	}
+	echoQuery := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) { _, _ = fmt.Fprint(w, req.URL) })
+	r := webmcp.New(quiet)
+	webmcp.HandleRoute[nested, string](r, "POST /contact", http.HandlerFunc(echoForm), asContact, webmcp.SendForm())
+	post(r, "/call/contact", `{"address":{"town":"Oslo","billing":false}}`).want(t, 200, "", `urlencoded address[city]=Oslo"`)
+
+	r = webmcp.New(quiet)
+	webmcp.HandleRoute[search, string](r, "GET /search", echoQuery, asContact, webmcp.SendForm())
+	post(r, "/call/contact", `{"page":2}`).want(t, 200, "", `"/search?p=2"`)
+
+	var log strings.Builder
+	r = webmcp.New(webmcp.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
+	webmcp.HandleRoute[search, string](r, "GET /search", echoQuery, asContact)
+	post(r, "/call/contact", `{"page":2}`).want(t, 200, "", `"/search?page=2"`)
+	contains(t, log.String(), "add SendForm")
+}
+
+func TestRouteRefusesAFormFarLargerThanItsInput(t *testing.T) {
+	type lists struct {
+		ByName map[string][]int `json:"byName"`
+	}
+	r := webmcp.New(quiet)
+	webmcp.HandleRoute[lists, string](r, "POST /contact", answering(200, "sent"), asContact, webmcp.SendForm())
+	items := `":[` + strings.Repeat("1,", 10_000) + `1]}}`
+	post(r, "/call/contact", `{"byName":{"key`+items).want(t, 200, "", "sent")
+	post(r, "/call/contact", `{"byName":{"`+strings.Repeat("k", 10_000)+items).want(t, 400, "INVALID_INPUT", "16 times")
+}
+
+func TestRouteReplyThatDoesNotFitAUnion(t *testing.T) {
+	type circle struct {
+		R int `json:"r"`
+	}
+	type figure any
+	r := contactRoute[figure](answering(200, `{"kind":"circle","radius":2}`), webmcp.ForResult(schema.Union("kind", map[string]figure{"circle": circle{}})))
+	post(r, "/call/contact", `{"email":"a"}`).want(t, 200, "", "do not rely on them: r ")
+}
+
+func TestAScopeFieldCanBeLeftOut(t *testing.T) {
+	type move struct {
+		Board string `json:"board" from:"scope"`
+	}
+	r := webmcp.New(quiet)
+	webmcp.HandleRoute[move, string](r, "POST /move", answering(200, "moved"), asContact, webmcp.ForInput(schema.Omit("board")))
+	post(r, "/call/contact", `{}`).want(t, 200, "", "moved")
+	post(r, "/call/contact", `{"board":"b"}`).want(t, 400, "INVALID_INPUT")
 }

@@ -71,7 +71,7 @@ type side interface {
 func (r *Registry) describe(t *tool, input, output side) error {
 	t.input, t.output = input.Shape(), output.Shape()
 	if !slices.Equal(t.input.Types, []string{"object"}) {
-		return errors.New(`a tool's input must be of type "object"; put the value in a named field`)
+		return errors.New(`a tool's input must be of type "object"; put the value in a named field, and so too an embedded type with its own UnmarshalJSON`)
 	}
 	whole, published, err := t.describeFiles(input.Schema())
 	if err != nil {
@@ -88,7 +88,7 @@ func (r *Registry) describe(t *tool, input, output side) error {
 	if err != nil {
 		return err
 	}
-	t.Secrets = slices.Concat(input.Secrets(), output.Secrets())
+	t.Secrets = slices.Concat(t.Secrets, input.Secrets(), output.Secrets())
 	slices.Sort(t.Secrets)
 	t.Secrets = slices.Compact(t.Secrets)
 

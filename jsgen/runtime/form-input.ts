@@ -8,7 +8,9 @@ import type { Values } from "./state.ts";
 /** Returns the tool's input that a form stands for. Text that does not fit its field stays, for the server to explain. */
 export function readForm(spec: Spec, form: HTMLFormElement, submitter?: HTMLElement | null): Values {
   const posted = postedValues(form, submitter);
-  return readObject(spec.callSchema ?? spec.inputSchema, "", {
+  const schema = spec.callSchema ?? spec.inputSchema;
+  return readObject(schema, "", {
+    definitions: schema.$defs,
     posted,
     whole: new FormData(form, submitter),
     unticked: untickedNames(form, posted),
@@ -16,6 +18,7 @@ export function readForm(spec: Spec, form: HTMLFormElement, submitter?: HTMLElem
 }
 
 interface Controls {
+  definitions: Schema["$defs"];
   posted: URLSearchParams;
   /** The same values, and the files. */
   whole: FormData;
@@ -38,11 +41,19 @@ function readField(object: Schema, key: string, prefix: string, controls: Contro
   const chosen = whole.getAll(name).filter((value) => value instanceof File && value.name);
   if (isFile(field)) return chosen.at(-1);
   if (isFile(memberSchema(field, ""))) return required || chosen.length ? chosen : undefined;
-  if (field.properties) {
+  const objects = objectsOf(object.properties?.[key], controls);
+  if (objects[0]) {
     const filled = [...whole].some(
       ([control, value]) => (value instanceof File ? value.name : value) && control.startsWith(`${name}.`),
     );
-    return required || filled ? readObject(field, `${name}.`, controls) : undefined;
+    // The first field of a union's member is its tag.
+    const tagged = objects.find(({ properties = {} }) => {
+      const [tag = ""] = Object.keys(properties);
+      return properties[tag]?.enum?.includes(posted.get(`${name}.${tag}`));
+    });
+    // A type that contains itself is entered only as far as its controls go.
+    const isEntered = filled || (required && field.properties && !objects[1]);
+    return isEntered ? readObject(tagged ?? objects[0], `${name}.`, controls) : undefined;
   }
   const texts = posted.getAll(name);
   if (field.items) {
@@ -57,6 +68,12 @@ function readField(object: Schema, key: string, prefix: string, controls: Contro
   }
   if (text || (required && field.type === "string")) return readScalar(field, text, zone);
   return nullable ? null : undefined;
+}
+
+/** Returns the objects that a value may be: itself, the one that it refers to, or the members of a union. */
+function objectsOf(schema: Schema | undefined, controls: Controls): Schema[] {
+  const target = controls.definitions?.[schema?.$ref?.replace("#/$defs/", "") ?? ""] ?? schema;
+  return target?.properties ? [target] : (target?.anyOf ?? []).flatMap((choice) => objectsOf(choice, controls));
 }
 
 function readScalar({ type, format }: Schema, text: string, zone: string): unknown {

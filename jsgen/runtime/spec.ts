@@ -11,7 +11,10 @@ export interface Schema {
   properties?: Record<string, Schema>;
   additionalProperties?: Schema;
   items?: Schema;
+  enum?: unknown[];
   anyOf?: Schema[];
+  $ref?: string;
+  $defs?: Record<string, Schema>;
 }
 
 /** One tool as the bundle knows it: its entry in the manifest, without what only the type declarations need. */

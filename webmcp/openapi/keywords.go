@@ -28,6 +28,9 @@ func (c *converter) describeKind(m merger, kind string) *node {
 	case kind != "boolean" && c.forInput:
 		addNumberRules(n, m)
 	}
+	if m.enumIsDamaged(kind) {
+		return n
+	}
 	for _, value := range m.enum() {
 		if isOfKind(value, kind) {
 			n.Enum = append(n.Enum, value)
@@ -60,13 +63,16 @@ func (c *converter) addObjectKeywords(n *node, m merger) {
 	}
 	// An object that lists its properties and says nothing of others is closed to an agent,
 	// whose other keys are nearly always mistakes.
-	isClosed = isClosed || !isOpen && len(described) > 0
+	isClosed = isClosed || !isOpen && len(described) > 0 && !m.standsForSubtypes()
 	if len(described) > 0 || isClosed && len(patterns) == 0 {
 		n.Properties = properties{}
 	}
 	// The parser does not keep the order of properties, but it does keep that of required.
 	for _, name := range slices.Concat(required, slices.Sorted(maps.Keys(described))) {
 		value := merger{}.with(described[name]...)
+		if !c.forInput && value.has(func(s *openapi3.Schema) bool { return s.WriteOnly }) {
+			c.leftOutSecrets = append(c.leftOutSecrets, name)
+		}
 		if n.Properties.get(name) != nil || value.has(c.isLeftOut) {
 			continue
 		}

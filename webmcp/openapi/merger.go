@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"reflect"
 	"slices"
@@ -157,6 +158,24 @@ func (m merger) enum() []any {
 		}
 	}
 	return common
+}
+
+// enumIsDamaged reports whether parsing has lost a member of the enum: an integer too large for
+// a float64, or a string such as 1.10 that YAML took for a number. Such an enum is left to the route.
+func (m merger) enumIsDamaged(kind string) bool {
+	return slices.ContainsFunc(m.enum(), func(value any) bool {
+		number, isNumber := value.(float64)
+		isMistyped := kind == "string" && value != nil && !isOfKind(value, kind) && len(m.kinds()) == 1
+		return isMistyped || isNumber && math.Abs(number) >= 1<<53
+	})
+}
+
+// standsForSubtypes reports whether the value is of a base type whose discriminator may name any
+// schema that extends it. The base does not list those, so their properties are not known.
+func (m merger) standsForSubtypes() bool {
+	isBase := func(s *openapi3.Schema) bool { return s.Discriminator != nil && len(s.OneOf)+len(s.AnyOf) == 0 }
+	extends := func(s *openapi3.Schema) bool { return !isBase(s) && len(s.Properties) > 0 }
+	return m.has(isBase) && !m.has(extends)
 }
 
 func isOfKind(value any, kind string) bool {

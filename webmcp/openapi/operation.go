@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -49,7 +50,11 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 	}
 	def.OutputSchema = out.schema
 	mapping.Accept = out.mediaType
-	return def, route.Operation{Mapping: mapping, Check: checkOf(in.presence), Result: out.read, OnlyRedirects: out.onlyRedirects}, nil
+	checkPresence, siblings := checkOf(in.presence), op.siblings()
+	check := func(input json.RawMessage) error {
+		return cmp.Or(checkPresence(input), refuseSiblings(siblings, input))
+	}
+	return def, route.Operation{Mapping: mapping, Check: check, Result: out.read, ResultSecrets: out.secrets, OnlyRedirects: out.onlyRedirects}, nil
 }
 
 // mapping returns where the operation's requests go, as yet with no fields in them.

@@ -105,7 +105,7 @@ func (d describer) field(field protoreflect.FieldDescriptor) keywords {
 		description, _ := s["description"].(string)
 		s["description"] = strings.TrimSpace(description + " At most one of " + strings.Join(names, ", ") + " is set.")
 	}
-	if options, _ := field.Options().(*descriptorpb.FieldOptions); options.GetDebugRedact() {
+	if isRedacted(field) {
 		s["writeOnly"] = true // which makes it secret
 	}
 	return s
@@ -202,4 +202,9 @@ func (d describer) anyMessage() keywords {
 		s["required"] = []string{"@type"}
 	}
 	return s
+}
+
+func isRedacted(field protoreflect.FieldDescriptor) bool {
+	options, _ := field.Options().(*descriptorpb.FieldOptions)
+	return options.GetDebugRedact()
 }

@@ -11,18 +11,22 @@
 package protobuf
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
 // WithMessages makes every message and enum in the registry's tools follow protojson. A
@@ -32,6 +36,27 @@ func WithMessages() webmcp.Option {
 		schema.Implementers(describeMessageType, writeMessage, readMessage),
 		schema.Implementers(describeEnumType, writeEnum, readEnum),
 	)
+}
+
+func init() { mask.SecretsOf = redactedFields }
+
+// redactedFields names a message's secret fields where no schema does, as behind an interface in a result.
+func redactedFields(t reflect.Type) []string {
+	message, isMessage := reflect.New(t).Interface().(proto.Message)
+	if !isMessage || slices.ContainsFunc(reflect.VisibleFields(t), isEmbeddedMessage) {
+		return nil // an embedded message is visited in its turn
+	}
+	descriptor := message.ProtoReflect().Descriptor()
+	if descriptor == nil {
+		return nil
+	}
+	var names []string
+	for i := range descriptor.Fields().Len() {
+		if field := descriptor.Fields().Get(i); isRedacted(field) {
+			names = append(names, field.JSONName(), field.TextName())
+		}
+	}
+	return names
 }
 
 func describeMessageType(t reflect.Type, input bool) (string, error) {
@@ -106,11 +131,40 @@ var errorPosition = regexp.MustCompile(`^proto:[\s\x{a0}]*(\(line \d+:\d+\):[\s\
 // readMessage passes over unknown fields, which a route's reply may have. An input's have been
 // refused by its schema already.
 func readMessage(data []byte, message proto.Message) error {
+	if anyDepth(data) > maxAnyDepth {
+		return fmt.Errorf("it has an Any inside an Any past the limit of %d levels", maxAnyDepth)
+	}
 	allocateEmbedded(message)
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(data, message); err != nil {
 		return errors.New(errorPosition.ReplaceAllString(err.Error(), ""))
 	}
 	return nil
+}
+
+// maxAnyDepth bounds the cost of a message, since protojson reads all that an Any holds once more for each.
+const maxAnyDepth = 8
+
+// anyDepth returns how many objects with a @type lie one within another in some JSON.
+func anyDepth(data []byte) int {
+	type level struct{ own, within int }
+	levels := []level{{}}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil { // at the end, or at a mistake that protojson will report
+			return levels[0].within
+		}
+		last := len(levels) - 1
+		switch container, length := decoder.StackIndex(decoder.StackDepth()); {
+		case token.Kind() == '{':
+			levels = append(levels, level{})
+		case token.Kind() == '}':
+			levels[last-1].within = max(levels[last-1].within, levels[last].own+levels[last].within)
+			levels = levels[:last]
+		case token.Kind() == '"' && container == '{' && length%2 == 1 && token.String() == "@type":
+			levels[last].own = 1
+		}
+	}
 }
 
 func describeEnumType(t reflect.Type, _ bool) (string, error) {

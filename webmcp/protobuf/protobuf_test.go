@@ -146,3 +146,15 @@ func TestAMessageWithoutTheRulesIsWarnedOf(t *testing.T) {
 		t.Errorf("the log has %q; want a warning that names the remedy", &log)
 	}
 }
+
+func TestAnyNestsOnlySoDeep(t *testing.T) {
+	type held struct {
+		Any *anypb.Any `json:"any"`
+	}
+	nested := func(levels int) string {
+		return `{"any":` + strings.Repeat(`{"value":`, levels-1) + `{"@type":"t/google.protobuf.Duration","value":"2s"}` +
+			strings.Repeat(`,"@type":"t/google.protobuf.Any"}`, levels-1) + `}`
+	}
+	want(t, echo[held](), nested(8), `"2s"`)
+	want(t, echo[held](), nested(9), "limit of 8 levels")
+}

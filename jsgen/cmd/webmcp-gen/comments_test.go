@@ -32,6 +32,8 @@ func TestComments(t *testing.T) {
 		"integer constants":     `"priority":{"type":"integer","enum":[1,2],"description":"How urgent it is. 1 = Low, 2 = High."}`,
 		"flags":                 `"access":{"type":"integer","maximum":255,"minimum":0,"description":"1 = Read, 2 = Write."}`,
 		"a default alone":       `"locale":{"type":"string"}`,
+		"flags written out":     `"mode":{"type":"integer","description":"1 = Execute, 2 = Change, 4 = View."}`,
+		"one constant":          `"owner":{"type":"string"}`,
 		"an open type":          `"label":{"type":"string"}`,
 		"an Enum method":        `"size":{"type":"string","enum":["s"]}`,
 		"a struct in place":     `"text":{"type":"string","description":"What was done."}`,

@@ -32,8 +32,12 @@ type Conversion struct {
 // NewConversion returns the conversion of T to and from U. Either function may be nil.
 func NewConversion[T, U any](to func(T) (U, error), from func(U) (T, error)) Conversion {
 	c := Conversion{As: reflect.TypeFor[U]()}
+	isPointer := reflect.TypeFor[T]().Kind() == reflect.Pointer
 	if to != nil {
 		c.write = jsonv2.MarshalToFunc(func(enc *jsontext.Encoder, value *T) error {
+			if isPointer && reflect.ValueOf(*value).IsNil() {
+				return enc.WriteToken(jsontext.Null)
+			}
 			converted, err := to(*value)
 			if err != nil {
 				return errors.New(err.Error()) // json/v2 would take some errors as a sign to go on without the hook
@@ -43,6 +47,9 @@ func NewConversion[T, U any](to func(T) (U, error), from func(U) (T, error)) Con
 	}
 	if from != nil {
 		c.read = jsonv2.UnmarshalFromFunc(func(dec *jsontext.Decoder, value *T) error {
+			if isPointer && dec.PeekKind() == 'n' {
+				return dec.SkipValue()
+			}
 			var sent U
 			if err := jsonv2.UnmarshalDecode(dec, &sent); err != nil {
 				return err
@@ -103,9 +110,14 @@ func readSQLNull(dec *jsontext.Decoder, value scanner) error {
 	if dec.PeekKind() == 'n' {
 		return dec.SkipValue()
 	}
+	if dec.PeekKind() == '{' && (isScalar(pair.Field(0).Type()) || ReadsText(pair.Field(0).Type())) {
+		return errors.ErrUnsupported // a route writes the object form, as encoding/json does
+	}
 	pair.Field(1).SetBool(true)
 	return jsonv2.UnmarshalDecode(dec, pair.Field(0).Addr().Interface())
 }
+
+func isScalar(t reflect.Type) bool { return t.Kind() <= reflect.Float64 || t.Kind() == reflect.String }
 
 // writeNullable and readNullable pass the hooks on to the value in a schema.Nullable, whose
 // own methods know nothing of them.

@@ -84,3 +84,8 @@ func collectFields(t reflect.Type, index []int, via []reflect.StructField) []Fie
 	}
 	return fields
 }
+
+// IsSameField reports whether two struct fields are declared alike, however each was reached.
+func IsSameField(a, b reflect.StructField) bool {
+	return a.Name == b.Name && a.Type == b.Type && a.Tag == b.Tag && a.Offset == b.Offset
+}

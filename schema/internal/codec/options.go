@@ -52,6 +52,8 @@ func readNumber(dec *jsontext.Decoder, n *json.Number) error {
 	raw, err := dec.ReadValue()
 	if raw.Kind() == '0' {
 		*n = json.Number(raw)
+	} else if raw.Kind() == '"' && err == nil {
+		return json.Unmarshal(raw, n) // a route's reply may have it in quotes
 	}
 	return err
 }
@@ -89,7 +91,16 @@ func (c *Custom) Writer(t reflect.Type) jsonv2.Options {
 
 // Reader returns the options for reading a value of type t. They refuse duplicate keys and
 // text that is not UTF-8.
-func (c *Custom) Reader(t reflect.Type) jsonv2.Options {
+func (c *Custom) Reader(t reflect.Type, maxNumberLength int) jsonv2.Options {
+	options := c.reader(t)
+	if !c.appliesTo(t, false) && !Contains(t, isBigNumber) { // a custom type may hold one too
+		return options
+	}
+	others, _ := jsonv2.GetOption(options, jsonv2.WithUnmarshalers)
+	return jsonv2.JoinOptions(options, jsonv2.WithUnmarshalers(jsonv2.JoinUnmarshalers(others, limitBigNumbers(maxNumberLength))))
+}
+
+func (c *Custom) reader(t reflect.Type) jsonv2.Options {
 	if c.appliesTo(t, false) {
 		return jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(c.joinedHooks().read))
 	}
@@ -119,8 +130,7 @@ func (c *Custom) LaxReader(t reflect.Type) jsonv2.Options {
 	if !c.appliesTo(t, false) {
 		return nil
 	}
-	return jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(c.joinedHooks().read),
-		jsonv2.MatchCaseInsensitiveNames(true), jsonv1.MatchCaseSensitiveDelimiter(true), jsontext.AllowInvalidUTF8(true))
+	return jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv2.WithUnmarshalers(c.joinedHooks().read))
 }
 
 // Locate returns where and why a value's own code refused to read data, given the error that

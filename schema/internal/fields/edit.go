@@ -5,6 +5,7 @@ package fields
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
@@ -36,6 +37,10 @@ type Edited struct {
 	Shape *shape.Shape
 	// Pruner is nil unless a field was left out.
 	Pruner *Pruner
+	// Omitted has the names that were left out, by the pointer of their object.
+	Omitted map[string][]string
+	// Relaxed has the Go fields that were required, and now are so nowhere.
+	Relaxed []reflect.StructField
 }
 
 // An editor rewrites the text of a schema. No edit moves a schema, so each keeps its pointer.
@@ -59,7 +64,9 @@ func Apply(root *shape.Shape, edits []Edit, input bool) (Edited, error) {
 			return Edited{}, err
 		}
 	}
+	names := map[string][]string{}
 	for t := range e.omitted { // last, so that another rule for the same field finds it
+		names[t.object.Pointer()] = append(names[t.object.Pointer()], t.name)
 		e.setRequired(t, false)
 		e.document = replace(e.document, t.object.Field(t.name).Pointer(), func([]byte) []byte { return nil })
 	}
@@ -68,7 +75,27 @@ func Apply(root *shape.Shape, edits []Edit, input bool) (Edited, error) {
 		return Edited{}, err
 	}
 	e.copyGoFacts(root, edited)
-	return Edited{edited, newPruner(root, e.omitted)}, nil
+	return Edited{edited, newPruner(root, e.omitted), names, relaxedFields(root, edited)}, nil
+}
+
+func relaxedFields(original, edited *shape.Shape) []reflect.StructField {
+	stillRequired := requiredFields(edited)
+	return slices.DeleteFunc(requiredFields(original), func(f reflect.StructField) bool {
+		return slices.ContainsFunc(stillRequired, func(other reflect.StructField) bool { return codec.IsSameField(f, other) })
+	})
+}
+
+// requiredFields returns the Go fields that always get a value from the input, or from a default.
+func requiredFields(root *shape.Shape) []reflect.StructField {
+	var required []reflect.StructField
+	for s := range root.All() {
+		for _, f := range s.Fields {
+			if f.Go.Type != nil && (slices.Contains(s.Required, f.Name) || f.Shape.Default != nil) {
+				required = append(required, f.Go)
+			}
+		}
+	}
+	return required
 }
 
 func (e *editor) apply(root *shape.Shape, edit Edit, t target) error {

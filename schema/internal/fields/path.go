@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,11 +20,11 @@ type target struct {
 func resolve(root *shape.Shape, path string) ([]target, error) {
 	shapes, rest := []*shape.Shape{root}, strings.ReplaceAll(path, "[]", "")
 	for {
-		objects := objectsWithin(withDefinitionOf(root, shapes))
+		objects := objectsWithin(shapes)
 		// A name may itself have a dot or brackets in it.
 		for _, whole := range []string{path, rest} {
 			if found := fieldsNamed(objects, whole); found != nil && (whole == rest || shapes[0] == root) {
-				return found, nil
+				return withDefinitions(root, found), nil
 			}
 		}
 		name, after, isInner := strings.Cut(rest, ".")
@@ -32,24 +33,45 @@ func resolve(root *shape.Shape, path string) ([]target, error) {
 			return nil, namesNothing(path, name, objects)
 		}
 		shapes, rest = nil, after
-		for _, t := range found {
+		for _, t := range withDefinitions(root, found) {
 			shapes = append(shapes, t.object.Field(t.name))
 		}
 	}
 }
 
-// withDefinitionOf adds to the root the definition that it was copied from, if it is of a
-// recursive type, so that a rule for its field holds further down too.
-func withDefinitionOf(root *shape.Shape, shapes []*shape.Shape) []*shape.Shape {
-	if shapes[0] != root || root.Fields == nil {
-		return shapes
-	}
+// withDefinitions adds the same field of each recursive type that a target's object is a copy
+// of, or embeds beside fields of its own, so that a rule holds further down too.
+func withDefinitions(root *shape.Shape, targets []target) []target {
+	all := slices.Clone(targets)
 	for s := range root.All() {
-		if s.Ref != nil && string(s.Ref.Keyword("properties")) == string(root.Keyword("properties")) {
-			return append(slices.Clip(shapes), s.Ref)
+		for _, t := range targets {
+			same := target{s.Ref, t.name}
+			if s.Ref != nil && !slices.Contains(all, same) && isWithin(same, t) && isRecursive(s.Ref) {
+				all = append(all, same)
+			}
 		}
 	}
-	return shapes
+	return all
+}
+
+func isRecursive(definition *shape.Shape) bool {
+	for s := range definition.All() {
+		if s.Ref == definition {
+			return true
+		}
+	}
+	return false
+}
+
+// isWithin reports whether two targets have the same schema, and outer's object has all the fields of inner's.
+func isWithin(inner, outer target) bool {
+	field := inner.object.Field(inner.name)
+	if field == nil || slices.ContainsFunc(inner.object.Fields, func(f shape.Field) bool { return outer.object.Field(f.Name) == nil }) {
+		return false
+	}
+	innerText, _ := field.MarshalJSON() // never fails
+	outerText, _ := outer.object.Field(outer.name).MarshalJSON()
+	return bytes.Equal(innerText, outerText)
 }
 
 // alternatives returns the shapes, and all that may describe the same value as one of them.

@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,7 +60,8 @@ func (b prunerBuilder) build(shapes []*shape.Shape) *Pruner {
 	for name, inner := range fields {
 		p.fields[name] = b.build(inner)
 	}
-	p.rest = b.build(rest)
+	// JSON from elsewhere may not fit its schema, and have the object in a list or a wrapper.
+	p.rest = cmp.Or(b.build(rest), p)
 	return p
 }
 

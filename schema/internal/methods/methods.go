@@ -21,6 +21,8 @@ type Walk struct {
 	fields   []field
 	members  map[reflect.Type]*Walk // of a union
 	nullable bool
+	// plainNull marks a sql.Null[T] or its kin that travels as its value.
+	plainNull bool
 	// validates reports that the type has the method, or embeds a struct that has.
 	validates bool
 }
@@ -28,16 +30,21 @@ type Walk struct {
 type field struct {
 	codec.Field
 	walk *Walk
+	// mayBeAbsent reports that the zero value stands for one that was not sent.
+	mayBeAbsent bool
 }
 
 // Plan returns the walk for a type, or nil if nothing in it has a Validate method.
-func Plan(t reflect.Type, unions map[reflect.Type]*codec.Union) *Walk {
-	return planner{unions, map[reflect.Type]*Walk{}}.plan(t)
+// The fields in relaxed are those that a rule has left out or made optional.
+func Plan(t reflect.Type, custom *codec.Custom, relaxed []reflect.StructField) *Walk {
+	return planner{custom.Unions, custom.PlainNulls, relaxed, map[reflect.Type]*Walk{}}.plan(t)
 }
 
 type planner struct {
-	unions map[reflect.Type]*codec.Union
-	known  map[reflect.Type]*Walk
+	unions     map[reflect.Type]*codec.Union
+	plainNulls bool
+	relaxed    []reflect.StructField
+	known      map[reflect.Type]*Walk
 }
 
 func (p planner) plan(t reflect.Type) *Walk {
@@ -52,6 +59,8 @@ func (p planner) plan(t reflect.Type) *Walk {
 	switch kind := t.Kind(); {
 	case w.nullable:
 		w.elem = p.plan(reflect.PointerTo(codec.NullableElem(t)))
+	case p.plainNulls && codec.SQLNullElem(t) != nil:
+		w.plainNull, w.elem = true, p.plan(codec.SQLNullElem(t))
 	case kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Array, kind == reflect.Map:
 		w.elem = p.plan(t.Elem())
 	case p.unions[t] != nil:
@@ -62,7 +71,8 @@ func (p planner) plan(t reflect.Type) *Walk {
 	case kind == reflect.Struct:
 		for _, f := range codec.Fields(t) {
 			if inner := p.plan(f.Type); inner != nil {
-				w.fields = append(w.fields, field{f, inner})
+				isRelaxed := slices.ContainsFunc(p.relaxed, func(other reflect.StructField) bool { return codec.IsSameField(f.StructField, other) })
+				w.fields = append(w.fields, field{f, inner, f.Omittable() || isRelaxed})
 			}
 		}
 	}
@@ -112,6 +122,10 @@ func (r *run) visit(w *Walk, v reflect.Value) {
 		return
 	case w.nullable:
 		r.visit(w.elem, v.FieldByName("Value"))
+	case w.plainNull:
+		if w.elem != nil && v.Field(1).Bool() {
+			r.visit(w.elem, v.Field(0))
+		}
 	case kind == reflect.Pointer && !v.IsNil():
 		r.visit(w.elem, v.Elem())
 	case kind == reflect.Interface && !v.IsNil() && w.members[v.Elem().Type()] != nil:
@@ -141,8 +155,7 @@ func (r *run) visitFields(w *Walk, v reflect.Value) {
 	for i := range w.fields {
 		f := &w.fields[i]
 		member, err := v.FieldByIndexErr(f.Index)
-		// The zero value of an optional field stands for one that was not sent.
-		if err == nil && member.CanInterface() && (!f.Omittable() || !member.IsZero()) {
+		if err == nil && member.CanInterface() && (!f.mayBeAbsent || !member.IsZero()) {
 			r.enter(finding.Member(f.JSONName), f.walk, member)
 		}
 	}

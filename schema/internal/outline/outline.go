@@ -80,6 +80,24 @@ func (p *Place) Select(text *scan.Text, object int) *Place {
 	return cmp.Or(p.members[string(codec.TagValue(text, object, p.tag))], p)
 }
 
+// SelectMisspelt is like Select, for a tag that is one member's name in another letter case.
+func (p *Place) SelectMisspelt(text *scan.Text, object int) *Place {
+	if p.tag == "" {
+		return p
+	}
+	var matches []*Place
+	sent := strings.TrimSpace(string(codec.TagValue(text, object, p.tag)))
+	for name, member := range p.members {
+		if strings.EqualFold(name, sent) {
+			matches = append(matches, member)
+		}
+	}
+	if len(matches) != 1 {
+		return p
+	}
+	return matches[0]
+}
+
 // Item returns the place of an array's i'th item.
 func (p *Place) Item(i int) *Place {
 	if i < len(p.Tuple) {

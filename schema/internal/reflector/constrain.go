@@ -74,7 +74,7 @@ func (r *reflector) checkKeyword(s *jsonschema.Schema, k keyword) {
 		}
 	case k.name == "format" && format.Examples[k.value] == "" && k.value != "password":
 		r.fail("unknown format %q; use a pattern, or one of %s", k.value, strings.Join(format.Names(), ", "))
-	case k.name == "enum" && s.Enum != nil && !slices.Contains(s.Enum, r.member(s, k)):
+	case k.name == "enum" && s.Enum != nil && !r.factsOf(s).hasSourceEnum && !slices.Contains(s.Enum, r.member(s, k)):
 		r.fail("enum=%s is not among the members of the field's type; remove it, or add it to the Enum method", k.value)
 	}
 }

@@ -21,7 +21,7 @@ func (r *reflector) standIn(t reflect.Type) (_ reflect.Type, nullable bool) {
 		r.fail("the conversion of %s has a nil function for this direction; give it one", t)
 	case r.Described[t] != nil:
 	case isConverted:
-		return conversion.As, conversion.As.Kind() == reflect.Pointer
+		return conversion.As, conversion.As.Kind() == reflect.Pointer || t.Kind() == reflect.Pointer && !r.Input
 	case t.Kind() == reflect.Pointer:
 		return t.Elem(), !r.Input
 	case codec.NullableElem(t) != nil:

@@ -14,6 +14,8 @@ type goFacts struct {
 	goType reflect.Type
 	// fields has a struct's fields by their JSON names.
 	fields map[string]goField
+	// hasSourceEnum marks an enum of the constants in the source, which a tag may replace.
+	hasSourceEnum bool
 }
 
 type goField struct {

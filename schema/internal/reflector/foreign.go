@@ -78,16 +78,22 @@ func (r *reflector) warnOfHiddenFields(t reflect.Type) {
 
 // noteSecretsWithin keeps the names of the secret fields in a type whose fields are not described.
 func (r *reflector) noteSecretsWithin(t reflect.Type) {
+	r.Secrets = append(r.Secrets, SecretsWithin(t)...)
+}
+
+// SecretsWithin returns the JSON names of the fields that are tagged secret, at any depth of a type.
+func SecretsWithin(t reflect.Type) (names []string) {
 	codec.Contains(t, func(inner reflect.Type) bool {
 		if inner.Kind() == reflect.Struct {
 			for _, f := range codec.Fields(inner) {
 				if f.Tag.Get("secret") == "true" {
-					r.Secrets = append(r.Secrets, f.JSONName)
+					names = append(names, f.JSONName)
 				}
 			}
 		}
 		return false
 	})
+	return names
 }
 
 // timeForms are the forms in which a type that holds a time may write sampleTime.

@@ -111,6 +111,7 @@ func (r *reflector) describeValue(t reflect.Type) *jsonschema.Schema {
 	}
 	if members := r.enumMembers(t); members != nil {
 		s.Enum, s.Minimum, s.Maximum = members, "", ""
+		r.factsOf(s).hasSourceEnum = !reflect.New(t).MethodByName("Enum").IsValid()
 	}
 	if own, ok := zeroAs[interface{ JSONSchemaExtend(*jsonschema.Schema) }](t); ok {
 		r.Handwritten = true
@@ -146,6 +147,8 @@ func (r *reflector) describeByKind(t reflect.Type) *jsonschema.Schema {
 			r.warn("most errors are written as {}; return the error from the handler, or use a string")
 		}
 		return r.heldBy(t, anyValue())
+	case kind == reflect.Interface && isMessage(r.declared.owner):
+		r.fail(protobufAdvice, r.declared.owner)
 	case kind == reflect.Interface:
 		r.fail("JSON cannot be read into the interface %s; use a concrete type, or list its implementations with schema.Union", t)
 	}
@@ -153,13 +156,19 @@ func (r *reflector) describeByKind(t reflect.Type) *jsonschema.Schema {
 	return nil
 }
 
+const protobufAdvice = "%s is a protobuf message, and its Go fields are not its JSON; add the rules of package webmcp/protobuf"
+
+func isMessage(t reflect.Type) bool {
+	return t != nil && reflect.New(t).MethodByName("ProtoReflect").IsValid()
+}
+
 // warnOfOddStruct is for a struct whose JSON is true to encoding/json, and hardly what was meant.
 func (r *reflector) warnOfOddStruct(t reflect.Type) {
 	if codec.SQLNullElem(t) != nil {
 		r.warn("%s travels as an object with a Valid field; schema.PlainNulls makes it a plain value or null", t)
 	}
-	if _, isMessage := reflect.PointerTo(t).MethodByName("ProtoReflect"); isMessage {
-		r.warn("%s is a protobuf message, and its Go fields are not its JSON; add the rules of package webmcp/protobuf", t)
+	if isMessage(t) {
+		r.warn(protobufAdvice, t)
 	}
 	isWholeInput := r.Input && r.declared.path == ""
 	if isWholeInput || len(codec.Fields(t)) > 0 {

@@ -17,8 +17,10 @@ type Options struct {
 	Strict bool
 	// DropUnknown leaves out the keys that a closed object does not have.
 	DropUnknown bool
-	Limits      scan.Limits
-	MaxNotes    int
+	// Omitted has the names that are never dropped, by the pointer of their object.
+	Omitted  map[string][]string
+	Limits   scan.Limits
+	MaxNotes int
 	// Accepts reports whether a JSON value is valid at a place.
 	Accepts func(place *outline.Place, value string) bool
 }
@@ -33,7 +35,7 @@ type Repairer struct {
 func New(places []*outline.Place, options Options) *Repairer {
 	r := &Repairer{Options: options}
 	for _, place := range places {
-		r.wants = append(r.wants, wantsOf(place, options.Accepts))
+		r.wants = append(r.wants, wantsOf(place, options))
 	}
 	return r
 }
@@ -87,7 +89,7 @@ func (p *pass) note(what string) {
 func (p *pass) value(text *scan.Text, at int, place *outline.Place) int {
 	switch first := text.Byte(at); {
 	case place != nil && first == '{':
-		return p.object(text, at, place.Select(text, at))
+		return p.object(text, at, p.memberOf(place, text, at))
 	case place != nil && first == '[':
 		return p.array(text, at, place)
 	}
@@ -96,6 +98,15 @@ func (p *pass) value(text *scan.Text, at int, place *outline.Place) int {
 		p.out = append(p.out, value...)
 	}
 	return at + len(value)
+}
+
+// memberOf returns the place of an object, which in a union is that of the member that its tag names.
+func (p *pass) memberOf(place *outline.Place, text *scan.Text, object int) *outline.Place {
+	member := place.Select(text, object)
+	if member != place || p.Strict {
+		return member
+	}
+	return place.SelectMisspelt(text, object)
 }
 
 func (p *pass) array(text *scan.Text, array int, place *outline.Place) int {

@@ -3,6 +3,7 @@ package repair
 import (
 	"bytes"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -74,7 +75,7 @@ func (p *pass) fromString(value []byte, place *outline.Place) bool {
 	case "array":
 		return p.unwrap(content(value), '[', place) || p.toList(value, place)
 	}
-	return p.respell(value, place)
+	return p.respell(value, place) || p.addSeconds(value, place)
 }
 
 func content(quoted []byte) []byte { return bytes.TrimSpace(scan.Unquote(quoted)) }
@@ -163,6 +164,14 @@ func (p *pass) toList(value []byte, place *outline.Place) bool {
 	}
 	p.out = append(p.out, ']')
 	return true
+}
+
+var minutesWithNoZone = regexp.MustCompile(`^"\d{4}-\d\d-\d\dT\d\d:\d\d"$`)
+
+// addSeconds completes what a datetime-local control gives, for pgx's timestamp with no zone.
+func (p *pass) addSeconds(value []byte, place *outline.Place) bool {
+	isTimestamp := place.Holder != nil && place.Holder.Type.String() == "pgtype.Timestamp"
+	return isTimestamp && minutesWithNoZone.Match(value) && p.writeString("added the seconds", string(scan.Unquote(value))+":00")
 }
 
 // respell corrects the case of an enum member, when only one member matches.

@@ -25,14 +25,19 @@ type wants struct {
 	null, blank, nullText func() bool
 }
 
-func wantsOf(place *outline.Place, accepts func(*outline.Place, string) bool) *wants {
-	valid := func(value string) func() bool { return sync.OnceValue(func() bool { return accepts(place, value) }) }
+func wantsOf(place *outline.Place, options Options) *wants {
+	valid := func(value string) func() bool {
+		return sync.OnceValue(func() bool { return options.Accepts(place, value) })
+	}
 	w := &wants{
 		nothing: place.Has(func(s *shape.Shape) bool { return s.Never }),
 		null:    valid(`null`), blank: valid(`""`), nullText: valid(`"null"`),
 		foldedFields: map[string]bool{},
 	}
 	for _, s := range place.Shapes {
+		for _, name := range options.Omitted[s.Pointer()] {
+			w.foldedFields[suggest.Fold(name)] = true
+		}
 		if format := s.Keyword("format"); format != nil && w.format == "" {
 			w.format = string(scan.Unquote(format))
 		}
@@ -62,7 +67,7 @@ func spellingsOf(enum json.RawMessage) map[string][]string {
 func oneCase(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
 // resemblesField reports whether an unknown key is a field's name in another style, as
-// due_date is dueDate's. Dropping that would lose a value that the caller believes was used.
+// due_date is dueDate's, or that of an omitted field. Dropping it would lose a value that the caller believes was used.
 func (w *wants) resemblesField(key []byte) bool {
 	return len(key) <= 128 && w.foldedFields[suggest.Fold(string(key))]
 }

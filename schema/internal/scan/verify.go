@@ -15,16 +15,16 @@ import (
 // Limits bound how deep arrays and objects nest, and how many characters one number has.
 type Limits struct{ Depth, NumberLength int }
 
-// maxExponent is just past what a float64 holds. The validator computes with exact
+// MaxExponent is just past what a float64 holds. The validator computes with exact
 // fractions, so a larger exponent would cost time out of all proportion.
-const maxExponent = 400
+const MaxExponent = 400
 
 // ExponentInRange reports whether a number's exponent, if it has one, is within the limit.
 func ExponentInRange(number []byte) bool {
 	for i, c := range number {
 		if c == 'e' || c == 'E' {
 			exponent, err := strconv.Atoi(string(number[i+1:]))
-			return err == nil && -maxExponent <= exponent && exponent <= maxExponent
+			return err == nil && -MaxExponent <= exponent && exponent <= MaxExponent
 		}
 	}
 	return true
@@ -74,7 +74,7 @@ func (v verifier) readNumber(limits Limits) *finding.Finding {
 	case len(number) > limits.NumberLength:
 		return worded(v.path(v.decoder.StackPointer()), "the number is longer than the limit of %d characters", limits.NumberLength)
 	case !ExponentInRange(number):
-		return worded(v.path(v.decoder.StackPointer()), "the number's exponent is beyond the limit of ±%d", maxExponent)
+		return worded(v.path(v.decoder.StackPointer()), "the number's exponent is beyond the limit of ±%d", MaxExponent)
 	}
 	return nil
 }

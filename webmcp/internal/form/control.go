@@ -21,11 +21,13 @@ type Control struct {
 func Find(object *shape.Shape, name string) (control Control, ok bool) {
 	control = Control{Shape: object, Required: true}
 	for part := range strings.SplitSeq(name, ".") {
-		field := control.Shape.Field(part)
-		if field == nil {
+		objects := objectsOf(control.Shape)
+		i := slices.IndexFunc(objects, func(object *shape.Shape) bool { return object.Field(part) != nil })
+		if i < 0 {
 			return Control{}, false
 		}
-		control.Required = control.Required && slices.Contains(control.Shape.Required, part)
+		field := objects[i].Field(part)
+		control.Required = control.Required && len(objects) == 1 && slices.Contains(objects[i].Required, part)
 		control.Shape, _ = field.NonNull()
 		control.Description = cmp.Or(field.Description, control.Shape.Description)
 	}

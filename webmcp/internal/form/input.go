@@ -31,14 +31,16 @@ func Input(object *shape.Shape, values url.Values, uploads Uploads) (json.RawMes
 	if err != nil {
 		return nil, ZoneError{values.Get(zoneControl)}
 	}
-	input, _ := json.Marshal(reader{values, uploads, zone}.members(object, "")) // scalar makes only values that encode
+	input, _ := json.Marshal(reader{values, uploads, filledObjects(values, uploads), zone}.members(object, "")) // scalar makes only values that encode
 	return input, nil
 }
 
 type reader struct {
 	form    url.Values
 	uploads Uploads
-	zone    *time.Location
+	// filled has the name of each object that has a control with a value, followed by a dot.
+	filled map[string]bool
+	zone   *time.Location
 }
 
 func (r reader) members(object *shape.Shape, prefix string) map[string]any {
@@ -47,6 +49,7 @@ func (r reader) members(object *shape.Shape, prefix string) map[string]any {
 		name := each.Name
 		field, nullable := each.Shape.NonNull()
 		values, required := r.form[prefix+name], slices.Contains(object.Required, name)
+		objects := objectsOf(field)
 		switch {
 		case files.Is(field):
 			if chosen := r.uploads[prefix+name]; len(chosen) > 0 {
@@ -56,9 +59,10 @@ func (r reader) members(object *shape.Shape, prefix string) map[string]any {
 			if chosen := r.uploads[prefix+name]; required || len(chosen) > 0 {
 				found[name] = append([]json.RawMessage{}, chosen...)
 			}
-		case field.Fields != nil:
-			if required || anyFilled(r.form, prefix+name+".") || r.uploads.anyUnder(prefix+name+".") {
-				found[name] = r.members(field, prefix+name+".")
+		case len(objects) > 0:
+			// A type that contains itself is entered only as far as its controls go.
+			if required && field.Fields != nil || r.filled[prefix+name+"."] {
+				found[name] = r.members(r.chosen(objects, prefix+name+"."), prefix+name+".")
 			}
 		case field.Kind() == "array" && field.Items != nil:
 			items := r.list(field.Items, values)
@@ -80,15 +84,6 @@ func (r reader) members(object *shape.Shape, prefix string) map[string]any {
 		}
 	}
 	return found
-}
-
-func anyFilled(form url.Values, prefix string) bool {
-	for name, values := range form {
-		if strings.HasPrefix(name, prefix) && strings.Join(values, "") != "" {
-			return true
-		}
-	}
-	return false
 }
 
 func (r reader) list(item *shape.Shape, values []string) []any {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
-	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
@@ -58,13 +57,4 @@ func encodeUpload(header *multipart.FileHeader) (json.RawMessage, error) {
 		return nil, err
 	}
 	return files.File{Name: header.Filename, MediaType: header.Header.Get("Content-Type"), Data: data}.EncodeBase64()
-}
-
-func (u Uploads) anyUnder(prefix string) bool {
-	for name := range u {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package mask
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -110,6 +111,10 @@ type structInfo struct {
 	encoded []int // the indexes of the fields that JSON sees
 }
 
+// SecretsOf returns the JSON names of a struct's secret fields that no tag marks. Package
+// protobuf sets it as the program starts, and it is nil in a program without that package.
+var SecretsOf func(reflect.Type) []string
+
 var structs sync.Map // reflect.Type → *structInfo
 
 func structOf(t reflect.Type) *structInfo {
@@ -126,7 +131,12 @@ func structOf(t reflect.Type) *structInfo {
 		name = cmp.Or(name, f.Name)
 		info.encoded = append(info.encoded, f.Index[0])
 		info.fields.declared[name] = true
-		if f.Tag.Get("secret") == "true" {
+		if f.Tag.Get("secret") == "true" || slices.Contains(strings.Split(f.Tag.Get("jsonschema"), ","), "writeOnly") {
+			info.fields.secret[strings.ToLower(name)] = true
+		}
+	}
+	if SecretsOf != nil {
+		for _, name := range SecretsOf(t) {
 			info.fields.secret[strings.ToLower(name)] = true
 		}
 	}

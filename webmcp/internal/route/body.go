@@ -147,7 +147,7 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 			continue
 		}
 		d.checkDelimiters(member.Parameter, values[i])
-		for _, each := range member.pairs(values[i]) {
+		for _, each := range d.pairs(member.Parameter, values[i]) {
 			switch {
 			case token.name != "" && each.name == token.name: // the token is never the agent's to give
 			case member.Style == AsJSON || member.Style == Delimited && member.Explode && holdsObjects(values[i]):

@@ -30,12 +30,33 @@ func findMissing(value any, s *shape.Shape, prefix string, missing map[string]bo
 	s = valueOf(s)
 	switch value := value.(type) {
 	case []any:
+		for _, field := range s.Fields { // there is a list in an object's place
+			missing[prefix+field.Name] = true
+		}
 		for i := 0; i < len(value) && s.Items != nil; i++ {
 			findMissing(value[i], s.Items, prefix, missing)
 		}
 	case map[string]any:
-		findMissingMembers(value, s, prefix, missing)
+		if s.Kind() == "array" {
+			missing[strings.TrimSuffix(prefix, ".")+"[]"] = true
+		}
+		findMissingMembers(value, memberFor(value, s), prefix, missing)
 	}
+}
+
+// memberFor returns the member of a union that an object's tag names, and otherwise s.
+func memberFor(object map[string]any, s *shape.Shape) *shape.Shape {
+	for _, member := range s.AnyOf {
+		if s.GoType == nil || len(member.Fields) == 0 {
+			break
+		}
+		var names []string
+		tag := member.Fields[0]
+		if json.Unmarshal(tag.Shape.Keyword("enum"), &names) == nil && len(names) == 1 && object[tag.Name] == any(names[0]) {
+			return member
+		}
+	}
+	return s
 }
 
 func findMissingMembers(object map[string]any, s *shape.Shape, prefix string, missing map[string]bool) {

@@ -28,6 +28,8 @@ type Mapping struct {
 	Body *Body
 	// Accept is the media type to ask for. The default is JSON.
 	Accept string
+	// Warnings are for the programmer, about fields that the route will probably not find.
+	Warnings []string
 }
 
 // A Place is a part of a request that takes parameters. The values are OpenAPI's.
@@ -53,6 +55,9 @@ type Parameter struct {
 	Explode bool
 	// Slashes lets a value in the path span several segments.
 	Slashes bool
+
+	// shape, if it is known, tells how the members inside the value are named.
+	shape *shape.Shape
 }
 
 // The media types that a [Body] is written in. Any other takes a string as it is.

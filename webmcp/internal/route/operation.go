@@ -9,6 +9,8 @@ type Operation struct {
 	Check func(input json.RawMessage) error
 	// Result returns the JSON of the tool's result.
 	Result func(Reply) (json.RawMessage, error)
+	// ResultSecrets are the names of secret fields that the schema of a result leaves out, and a route may still send.
+	ResultSecrets []string
 	// OnlyRedirects reports that a redirect is the one success that the document knows of.
 	OnlyRedirects bool
 }

@@ -6,11 +6,9 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -49,7 +47,7 @@ func Parse(pattern string, input *shape.Shape, options *Options) (*Mapping, erro
 			return nil, doesNotFit(p.Field)
 		}
 	}
-	if err := m.placeOtherFields(input); err != nil {
+	if err := m.placeOtherFields(input, options); err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -76,7 +74,7 @@ func (m *Mapping) parseQuery(text string) error {
 }
 
 // placeOtherFields puts into the query the fields that neither the pattern nor the body takes.
-func (m *Mapping) placeOtherFields(input *shape.Shape) error {
+func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
 	if m.Body != nil && m.Body.Field == "" {
 		return nil
 	}
@@ -84,7 +82,14 @@ func (m *Mapping) placeOtherFields(input *shape.Shape) error {
 		if m.isParameter(field.Name) || m.Body != nil && m.Body.Field == field.Name {
 			continue
 		}
-		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Repeated}
+		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Repeated, shape: field.Shape}
+		switch tagged := cmp.Or(tagName(field, "query"), tagName(field, "form"), field.Name); {
+		case options.MediaType != "":
+			p.Name = tagged
+		case tagged != field.Name:
+			m.Warnings = append(m.Warnings, fmt.Sprintf("the field %q goes into the query of %s under that name, though a tag calls it %q; "+
+				"add SendForm to use the tag's", field.Name, m, tagged))
+		}
 		// A field with no Go field behind it is a protobuf message's, and is written as grpc-gateway reads it.
 		value, isProtobuf := valueOf(field.Shape), field.Go.Type == nil
 		switch {
@@ -108,13 +113,9 @@ func (m *Mapping) placeOtherFields(input *shape.Shape) error {
 func membersOf(form *shape.Shape) map[string]Member {
 	members := map[string]Member{}
 	for _, field := range form.Fields {
-		name, _, _ := strings.Cut(field.Go.Tag.Get("form"), ",")
-		if name == "-" {
-			name = ""
-		}
 		members[field.Name] = Member{
-			Parameter: Parameter{Name: cmp.Or(name, field.Name), Style: Brackets},
-			Checkbox:  field.Go.Type != nil && field.Go.Type.Kind() == reflect.Bool,
+			Parameter: Parameter{Name: cmp.Or(tagName(field, "form"), field.Name), Style: Brackets, shape: field.Shape},
+			Checkbox:  isCheckbox(field),
 		}
 	}
 	return members

@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
@@ -34,7 +35,7 @@ func (o *Options) Redirect(req *http.Request, response *recorder.Response) (mean
 	case status >= 300 && status < 400:
 		location = header.Get("Location")
 	case status < 300 && o.AcceptsRedirect && header.Get("Hx-Redirect")+header.Get("Hx-Location") != "":
-		location = cmp.Or(header.Get("Hx-Redirect"), header.Get("Hx-Location")) // htmx follows these in place of a 3xx
+		location = cmp.Or(header.Get("Hx-Redirect"), htmxPath(header.Get("Hx-Location"))) // htmx follows these in place of a 3xx
 	default:
 		return NoRedirect, ""
 	}
@@ -45,17 +46,27 @@ func (o *Options) Redirect(req *http.Request, response *recorder.Response) (mean
 	if err != nil || location == "" {
 		return Unclear, location
 	}
-	isPermanent := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
+	// A 307 or a 308 asks for the same request to be sent elsewhere, and a 301 says that the route is there.
+	hasMoved := status == http.StatusMovedPermanently || status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect
 	isSamePath := strings.TrimSuffix(target.Path, "/") == strings.TrimSuffix(req.URL.Path, "/")
 	asksForHTTPS := target.Scheme == "https" && req.TLS == nil && req.Header.Get("X-Forwarded-Proto") != "https"
 	isOtherSite := target.Host != "" && target.Host != req.Host && target.Host != req.Header.Get("X-Forwarded-Host")
 	switch {
 	case slices.ContainsFunc(o.SignInPages, func(page string) bool { return leadsTo(target, page) }):
 		return ToSignIn, location
-	case isPermanent || isOtherSite || isSamePath && (status == http.StatusTemporaryRedirect || asksForHTTPS):
+	case hasMoved || isOtherSite || isSamePath && asksForHTTPS:
 		return Unclear, location
 	}
 	return AfterSuccess, location
+}
+
+// htmxPath returns where an HX-Location header leads. It holds a path, or JSON that has one.
+func htmxPath(header string) string {
+	var options struct{ Path string }
+	if json.Unmarshal([]byte(header), &options) != nil {
+		return header
+	}
+	return options.Path
 }
 
 // leadsTo reports whether target is a page, which is a path or a whole URL, or lies below it.

@@ -23,13 +23,15 @@ type draft struct {
 	query  url.Values
 	header http.Header
 	faults []schema.Fault
+	// nameRoom is how many more bytes the names of nested values may take.
+	nameRoom int
 }
 
 // Request builds the request for an input that has been validated. It has the headers and
 // the address of origin, the request that carried the call, which may be nil. A value
 // that cannot go in its place is reported as a [*schema.Error].
 func (m *Mapping) Request(ctx context.Context, input json.RawMessage, origin *http.Request, o *Options) (*http.Request, error) {
-	d := &draft{Mapping: m, query: url.Values{}, header: http.Header{}}
+	d := &draft{Mapping: m, query: url.Values{}, header: http.Header{}, nameRoom: nameBytesPerInputByte*len(input) + spareNameBytes}
 	var compact bytes.Buffer // a value may be written as its JSON, where a line break has no place
 	if err := json.Compact(&compact, input); err != nil {
 		return nil, err
@@ -142,10 +144,11 @@ func (d *draft) fillQueryAndHeaders() {
 
 // addToQuery refuses a member of an exploded object that would pose as another parameter.
 func (d *draft) addToQuery(p Parameter) {
-	for _, each := range p.pairs(d.valueFor(p)) {
+	for _, each := range d.pairs(p, d.valueFor(p)) {
 		isTaken := slices.ContainsFunc(d.Parameters, func(other Parameter) bool { return other.In == InQuery && other.Name == each.name })
 		if each.name != p.Name && (isTaken || d.Query.Has(each.name) || slices.Contains(d.Withheld, each.name)) {
 			d.refuse(p.Field, fmt.Sprintf("must not have a member named %q", each.name))
+			return
 		}
 		d.query.Add(each.name, each.text)
 	}

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -85,8 +84,8 @@ func (p Parameter) delimiter() string {
 	return ","
 }
 
-// words returns the texts that delimiters will join: a list's items, or an object's names and values in turn.
-func words(value json.RawMessage) []string {
+// Words returns the texts that delimiters will join: a list's items, or an object's names and values in turn.
+func Words(value json.RawMessage) []string {
 	var all []string
 	names, parts := partsOf(value)
 	for i, part := range parts {
@@ -105,7 +104,7 @@ func (p Parameter) splitsWrongly(value json.RawMessage) bool {
 	if isAbsent(value) || value[0] != '[' && value[0] != '{' || p.Style == AsJSON || hasOwnPairs {
 		return false
 	}
-	return slices.ContainsFunc(words(value), func(word string) bool { return strings.Contains(word, p.separator()) })
+	return slices.ContainsFunc(Words(value), func(word string) bool { return strings.Contains(word, p.separator()) })
 }
 
 // separator is what stands between the parts of a value that is written as one text.
@@ -117,63 +116,6 @@ func (p Parameter) separator() string {
 		return ";"
 	}
 	return p.delimiter()
-}
-
-// pairs writes a value for a query or a form.
-func (p Parameter) pairs(value json.RawMessage) []pair {
-	names, parts := partsOf(value)
-	switch {
-	case isAbsent(value):
-		return nil
-	case p.Style == AsJSON:
-		return []pair{{p.Name, string(value)}}
-	case p.Style == FieldMask:
-		return []pair{{p.Name, strings.ToLower(capital.ReplaceAllString(textOf(value), "_$0"))}}
-	case p.Style == Brackets || p.Style == Dotted:
-		return p.nestedPairs(p.Name, value)
-	case p.Style == Repeated && value[0] != '[':
-		return []pair{{p.Name, textOf(value)}}
-	case p.Style == Repeated:
-		var all []pair
-		for _, part := range parts {
-			all = append(all, p.pairs(part)...)
-		}
-		return all
-	case len(parts) == 0:
-		return nil
-	case !p.Explode:
-		return []pair{{p.Name, strings.Join(words(value), p.delimiter())}}
-	}
-	var all []pair
-	for i, part := range parts {
-		if names == nil {
-			all = append(all, pair{p.Name, textOf(part)})
-		} else {
-			all = append(all, p.nestedPairs(names[i], part)...)
-		}
-	}
-	return all
-}
-
-func (p Parameter) nestedPairs(name string, value json.RawMessage) []pair {
-	if value[0] != '[' && value[0] != '{' {
-		return []pair{{name, textOf(value)}}
-	}
-	var all []pair
-	names, parts := partsOf(value)
-	for i, part := range parts {
-		inner := name
-		switch {
-		case names != nil && p.Style == Dotted:
-			inner += "." + names[i]
-		case names != nil:
-			inner += "[" + names[i] + "]"
-		case part[0] == '[' || part[0] == '{':
-			inner += "[" + strconv.Itoa(i) + "]"
-		}
-		all = append(all, p.nestedPairs(inner, part)...)
-	}
-	return all
 }
 
 // text writes a value for a path or a header. It passes each part through escape.

@@ -5,8 +5,10 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math/bits"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -47,15 +49,29 @@ func constantsOf(declared declaration, underlying *types.Basic) (enum []string, 
 			enum, names = append(enum, m.value), append(names, m.value+" = "+m.name)
 		}
 	}
-	isOpen := choices == 0 || declared.doc != nil && slices.ContainsFunc(declared.doc.List, func(c *ast.Comment) bool { return c.Text == openDirective })
+	// One constant alone is a special value among many, as SystemUser is for a UserID.
+	isOpen := choices <= 1 || declared.doc != nil && slices.ContainsFunc(declared.doc.List, func(c *ast.Comment) bool { return c.Text == openDirective })
 	if isInteger && len(names) > 0 {
 		legend = strings.Join(names, ", ") + "."
-		isOpen = isOpen || choices == 1 || slices.ContainsFunc(members, func(m member) bool { return m.scaled })
+		isOpen = isOpen || areFlags(enum) || slices.ContainsFunc(members, func(m member) bool { return m.scaled })
 	}
 	if isOpen {
 		enum = nil
 	}
 	return enum, legend
+}
+
+// areFlags reports whether integers are written out as 1, 2, 4 and so on, with or without 0.
+func areFlags(values []string) bool {
+	flags := 0
+	for _, value := range values {
+		n, err := strconv.ParseUint(value, 10, 64)
+		if err != nil || bits.OnesCount64(n) > 1 {
+			return false
+		}
+		flags += bits.OnesCount64(n)
+	}
+	return flags >= 3
 }
 
 // membersOf returns the constants that the type's own package declares, in source order.

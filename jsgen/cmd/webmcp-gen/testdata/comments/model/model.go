@@ -12,6 +12,8 @@ type Ticket struct {
 	Priority Priority `json:"priority"` // How urgent it is.
 	Access   Access   `json:"access"`
 	Locale   Locale   `json:"locale"`
+	Mode     Mode     `json:"mode"`
+	Owner    Owner    `json:"owner"`
 	Label    Label    `json:"label"`
 	Size     Size     `json:"size"`
 	Steps    []struct {
@@ -43,6 +45,14 @@ const (
 	Read Access = 1 << iota
 	Write
 )
+
+type Mode int
+
+const Execute, Change, View Mode = 1, 2, 4
+
+type Owner string
+
+const System Owner = "system"
 
 type Locale string
 
