@@ -78,6 +78,27 @@ func TestLostReply(t *testing.T) {
 	equal(t, stranger.total.Load(), 0)
 }
 
+// The browser repeats a request whose connection broke, and the copy may find the store away.
+func TestRefusalOfACopyIsNotTheWritesResult(t *testing.T) {
+	s := newSite(t)
+	p := s.open("")
+	refusal := webmcp.Result{Error: &webmcp.Error{Code: webmcp.CodeUnavailable, Message: "Not run.", ID: "abc"}}
+	for ranBefore, want := range map[bool]string{true: `"success":true`, false: "Not run."} {
+		s.answer(func(w http.ResponseWriter, req *http.Request) {
+			if !strings.Contains(req.URL.Path, "/call/") {
+				s.registry.ServeHTTP(w, req)
+				return
+			}
+			if ranBefore {
+				s.registry.ServeHTTP(httptest.NewRecorder(), req)
+			}
+			refusal.ServeHTTP(w, req)
+		})
+		contains(t, text(p.Call("add", `{"n":1}`)), want)
+	}
+	equal(t, s.total.Load(), 1)
+}
+
 func TestTabOpenAcrossADeploy(t *testing.T) {
 	s := newSite(t)
 	p := s.open("")

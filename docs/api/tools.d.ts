@@ -43,6 +43,47 @@ export interface ToolMap {
     };
     output: boolean;
   };
+  /** Put a task under a milestone. */
+  schedule: {
+    input: {
+      task: string;
+      milestoneId: number;
+    };
+    output: boolean;
+  };
+  /** Attach an image to the list. */
+  attach_image: {
+    input: {
+      /** A file. Of type image/png or image/jpeg. At most 5000000 bytes. */
+      image: Blob | {
+        /** Such as notes.txt. */
+        name: string;
+        /** Such as image/png. */
+        mediaType?: string;
+        /** The content in base64. A file has either data or text. */
+        data?: string;
+        /** The content of a text file, as it is. */
+        text?: string;
+      };
+    };
+    output: {
+      /** Such as notes.txt. */
+      name: string;
+      /** Such as image/png. */
+      mediaType?: string;
+      /** The content in base64. A file has either data or text. */
+      data?: string;
+      /** The content of a text file, as it is. */
+      text?: string;
+    };
+  };
+  /** Import some rows. */
+  import_rows: {
+    input: {
+      rows: string[];
+    };
+    output: number;
+  };
 }
 
 /** One function for each tool. */
@@ -55,16 +96,24 @@ export declare const tools: {
   readonly subscribe: (input: Input<"subscribe">, options?: CallOptions) => Promise<Result<Output<"subscribe">>>;
   /** Highlight a row. */
   readonly highlight: (input: Input<"highlight">, options?: CallOptions) => Promise<Result<Output<"highlight">>>;
+  /** Put a task under a milestone. */
+  readonly schedule: (input: Input<"schedule">, options?: CallOptions) => Promise<Result<Output<"schedule">>>;
+  /** Attach an image to the list. */
+  readonly attach_image: (input: Input<"attach_image">, options?: CallOptions) => Promise<Result<Output<"attach_image">>>;
+  /** Import some rows. */
+  readonly import_rows: (input: Input<"import_rows">, options?: CallOptions) => Promise<Result<Output<"import_rows">>>;
 };
 
 /** Each scope, with the values that it can carry. */
 export interface ScopeMap {
+  board: Record<string, never>;
   item: { todoId?: Input<"rename">["todoId"] };
   list: Record<string, never>;
 }
 
 /** Each scope, with the choices that it can give. */
 export interface ChoiceMap {
+  board: { milestoneId?: readonly Choice<number>[] };
   item: Record<string, never>;
   list: Record<string, never>;
 }

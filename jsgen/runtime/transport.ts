@@ -36,7 +36,11 @@ export async function exchange(spec: Spec, url: string, init: Post, signal?: Abo
   }
   const outcomeDeadline = deadline(outcomeGrace);
   const reply = await post(url, { ...init, signal: replyDeadline });
-  return reply ?? askForOutcome(spec, { ...init, signal: outcomeDeadline });
+  // A browser sends a request again by itself when a connection breaks, and a server that cannot reach its
+  // store then refuses only the second copy. Such a refusal has an ID, as it is logged.
+  const error = reply && !reply.result.success && reply.result.error;
+  if (reply && !(error && error.code === "UNAVAILABLE" && error.id)) return reply;
+  return (await askForOutcome(spec, { ...init, signal: outcomeDeadline })) ?? reply;
 }
 
 /**

@@ -101,9 +101,9 @@ const startWorkers = `window.results = []; window.ended = 0; window.byForm = 0; 
 		const lost = {success: false, error: {code: "OUTCOME_UNKNOWN"}};
 		const click = () => fetch("/form", {method: "POST", body}).then((reply) => reply.json()).catch(() => lost);
 		byPerson++;
-		const [first, second] = await Promise.all([click(), click()]);
-		if (second.error?.code !== "UNAVAILABLE") return second;
-		return first; // the refusal speaks only for the second click
+		let [, shown] = await Promise.all([click(), click()]);
+		while (shown.error?.code === "UNAVAILABLE") shown = await click(); // the person tries again, as the page says
+		return shown;
 	};
 	for (const write of [throughForm, doubleClick, ...Array(20).fill(byScript)]) (async () => {
 		for (let id; (id = next++) < %[1]d; ended++) results[id] = await write(id);

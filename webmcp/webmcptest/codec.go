@@ -1,9 +1,7 @@
 package webmcptest
 
 import (
-	"bytes"
 	"encoding/json"
-	"math"
 	"reflect"
 	"slices"
 	"sync"
@@ -119,51 +117,20 @@ func rememberRules(t testing.TB, r *webmcp.Registry, name string, data json.RawM
 
 // decode reads data by the rules that wrote it. A test may also read a part of a result into a
 // type of its own, which is done as encoding/json does it.
-func decode[Out any](data json.RawMessage) (Out, error) {
+func decode[Out any](data json.RawMessage) (out Out, err error) {
 	var rules []schema.Rule
 	if len(data) > 0 {
 		stored, _ := resultRules.Load(&data[0])
 		rules, _ = stored.([]schema.Rule)
 	}
-	byRules, rulesErr := decodeByRules[Out](data, rules)
-	if rulesErr == nil && writesBack(byRules, data, rules) {
-		return byRules, nil
-	}
-	var plain Out
-	err := json.Unmarshal(data, &plain)
-	if err != nil && rulesErr == nil {
-		return byRules, nil
-	}
-	return plain, err
-}
-
-func writesBack[Out any](out Out, data json.RawMessage, rules []schema.Rule) bool {
-	codec, err := schema.NewOutputWith[Out](rules...)
-	if err != nil {
-		return false
-	}
-	written, err := codec.Encode(out)
-	return err == nil && bytes.Equal(written, data)
-}
-
-// unchecked hides a value from the checks that an input gets, such as its Validate methods.
-type unchecked[Out any] struct{ get func() Out }
-
-func decodeByRules[Out any](data json.RawMessage, rules []schema.Rule) (out Out, err error) {
-	// A rule for a field would find none in an unchecked, and has done its work in the writing.
+	// A rule for a field has done its work in the writing, and may name nothing in the test's type.
 	forTypes := slices.DeleteFunc(slices.Clone(rules), func(rule schema.Rule) bool {
 		_, err := schema.NewOutputWith[struct{}](rule)
 		return err != nil
 	})
-	wrap := func(out Out) (unchecked[Out], error) { return unchecked[Out]{func() Out { return out }}, nil }
-	reader, err := schema.NewInputWith[unchecked[Out]](schema.Options{Strict: true, MaxBytes: math.MaxInt32, MaxDepth: 10_000},
-		append(forTypes, schema.Convert(nil, wrap), schema.Describe[unchecked[Out]](`{}`))...)
-	if err != nil {
-		return out, err
+	if codec, err := schema.NewOutputWith[Out](forTypes...); err == nil {
+		return codec.Decode(data)
 	}
-	decoded, err := reader.Decode(data)
-	if err == nil && decoded.Value.get != nil {
-		out = decoded.Value.get()
-	}
+	err = json.Unmarshal(data, &out)
 	return out, err
 }
