@@ -144,13 +144,13 @@ func newSecret(random *rand.Rand, coreLength int) (secret, core string) {
 // A watcher has all that a registry logs, traces and exports.
 type watcher struct {
 	log   logBuffer
-	spans *tracetest.SpanRecorder
+	spans *tracetest.InMemoryExporter
 }
 
 func (w *watcher) registry(options ...webmcp.Option) *webmcp.Registry {
-	w.spans = tracetest.NewSpanRecorder()
+	w.spans = tracetest.NewInMemoryExporter()
 	r, _ := newCounter(append(options, webmcp.WithLogger(w.log.logger()), webmcp.WithTrace(webmcp.LogTrace(w.log.logger())),
-		oteltrace.WithSpansAndContent(sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(w.spans))))...)
+		oteltrace.WithSpansAndContent(sdktrace.NewTracerProvider(sdktrace.WithSyncer(w.spans))))...)
 	return r
 }
 
@@ -158,8 +158,8 @@ func (w *watcher) registry(options ...webmcp.Option) *webmcp.Registry {
 func (w *watcher) check(t *testing.T, got reply, core, circumstances string) {
 	t.Helper()
 	seen := w.log.String()
-	for _, span := range w.spans.Ended() {
-		seen += span.Name() + span.Status().Description + asJSON(span.Attributes())
+	for _, span := range w.spans.GetSpans() {
+		seen += span.Name + span.Status.Description + asJSON(span.Attributes)
 	}
 	if got.Error != nil {
 		seen += got.Body.String()
