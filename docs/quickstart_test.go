@@ -39,7 +39,8 @@ func TestQuickStart(t *testing.T) {
 	shell(t, dir, steps[1])
 	dir = filepath.Join(dir, "hello")
 	for path, language := range map[string]string{"main.go": "go", "web/index.html": "html"} {
-		block := blocks(language, "../README.md")[0]
+		inLanguage := blocks(language, "../README.md")
+		block := inLanguage[len(inLanguage)-1]
 		if block != read("../examples/hello/"+path) {
 			t.Errorf("the README's %s is not that of examples/hello", path)
 		}

@@ -60,7 +60,7 @@ func embeddedTool(t reflect.Type) (reflect.StructField, bool) {
 }
 
 func readToolTags(tag reflect.StructTag) (ManifestTool, error) {
-	keys, err := shape.Tags(tag)
+	keys, err := shape.TagKeys(tag)
 	if err != nil {
 		return ManifestTool{}, err
 	}

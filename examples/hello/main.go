@@ -14,15 +14,16 @@ import (
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
-//go:generate go tool webmcp-gen -func tools -out web/webmcp
+//go:generate go tool webmcp-gen -comments -func tools -out web/webmcp
 
 //go:embed web
 var web embed.FS
 
+// Greet a person by name.
 type Greet struct {
-	webmcp.Tool `name:"greet" description:"Greet a person by name." hints:"readonly"`
+	webmcp.Tool `name:"greet" hints:"readonly"`
 
-	Name string `json:"name" description:"Who to greet." jsonschema:"minLength=1,maxLength=80"`
+	Name string `json:"name" jsonschema:"minLength=1"` // Who to greet.
 }
 
 type Greeting struct {

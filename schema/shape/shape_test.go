@@ -87,7 +87,7 @@ func TestWriting(t *testing.T) {
 }
 
 func TestTags(t *testing.T) {
-	keys, _ := shape.Tags(` json:"a,omitempty"  description:"Say \"hi\": twice." `)
+	keys, _ := shape.TagKeys(` json:"a,omitempty"  description:"Say \"hi\": twice." `)
 	want(t, "keys", keys, []string{"json", "description"})
 	for tag, remedy := range map[reflect.StructTag]string{
 		`json:"a" b`:       `cannot be read from "b"`,
@@ -97,7 +97,7 @@ func TestTags(t *testing.T) {
 		`pattern:"\d"`:     "double each backslash",
 		`a:"1" a:"2"`:      "appears twice",
 	} {
-		if _, err := shape.Tags(tag); err == nil || !strings.Contains(err.Error(), remedy) {
+		if _, err := shape.TagKeys(tag); err == nil || !strings.Contains(err.Error(), remedy) {
 			t.Errorf("%s: got %v, want an error that says %q", tag, err, remedy)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// Tags returns the keys of a struct tag, in order. It refuses the mistakes that
+// TagKeys returns the keys of a struct tag, in order. It refuses the mistakes that
 // [reflect.StructTag.Get] passes over in silence, so after it, Get tells the truth.
-func Tags(tag reflect.StructTag) ([]string, error) {
+func TagKeys(tag reflect.StructTag) ([]string, error) {
 	var keys []string
 	for rest := strings.Trim(string(tag), " "); rest != ""; {
 		key, value, _ := strings.Cut(rest, ":")

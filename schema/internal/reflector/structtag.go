@@ -23,7 +23,7 @@ func (r *reflector) checkStructTags(t reflect.Type, seen map[reflect.Type]bool) 
 	names := map[string]string{}
 	for f := range t.Fields() {
 		r.field = nameField(outer, t, f.Name)
-		keys, err := shape.Tags(f.Tag)
+		keys, err := shape.TagKeys(f.Tag)
 		if err != nil {
 			r.fail("%v", err)
 		}
