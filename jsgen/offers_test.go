@@ -102,7 +102,11 @@ func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
 				return true, nil
 			})
 		}, webmcp.WithAuthorizedOnly())
-		s.page("/{$}", polyfillMeta+`<a href="/a" data-webmcp-opens="a">A</a><form {{webmcpForm "invite"}}><button>Go</button></form>`)
+		s.page("/{$}", polyfillMeta+`<a href="/a" data-webmcp-opens="a">A</a><form {{webmcpForm "invite"}}><button>Go</button></form>
+			<form id="session" method="post" action="/session"></form>`)
+		s.mux.HandleFunc("POST /session", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+		s.serveNPM("/htmx.js", "htmx.org/dist/htmx.esm.js")
+		s.serveNPM("/turbo.js", "@hotwired/turbo/dist/turbo.es2017-esm.js")
 		return s
 	}
 	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
@@ -118,6 +122,18 @@ func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
 		a.Eval(`document.cookie = "role=guest"`)
 		contains(t, a.call("ban", `{}`), "FORBIDDEN")
 		a.waitTools("become", "open_view")
+
+		// The person signs in with no page load.
+		for _, signIn := range []string{
+			`history.pushState(0, "", "/account")`,
+			`import("/htmx.js").then(({default: htmx}) => htmx.ajax("POST", "/session", {swap: "none"}))`,
+			`import("/turbo.js").then(() => document.querySelector("#session").requestSubmit())`,
+		} {
+			a.Eval(`document.cookie = "role=admin"; ` + signIn)
+			a.waitTools("become", "open_view", "ban", "invite")
+			a.call("become", `{"role":"guest"}`)
+			a.waitTools("become", "open_view")
+		}
 		console(t, a.Page)
 	})
 }

@@ -189,6 +189,8 @@ func TestMaskingManySecretsInALargeEvent(t *testing.T) {
 	p.Eval(recordEvents)
 	for _, each := range []struct{ name, codes, note string }{
 		{"secrets that are in the mask", `["e", ...Array(24).fill("*"), ..."[secret]"]`, `"e*"`},
+		{"a secret too long to search for", `["k".repeat(100001)]`, `"unrelated"`},
+		{"a text too long to search", `["hush"]`, `"x".repeat(100001)`},
 		{"a megabyte", `Array.from({length: 30000}, (_, i) => "code" + (1e8 + i))`, `"x".repeat(500000) + "code100029999"`},
 	} {
 		t.Run(each.name, func(t *testing.T) {

@@ -20,6 +20,9 @@ type (
 		webmcp.Tool `name:"import" description:"Import, until told to go on."`
 		Stubborn    bool `json:"stubborn,omitempty"`
 	}
+	Purge struct {
+		webmcp.Tool `name:"purge" description:"Purge, once approved." confirm:"true"`
+	}
 	Publish struct {
 		webmcp.Tool `name:"publish" description:"Publish, slowly." form:"auto"`
 		Title       string `json:"title"`
@@ -74,12 +77,13 @@ func TestProgressAndCancelling(t *testing.T) {
 				}
 				return "", ctx.Err()
 			}, webmcp.Cancellable())
+			webmcp.Handle(s.registry, same[Purge], webmcp.Cancellable())
 		})
 		s.page("/{$}", polyfillMeta+hearProgress)
 		return s
 	}
-	inEachHost(t, build, func(t *testing.T, _ *site, a visitor) {
-		a.waitTools("export", "import", "cancel_call")
+	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
+		a.waitTools("export", "import", "purge", "cancel_call")
 		a.Eval(`window.phases = []; m.subscribe(({phase}) => { phases.push(phase); }); 0`)
 		contains(t, a.call("export", `{"steps":2}`), "DISK_FULL")
 		equal(t, a.Eval(`heard.map(({type}) => type).join() + " " + phases + " " + document.cookie`), `"call,progress,progress,result call,result began=yes"`)
@@ -99,7 +103,21 @@ func TestProgressAndCancelling(t *testing.T) {
 
 		a.Eval(`window.stop = new AbortController(); window.mine = m.tools.import({}, {signal: stop.signal}); 0`)
 		a.Wait(begun)
-		contains(t, a.Eval(`stop.abort(); mine`), "CANCELLED")
+		// The request to stop goes where the call went, though the page has moved on.
+		contains(t, a.Eval(`m.configure({endpoint: "/elsewhere/"}); stop.abort(); mine`), "CANCELLED")
+		a.Eval(`m.configure({endpoint: "/webmcp/"})`)
+
+		// A call that awaits approval is stopped too, and is not mistaken for the one before it.
+		wait = a.start("purge", `{}`)
+		a.Click(`button[value="allow"]`)
+		contains(t, text(wait()), `"success":true`)
+		wait = a.start("purge", `{}`)
+		a.Wait(`document.querySelector("dialog:modal")`)
+		contains(t, a.call("cancel_call", `{"tool":"purge"}`), `"outcome":"stopped"`)
+		contains(t, text(wait()), "CANCELLED")
+		equal(t, a.Eval(`document.querySelector("dialog")`), "null")
+		equal(t, s.count("/webmcp/call/purge"), 1)
+
 		if !a.polyfill {
 			call := a.Start("import", `{}`)
 			a.Wait(begun)
@@ -133,7 +151,14 @@ func TestAWriteOutlastsItsGateway(t *testing.T) {
 		if a.polyfill { // One host sends the form, and the other JSON.
 			a.Eval(`document.forms[0].setAttribute("action", ""); document.forms[0].method = "dialog"`)
 		}
-		equal(t, a.call("publish", `{"title":"News"}`), `{"success":true,"data":"News"}`)
+		// The outcome is asked where the call went, though the page has moved on.
+		wait := a.start("publish", `{"title":"News"}`)
+		for s.total.Load() == 0 {
+			a.Eval(`0`)
+		}
+		a.Eval(`m.configure({endpoint: "/elsewhere/"})`)
+		equal(t, text(wait()), `{"success":true,"data":"News"}`)
+		a.Eval(`m.configure({endpoint: "/webmcp/"})`)
 		equal(t, s.total.Load(), 1)
 		contains(t, a.Eval(`heard`), "halfway")
 		contains(t, a.call("add", `{"n":1}`), `"success":true`) // Waiting has not used up the allowance.

@@ -1,11 +1,14 @@
 package jsgen_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gowebmcp/sdk/webmcp"
 )
 
 func viewsSite(t *testing.T) *site {
@@ -95,6 +98,45 @@ func TestViews(t *testing.T) {
 		contains(t, a.call("open_view", `{"view":"499"}`), "NOT_FOUND", `[\"Order 499\"]`)
 		a.call("open_view", `{"view":"Order 499"}`)
 		contains(t, a.call("comment", `{"text":"x"}`), `"taskId":499`)
+		console(t, a.Page)
+	})
+}
+
+// A model may make several calls at once. A page load would lose the results of those that still run.
+func TestAPageLoadWaitsForTheAgentsOtherCalls(t *testing.T) {
+	build := func(t *testing.T) *site {
+		s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Publish]) })
+		s.mux.Handle("POST /publish", s.registry.FormHandler("publish", func(w http.ResponseWriter, req *http.Request, _ webmcp.Result) {
+			http.Redirect(w, req, "/next", http.StatusSeeOther)
+		}))
+		s.page("/{$}", polyfillMeta+`<a href="/next" data-webmcp-opens="a">Next</a>
+			<form method="post" action="/publish" {{webmcpForm "publish"}}><input name="title"><button>Go</button></form>`)
+		s.page("/next", polyfillMeta+`<p data-webmcp-scope="a"></p>`)
+		return s
+	}
+	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
+		release := make(chan struct{})
+		s.during.Store(new(func(context.Context) {
+			select {
+			case <-release:
+			case <-t.Context().Done():
+			}
+		}))
+		write := a.start("add", `{"n":1}`)
+		contains(t, a.call("open_view", `{"view":"Next"}`), "CONFLICT", "the result of add")
+		opening := a.start("open_view", `{"view":"Next"}`)
+		release <- struct{}{}
+		equal(t, text(write()), `{"success":true,"data":1}`)
+		contains(t, text(opening()), `"loading":true`)
+		a.waitTools("a", "ab")
+
+		a.Navigate(s.URL)
+		write = a.start("add", `{"n":1}`)
+		contains(t, a.call("publish", `{"title":"News"}`), "News")
+		equal(t, a.Eval(`m.tools.a().then(() => location.pathname)`), `"/"`)
+		release <- struct{}{}
+		equal(t, text(write()), `{"success":true,"data":2}`)
+		a.waitTools("a", "ab")
 		console(t, a.Page)
 	})
 }

@@ -90,5 +90,16 @@ if (inBrowser) {
     if (mayHaveChanged) waitUntil(askAgain());
   });
   document.addEventListener("webmcp:broadcast", askAgain);
+  // Turbo, htmx or a router may sign a person in with no page load, and no call through the bundle.
+  document.addEventListener("turbo:submit-end", askAgain);
+  document.addEventListener("htmx:afterRequest", (event) => {
+    const { requestConfig } = (event as CustomEvent<{ requestConfig?: { verb: string } }>).detail;
+    if (requestConfig?.verb !== "get") askAgain();
+  });
+  let path = location.pathname;
+  (globalThis as { navigation?: EventTarget }).navigation?.addEventListener("currententrychange", () => {
+    if (path !== location.pathname) askAgain();
+    path = location.pathname;
+  });
   document.addEventListener("visibilitychange", () => document.hidden || askAgain());
 }

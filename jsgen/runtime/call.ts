@@ -3,7 +3,7 @@ import { stringifyExactly } from "./json.ts";
 import { observe } from "./observe.ts";
 import { cancelled, failure } from "./result.ts";
 import type { Spec } from "./spec.ts";
-import { inBrowser, state } from "./state.ts";
+import { inBrowser, type SendOptions, state } from "./state.ts";
 import { send } from "./transport.ts";
 
 /** Runs any call from the page or an agent. It never rejects. */
@@ -24,9 +24,9 @@ export async function call(name: string, given: unknown, options: CallOptions): 
   }
   // Listeners and the dialog each get their own copy of the input, so that neither can change what the other shows.
   return observe(spec, JSON.parse(body), source, async (guardNavigation, progress) => {
-    const refusal = spec.confirm && (await seekApproval(spec, JSON.parse(body), options));
-    if (refusal) return refusal;
-    const result = await send(spec, body, options, progress);
+    const approveAndSend = async (options: SendOptions): Promise<Result> =>
+      (spec.confirm && (await seekApproval(spec, JSON.parse(body), options))) || send(spec, body, options, progress);
+    const result = await (state.parts.cancel?.(spec, options, approveAndSend) ?? approveAndSend(options));
     if (!spec.page || !result.success) return result;
     guardNavigation();
     return state.parts.page?.(name, result.data, options) ?? result;

@@ -1,9 +1,9 @@
 import type { CallOptions, Result } from "./contract.ts";
 import { schedule } from "./reconcile.ts";
 import { post, routeURL } from "./request.ts";
-import { failure } from "./result.ts";
-import type { Spec } from "./spec.ts";
-import { state } from "./state.ts";
+import { cancelled, failure } from "./result.ts";
+import { isWrite, type Spec } from "./spec.ts";
+import { type SendOptions, state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 const toolName = "cancel_call";
@@ -20,30 +20,48 @@ interface Followed {
 /** The calls that agents have made to each tool since it was last idle. */
 const agentCalls = new Map<string, Followed[]>();
 
-/** Follows a write that has been sent, and asks the server to stop it if its caller cancels. */
-export function cancel(spec: Spec, init: RequestInit, options: CallOptions, result: Promise<Result>): void {
-  if (!spec.cancellable) return;
+/**
+ * Runs a call that its caller can stop. Before it is sent, as while it awaits approval, stopping it is up to the page.
+ * After that the server is asked to.
+ */
+export function cancel(
+  spec: Spec,
+  options: CallOptions,
+  run: (options: SendOptions) => Promise<Result>,
+): Promise<Result> {
+  if (!spec.cancellable) return run(options);
+  const stopping = new AbortController();
+  let sent: [cancelURL: string, request: RequestInit] | undefined;
   let asked = false;
   const stop = async (): Promise<void> => {
-    if (asked) return;
+    stopping.abort();
+    if (!sent || asked) return;
     asked = true;
     // The call's own request brings the result. This one is repeated only until the server has had it.
     for (const pause of [400, 1500, 0]) {
-      if (call.ended || (await post(routeURL("cancel/", spec.name), init))) return;
+      if (call.ended || (await post(...sent))) return;
       await sleep(pause);
     }
     asked = false;
   };
-  const call: Followed = { stop, result };
+  const onSend = (request: RequestInit): void => {
+    if (isWrite(spec)) sent = [routeURL("cancel/", spec.name), request];
+  };
+  if (options.signal?.aborted) stop();
   options.signal?.addEventListener("abort", stop);
-  result.then(() => {
+  const call: Followed = { stop, result: run({ ...options, signal: stopping.signal, onSend }) };
+  const end = (): void => {
     call.ended = performance.now();
     options.signal?.removeEventListener("abort", stop);
     setTimeout(schedule, remembered + 1);
-  });
-  if (options.source === "human") return;
-  const earlier = agentCalls.get(spec.name) ?? [];
-  agentCalls.set(spec.name, [...earlier.filter(({ ended }) => !ended), call]);
+  };
+  call.result.then(end, end);
+  if (options.source !== "human") {
+    const earlier = agentCalls.get(spec.name) ?? [];
+    agentCalls.set(spec.name, [...earlier.filter(({ ended }) => !ended), call]);
+    schedule(); // The browser offers a form's tool by itself, so cancel_call may not name it yet.
+  }
+  return call.result;
 }
 
 /**
@@ -80,7 +98,8 @@ async function stopCalls(input: unknown): Promise<Result> {
   const calls = agentCalls.get(name);
   if (!calls) return failure("NOT_FOUND", `You have sent no call to ${name} from this page.`);
   for (const { stop } of calls) stop();
-  const results = await Promise.all(calls.map(({ result }) => result));
+  // Only the page's own confirm function can throw, and the call has then not been sent.
+  const results = await Promise.all(calls.map(({ result }) => result.catch(cancelled)));
   return { success: true, data: { calls: results.map((result) => ({ outcome: outcomeOf(result), result })) } };
 }
 

@@ -1,14 +1,18 @@
 /** A text that shares this many characters in a row with a secret is taken to repeat it. */
 const pieceLength = 8;
+/** Searching more characters than this, as in a file, would freeze the page. */
+const longestSearch = 100_000;
 
 /**
  * Returns a test of whether a text repeats one of the secrets: whole or in part, in any letter case, escaped for
- * Go, JSON, a URL or HTML, or in base64. The time it takes is in step with the length of the secrets and the texts.
+ * Go, JSON, a URL or HTML, or in base64. A text is taken to repeat them if it, or they, are too long to search.
  */
 export function echoDetector(secrets: string[]): (text: string) => boolean {
+  const distinct = [...new Set(secrets)];
+  if (distinct.reduce((sum, { length }) => sum + length, 0) > longestSearch) return () => true;
   const pieces = new Set<string>();
   const lengths = new Set<number>();
-  for (const secret of new Set(secrets)) {
+  for (const secret of distinct) {
     for (const spelling of [fold(secret), fold(secret.trim()), fold(base64(secret))]) {
       const length = Math.min(spelling.length, pieceLength);
       if (!length) continue;
@@ -25,6 +29,8 @@ export function echoDetector(secrets: string[]): (text: string) => boolean {
     return false;
   };
   return (text) => {
+    if (!pieces.size) return false;
+    if (text.length > longestSearch) return true;
     const spellings = [text, ...unescapers.map((unescaper) => unescaper(text))];
     return [...new Set(spellings)].some((spelling) => hasPiece(fold(spelling)));
   };

@@ -4,7 +4,7 @@ import { readForm } from "./form-input.ts";
 import { headersFor, type OnProgress, type Post, type Reply } from "./request.ts";
 import { failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import { state } from "./state.ts";
+import { type SendOptions, state } from "./state.ts";
 import { exchange, noReply, send } from "./transport.ts";
 
 /** How a form asks to be submitted. */
@@ -59,7 +59,8 @@ export async function submit(
   const input = postURL && !implied ? undefined : readForm(spec, form, submitter);
   const sendToRoute = async (): Promise<Result> => {
     const json = JSON.stringify(spec.takesFiles ? await state.parts.files?.(input) : input);
-    return send(spec, json, { source: "agent" }, progress);
+    const sendJSON = (options: SendOptions) => send(spec, json, options, progress);
+    return state.parts.cancel?.(spec, { source: "agent" }, sendJSON) ?? sendJSON({ source: "agent" });
   };
   if (!postURL) {
     const result = await sendToRoute();

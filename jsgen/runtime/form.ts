@@ -1,3 +1,4 @@
+import { formsOnTheirWay, resultsDelivered } from "./awaited.ts";
 import type { Result } from "./contract.ts";
 import { type Control, formSelector, inputOf, postedValues, specOf } from "./form-controls.ts";
 import { forget, noteInput, onToolActivated, onToolCancel, remember, undoFill } from "./form-fill.ts";
@@ -77,6 +78,8 @@ function submitForAgent(spec: Spec, element: HTMLFormElement, submitter: HTMLEle
   const input = inputOf(spec.inputSchema, postedValues(element, submitter));
   return new Promise((answer) => {
     let next: URL | undefined;
+    const submission = { tool: spec.name };
+    formsOnTheirWay.add(submission);
     const observed = observe(spec, input, "agent", async (_guardNavigation, progress) => {
       const submitted = await submit(spec, element, submitter, progress).catch((error: unknown) => ({
         result: pageFailure(error),
@@ -86,6 +89,7 @@ function submitForAgent(spec: Spec, element: HTMLFormElement, submitter: HTMLEle
       if (next) expectToolChange(sleep(longestNavigation));
       answer(submitted.result);
       await nextTask();
+      formsOnTheirWay.delete(submission);
       return submitted.result;
     });
     observed.then(() => next && visit(next));
@@ -95,7 +99,11 @@ function submitForAgent(spec: Spec, element: HTMLFormElement, submitter: HTMLEle
 /** For how many milliseconds agents are asked to wait for the next page. A download would never bring one. */
 const longestNavigation = 3000;
 
-function visit(target: URL): void {
+/** For how many milliseconds a redirect is put off while the agent waits for another call. */
+const waitForOtherCalls = 20_000;
+
+async function visit(target: URL): Promise<void> {
+  await resultsDelivered(waitForOtherCalls);
   const fragmentOnly = target.hash && target.href.split("#")[0] === location.href.split("#")[0];
   location.assign(target);
   if (fragmentOnly) location.reload();

@@ -1,4 +1,4 @@
-interface NavigateEvent extends Event {
+export interface NavigateEvent extends Event {
   navigationType: string;
   userInitiated: boolean;
   formData: FormData | null;

@@ -15,6 +15,11 @@ export type CallEvent = CallStarted | CallEnded;
 export type Listener = (event: CallEvent) => unknown;
 export type Implementation = (input: unknown, options: CallOptions) => unknown;
 
+export interface SendOptions extends CallOptions {
+  /** Is given the request as it leaves. */
+  onSend?: (request: RequestInit) => void;
+}
+
 /** The optional modules. A bundle has one only if one of its tools needs it. */
 export interface Parts {
   confirm?: (spec: Spec, input: unknown, signal: AbortSignal | undefined) => Promise<boolean>;
@@ -25,7 +30,7 @@ export interface Parts {
   files?: (input: unknown) => Promise<unknown>;
   labelled?: (spec: Spec, input: unknown) => unknown;
   authorized?: Offer;
-  cancel?: (spec: Spec, init: RequestInit, options: CallOptions, result: Promise<Result>) => void;
+  cancel?: (spec: Spec, options: CallOptions, run: (options: SendOptions) => Promise<Result>) => Promise<Result>;
   broadcast?: unknown;
   /** These are applied in order. */
   offers?: Offer[];

@@ -1,8 +1,8 @@
-import type { CallOptions, Result } from "./contract.ts";
+import type { Result } from "./contract.ts";
 import { headersFor, type OnProgress, type Post, post, type Reply, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import { state } from "./state.ts";
+import type { SendOptions } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 /** How many milliseconds past a tool's timeout the reply may take to arrive, and then the answer about its outcome. */
@@ -10,17 +10,14 @@ const replyGrace = 2000;
 const outcomeGrace = 5000;
 
 /** Sends JSON to a tool's route, and returns the true result or says that it is not known. */
-export async function send(spec: Spec, body: string, options: CallOptions, progress?: OnProgress): Promise<Result> {
+export async function send(spec: Spec, body: string, options: SendOptions, progress?: OnProgress): Promise<Result> {
   const { source, signal } = options;
   const headers = await headersFor(spec, source);
   headers.set("Content-Type", "application/json");
   if (signal?.aborted) return cancelled();
   const init = { headers, body, progress };
-  const result = exchange(spec, routeURL("call/", spec.name), init, signal).then(
-    (reply) => reply?.result ?? noReply(spec, signal),
-  );
-  state.parts.cancel?.(spec, init, options, result);
-  return result;
+  options.onSend?.(init);
+  return (await exchange(spec, routeURL("call/", spec.name), init, signal))?.result ?? noReply(spec, signal);
 }
 
 /**
@@ -35,12 +32,14 @@ export async function exchange(spec: Spec, url: string, init: Post, signal?: Abo
     return post(url, { ...init, signal: either });
   }
   const outcomeDeadline = deadline(outcomeGrace);
+  // The page may have moved to another endpoint by the time that a slow write's reply is lost.
+  const outcomeURL = routeURL("outcome/", spec.name);
   const reply = await post(url, { ...init, signal: replyDeadline });
   // A browser sends a request again by itself when a connection breaks, and a server that cannot reach its
   // store then refuses only the second copy. Such a refusal has an ID, as it is logged.
   const error = reply && !reply.result.success && reply.result.error;
   if (reply && !(error && error.code === "UNAVAILABLE" && error.id)) return reply;
-  return (await askForOutcome(spec, { ...init, signal: outcomeDeadline })) ?? reply;
+  return (await askForOutcome(outcomeURL, { ...init, signal: outcomeDeadline })) ?? reply;
 }
 
 /**
@@ -48,14 +47,14 @@ export async function exchange(spec: Spec, url: string, init: Post, signal?: Abo
  * While the write runs, the server answers with a sign of life. Each new sign starts the tries afresh, so the asking
  * ends soon after the write's process has died.
  */
-async function askForOutcome(spec: Spec, init: Post, lastSign?: string): Promise<Reply | undefined> {
+async function askForOutcome(url: string, init: Post, lastSign?: string): Promise<Reply | undefined> {
   for (const pause of [50, 400, 1500]) {
     if (init.signal?.aborted) return;
     await sleep(pause);
-    const reply = await post(routeURL("outcome/", spec.name), init);
+    const reply = await post(url, init);
     if (!reply) continue;
     const sign = reply.response.headers.get("Webmcp-Running");
-    if (sign && sign !== lastSign) return askForOutcome(spec, init, sign);
+    if (sign && sign !== lastSign) return askForOutcome(url, init, sign);
     // Any other refusal is about this request, and says nothing of the call that it asks after.
     const inputWasRefused = !reply.result.success && reply.result.error.code === "INVALID_INPUT";
     if (inputWasRefused || reply.response.headers.has("Idempotent-Replayed")) return reply;

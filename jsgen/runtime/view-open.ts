@@ -1,6 +1,7 @@
+import { awaitedTools, resultsDelivered } from "./awaited.ts";
 import type { Result } from "./contract.ts";
 import { expectToolChange } from "./host.ts";
-import { postponeNavigation } from "./navigation.ts";
+import { type NavigateEvent, postponeNavigation } from "./navigation.ts";
 import { schedule, settled } from "./reconcile.ts";
 import { redrawn } from "./redraw.ts";
 import { failure } from "./result.ts";
@@ -13,6 +14,8 @@ import { sleep } from "./wait.ts";
 const waitForScopes = 5000;
 const waitForChange = 2000;
 const waitWhileLoading = 20_000;
+/** How many milliseconds the agent's other calls are given to end first. */
+const waitForOtherCalls = 2000;
 const mostSuggestions = 20;
 
 /** htmx and Turbo mark what they are loading in these ways. */
@@ -24,6 +27,7 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
   if (typeof wanted !== "string") {
     return failure("INVALID_INPUT", 'view: give the name of a view, as in {"view":"Orders"}');
   }
+  await resultsDelivered(waitForOtherCalls);
   let view = findView(wanted);
   if (!view) return notFound(wanted);
   const refusal = await closeDialogsOver(view.element);
@@ -32,7 +36,8 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
   if (!view) return notFound(wanted);
 
   let leaving = false;
-  const resumeNavigation = postponeNavigation(() => {
+  const awaited = awaitedTools();
+  const endGuard = (awaited.length ? preventNavigation : postponeNavigation)(() => {
     leaving = true;
   });
   try {
@@ -40,6 +45,10 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
     expectToolChange(opening);
     const outcome = await opening;
     const data = { view: view.name, tools: toolsOf(view.scopes) };
+    if (leaving && awaited.length) {
+      const message = `That view is on another page, and loading it would lose the result of ${awaited.join(", ")}.`;
+      return failure("CONFLICT", `${message} Wait for that result, then open the view.`);
+    }
     if (leaving) {
       const note = "Another page is loading. List the tools again when it has.";
       return { success: true, data: { ...data, loading: true, note } };
@@ -51,8 +60,21 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
     const note = "The view's tools were already offered, and the page has not shown that they changed.";
     return { success: true, data: outcome === "unchanged" ? { ...data, note } : data };
   } finally {
-    resumeNavigation();
+    endGuard();
   }
+}
+
+/** Keeps a script from loading another page until the returned function is called, and reports each attempt. */
+function preventNavigation(attempted: () => void): () => void {
+  const { navigation } = globalThis as { navigation?: EventTarget };
+  const prevent = (event: Event): void => {
+    const { destination, downloadRequest, userInitiated } = event as NavigateEvent;
+    if (destination.sameDocument || downloadRequest !== null || userInitiated) return;
+    event.preventDefault();
+    attempted();
+  };
+  navigation?.addEventListener("navigate", prevent);
+  return () => navigation?.removeEventListener("navigate", prevent);
 }
 
 /** Takes only a whole name, since a part of one, such as Order 7 of Order 70, could open the wrong view. */
