@@ -1,6 +1,8 @@
 package webmcp
 
 import (
+	"fmt"
+
 	"github.com/invopop/jsonschema"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
@@ -26,6 +28,12 @@ type File struct {
 	// is left out, it is worked out from the name or else from the content.
 	MediaType string
 	Data      []byte
+}
+
+// String gives the file's name, media type and size, so that an error or a log line that prints
+// an input does not hold its content.
+func (f File) String() string {
+	return fmt.Sprintf("%q (%s, %d bytes)", f.Name, f.MediaType, len(f.Data))
 }
 
 // MarshalJSON writes a text file's content as text, and any other's as data.

@@ -94,3 +94,29 @@ func TestTracesHoldNoFileContent(t *testing.T) {
 		})
 	}
 }
+
+func TestAnErrorThatPrintsAFileLeavesOutItsContent(t *testing.T) {
+	file := webmcp.File{Name: "a.txt", MediaType: "text/plain", Data: []byte("content")}
+	equal(t, fmt.Sprintf("%v", Attach{Notes: []webmcp.File{file}}.Notes), `["a.txt" (text/plain, 7 bytes)]`)
+	contains(t, fmt.Sprintf("%+v", Attach{Image: &file}), `Image:"a.txt" (text/plain, 7 bytes)`)
+}
+
+func TestALargeFileInAResultIsNotStored(t *testing.T) {
+	type Export struct {
+		webmcp.Tool `name:"export" description:"Export everything."`
+	}
+	type Archive struct {
+		File webmcp.File `json:"file" maxBytes:"9000000"`
+	}
+	r, runs := webmcp.New(), 0
+	webmcp.Handle(r, func(context.Context, Export) (Archive, error) {
+		runs++
+		return Archive{webmcp.File{Name: "all.zip", Data: make([]byte, 6_400_000)}}, nil
+	})
+	call := webmcp.Call{Tool: "export", IdempotencyKey: "k"}
+	first, repeat := r.Call(t.Context(), call), r.Call(t.Context(), call)
+	if len(first.Data) < 8<<20 || repeat.Error != nil || runs != 1 {
+		t.Errorf("got %d bytes, then %v, in %d runs", len(first.Data), repeat.Error, runs)
+	}
+	contains(t, repeat.Warning, "too large to keep")
+}

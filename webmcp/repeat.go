@@ -50,7 +50,7 @@ func (r *Registry) executeOnce(ctx context.Context, c *activeCall, checked invoc
 		}
 		c.holdsKey.Store(true)
 		result = r.execute(ctx, c, checked)
-		return idempotency.Reply{Result: result.encode(), Status: result.Status()}
+		return idempotency.Reply{Result: r.storedForm(result), Status: result.Status()}
 	})
 	switch {
 	case err != nil:
@@ -59,6 +59,18 @@ func (r *Registry) executeOnce(ctx context.Context, c *activeCall, checked invoc
 		return r.replay(c, reply)
 	}
 	return result
+}
+
+// maxStoredBytes bounds a stored result that files have taken past the registry's limit. One
+// such record could otherwise push every other caller's out of the store.
+const maxStoredBytes = 8 << 20
+
+// storedForm returns the JSON that a repeat of the write gets.
+func (r *Registry) storedForm(result Result) []byte {
+	if len(result.Data) > max(maxStoredBytes, r.maxResultBytes) {
+		result = Result{Warning: "The call was done, but its result was too large to keep. Do not repeat it."}
+	}
+	return result.encode()
 }
 
 // replayOrRefuse answers a call that must not run: one that has a refusal, is over the rate
