@@ -2,6 +2,7 @@ package docs
 
 import (
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -21,6 +22,23 @@ func TestAServerLinksOnlyWhatItImports(t *testing.T) {
 			if strings.Contains(linked, name) {
 				t.Errorf("%s links %s", pkg, name)
 			}
+		}
+	}
+}
+
+func TestAFeatureThatIsNotUsedIsNotLinked(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "hello")
+	shell(t, "..", "go build -o '"+program+"' ./examples/hello")
+	symbols := string(must(exec.Command("go", "tool", "nm", program).Output()))
+	if !strings.Contains(symbols, "webmcp.(*Registry).ServeHTTP\n") {
+		t.Fatal("go tool nm did not list the program's functions")
+	}
+	for _, function := range []string{
+		"route.(*Mapping).Request", "form.Submitted", "fields.Apply", "reflector.(*reflector).applyHuma",
+		"idempotency.(*shared).once", "text/template/parse.(*Tree).Parse",
+	} {
+		if strings.Contains(symbols, function+"\n") {
+			t.Errorf("the smallest site links %s", function)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
 	if len(set.edits) == 0 {
 		return d, nil
 	}
-	edited, err := fields.Apply(d.Shape, set.edits, input)
+	edited, err := set.applyEdits(d.Shape, set.edits, input)
 	if err != nil {
 		return d, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 	}

@@ -23,6 +23,7 @@ func Description(path, text string) Rule { return fieldRule(fields.Description, 
 
 func fieldRule(change fields.Change, text string, paths ...string) Rule {
 	return Rule{func(set *ruleSet) error {
+		set.applyEdits = fields.Apply
 		for _, path := range paths {
 			set.edits = append(set.edits, fields.Edit{Change: change, Path: path, Text: text})
 		}

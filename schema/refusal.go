@@ -30,7 +30,7 @@ func (s *stages) explain(findings []finding.Finding, input []byte) *Error {
 }
 
 func explainAll(explainer *explain.Explainer, findings []finding.Finding, limit int) *Error {
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return a.Path.Compare(b.Path) })
+	finding.Sort(findings)
 	var faults []Fault
 	for _, f := range findings[:min(len(findings), limit+1)] {
 		faults = append(faults, newFault(explainer, f))

@@ -11,6 +11,7 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/internal/methods"
 	"github.com/gowebmcp/sdk/schema/internal/reflector"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // A Rule says from outside what a type's own tags and methods do not, which is how a type
@@ -22,6 +23,8 @@ type Rule struct{ apply func(*ruleSet) error }
 type ruleSet struct {
 	reflector.Config
 	edits []fields.Edit
+	// applyEdits is set with the first edit, so that a program with none does not link it.
+	applyEdits func(*shape.Shape, []fields.Edit, bool) (fields.Edited, error)
 }
 
 func collect(rules []Rule, input bool) (*ruleSet, error) {
@@ -120,7 +123,7 @@ func Tags(names ...string) Rule {
 				return fmt.Errorf(`the tags %q are not known; use "validate", "binding" or "huma"`, name)
 			}
 		}
-		set.Tags = append(set.Tags, names...)
+		set.ReadTags(names)
 		return nil
 	}}
 }

@@ -25,6 +25,7 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 	if t == nil || t.Page {
 		panic(fmt.Sprintf("webmcp: FormHandler: the server has no tool named %q; call Handle first", tool))
 	}
+	r.formReader.Store(new(r.readForm))
 	methods := []string{http.MethodPost}
 	if t.Hints.ReadOnly {
 		methods = append(methods, http.MethodGet, http.MethodHead)

@@ -83,13 +83,13 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, rou
 		call.Input, refusal = readJSON(w, req, limit)
 		return refusal
 	}
-	switch action := header(req, headerForm); {
+	switch action, readForm := header(req, headerForm), r.formReader.Load(); {
 	case from.cancels && (t == nil || !t.Cancellable || call.IdempotencyKey == ""):
 		writeResult(w, Result{Error: Errorf(CodeBadRequest, "Only a Cancellable write can be cancelled, by repeating its request with the same Idempotency-Key.")})
 		return
-	case from.outcomeOnly && action != "" && t != nil:
+	case from.outcomeOnly && action != "" && t != nil && readForm != nil:
 		req.Body = http.MaxBytesReader(w, req.Body, int64(limit))
-		from.earlierURI, from.read = action, func(call *Call) *Error { return r.readForm(t, call) }
+		from.earlierURI, from.read = action, func(call *Call) *Error { return (*readForm)(t, call) }
 	case from.cancels:
 		from.earlierURI = strings.Replace(cmp.Or(req.RequestURI, req.URL.RequestURI()), "cancel/"+name, "call/"+name, 1)
 	}

@@ -7,6 +7,8 @@ import (
 	"math"
 	"net/http"
 	"time"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 )
 
 // An Option configures a registry. Only [New] may apply one.
@@ -38,7 +40,12 @@ func WithCaller(identify func(*http.Request) Caller) Option {
 // WithStore keeps idempotency records in a store that replicas share, in place
 // of bounded memory.
 func WithStore(store Store) Option {
-	return func(r *Registry) { r.store = store }
+	return func(r *Registry) {
+		r.ledger = nil
+		if store != nil {
+			r.ledger = idempotency.Shared(store, func(ctx context.Context, err error) { r.report(activeCallFrom(ctx), err) })
+		}
+	}
 }
 
 // WithTrustedOrigins lets pages on other origins, such as https://app.example.com,

@@ -23,6 +23,8 @@ type Registry struct {
 	mu      sync.Mutex
 	ordered []*tool
 	bundle  atomic.Pointer[func() *bundle]
+	// formReader is set by FormHandler, so that a server with no forms does not link it.
+	formReader atomic.Pointer[func(*tool, *Call) *Error]
 
 	// Options set these, and nothing changes them after New.
 	input          schema.Options
@@ -34,7 +36,7 @@ type Registry struct {
 	identify       func(*http.Request) Caller
 	traces         []func(context.Context, Trace)
 	limiter        *rateLimiter
-	store          Store
+	ledger         *idempotency.Ledger
 	origins        *http.CrossOriginProtection
 	trustedOrigins []string
 	authorizedOnly bool
@@ -42,7 +44,6 @@ type Registry struct {
 
 	// chain is dispatch with the middleware around it.
 	chain         CallFunc
-	ledger        *idempotency.Ledger
 	runningWrites atomic.Int64
 	// warnOfBundle keeps callers from filling the log with one warning.
 	warnOfBundle sync.Once
@@ -59,10 +60,8 @@ func New(options ...Option) *Registry {
 	r.input.MaxBytes = cmp.Or(r.input.MaxBytes, 1<<20)
 	r.input.MaxFaults = cmp.Or(r.input.MaxFaults, 20)
 	r.maxResultBytes = cmp.Or(r.maxResultBytes, 1<<20)
-	if r.store == nil {
+	if r.ledger == nil {
 		r.ledger = idempotency.InMemory()
-	} else {
-		r.ledger = idempotency.Shared(r.store, func(ctx context.Context, err error) { r.report(activeCallFrom(ctx), err) })
 	}
 	r.chain = r.dispatch
 	for _, wrap := range slices.Backward(r.middleware) {

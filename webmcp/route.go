@@ -64,10 +64,13 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 	must(t.declaredBy, r.add(t))
 }
 
-func init() { route.HandleOperation = handleOperation }
+func init() { route.Registrar = registrar{} }
 
-// handleOperation is to [HandleRoute] what [HandleJSON] is to [Handle]. Package openapi calls it.
-func handleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options []ToolOption) error {
+// A registrar has a method, where a function would do, because the linker drops a method that no interface asks for.
+type registrar struct{}
+
+// HandleOperation is to [HandleRoute] what [HandleJSON] is to [Handle]. Package openapi calls it.
+func (registrar) HandleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options []ToolOption) error {
 	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: "the operation " + op.Mapping.String()}
 	r.configure(t, options)
 	t.Secrets = op.ResultSecrets

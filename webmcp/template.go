@@ -38,8 +38,11 @@ import (
 // and does not repeat the write.
 func (r *Registry) FuncMap() template.FuncMap {
 	write := func(list attributes, err error) (template.HTMLAttr, error) { return list.html(), err }
+	tags := template.Must(template.New("").Parse(scriptTemplate))
 	return template.FuncMap{
-		"webmcpScript": r.scriptTags,
+		"webmcpScript": func(prefix string, nonce ...string) (template.HTML, error) {
+			return r.scriptTags(tags, prefix, nonce)
+		},
 		"webmcpScope": func(scopes string, pairs ...any) (template.HTMLAttr, error) {
 			return write(r.scopeAttributes(scopes, pairs...))
 		},
@@ -50,16 +53,16 @@ func (r *Registry) FuncMap() template.FuncMap {
 	}
 }
 
-var scriptTemplate = template.Must(template.New("").Parse(
-	`<meta name="webmcp-endpoint" content="{{.Prefix}}">` +
-		`<script type="module" src="{{.Prefix}}tools.js?v={{.Version}}"{{with .Nonce}} nonce="{{.}}"{{end}}></script>`))
+// scriptTemplate is not parsed at start-up, which would link the parser into every server.
+const scriptTemplate = `<meta name="webmcp-endpoint" content="{{.Prefix}}">` +
+	`<script type="module" src="{{.Prefix}}tools.js?v={{.Version}}"{{with .Nonce}} nonce="{{.}}"{{end}}></script>`
 
-func (r *Registry) scriptTags(prefix string, nonce ...string) (template.HTML, error) {
+func (r *Registry) scriptTags(tags *template.Template, prefix string, nonce []string) (template.HTML, error) {
 	b := r.loadBundle()
 	if b == nil {
 		return "", errNoBundle
 	}
 	var out strings.Builder
-	err := scriptTemplate.Execute(&out, struct{ Prefix, Version, Nonce string }{strings.TrimSuffix(prefix, "/") + "/", b.version, strings.Join(nonce, "")})
+	err := tags.Execute(&out, struct{ Prefix, Version, Nonce string }{strings.TrimSuffix(prefix, "/") + "/", b.version, strings.Join(nonce, "")})
 	return template.HTML(out.String()), err // written by html/template
 }

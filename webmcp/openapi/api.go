@@ -89,7 +89,9 @@ func (api *API) Handle(r *webmcp.Registry, operation string, handler http.Handle
 	return nil
 }
 
-var handleOperation = route.HandleOperation.(func(*webmcp.Registry, webmcp.Definition, route.Operation, http.Handler, []webmcp.ToolOption) error)
+var registrar = route.Registrar.(interface {
+	HandleOperation(*webmcp.Registry, webmcp.Definition, route.Operation, http.Handler, []webmcp.ToolOption) error
+})
 
 func (api *API) handle(r *webmcp.Registry, id string, handler http.Handler, options []webmcp.ToolOption) error {
 	at, exists := api.byID[id]
@@ -110,7 +112,7 @@ func (api *API) handle(r *webmcp.Registry, id string, handler http.Handler, opti
 	if err != nil {
 		return err
 	}
-	return handleOperation(r, def, target, handler, options)
+	return registrar.HandleOperation(r, def, target, handler, options)
 }
 
 // advice says what to write in place of an ID that names no single operation.

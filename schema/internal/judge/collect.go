@@ -36,7 +36,7 @@ func (v *validator) collect(err error) []finding.Finding {
 		findings = slices.DeleteFunc(findings, aboutGoType)
 	}
 	// Schemas that are joined by allOf may each find the same fault, which would double the list at each level.
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return a.Path.Compare(b.Path) })
+	finding.Sort(findings)
 	findings = slices.CompactFunc(findings, finding.Finding.SameAs)
 	return findings[:min(len(findings), 2*v.maxFaults+1)]
 }

@@ -166,11 +166,11 @@ func (r *run) visitMap(w *Walk, v reflect.Value) {
 		name  string
 		value reflect.Value
 	}
-	entries := make([]entry, 0, v.Len())
+	entries := make([]*entry, 0, v.Len())
 	for key, value := range v.Seq2() {
-		entries = append(entries, entry{fmt.Sprint(key), addressable(value)})
+		entries = append(entries, &entry{fmt.Sprint(key), addressable(value)})
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
+	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Compare(a.name, b.name) })
 	for _, e := range entries {
 		r.enter(finding.Member(e.name), w, e.value)
 	}

@@ -25,8 +25,9 @@ type Config struct {
 	// Described has the JSON Schemas that rules give to types.
 	Described map[reflect.Type][]byte
 	Custom    codec.Custom
-	// Tags names the other libraries whose tags are read.
-	Tags []string
+	// tags names the other libraries whose tags are read, and libraries is what reads them.
+	tags      []string
+	libraries libraryReader
 	// Comments is nil if the source is not consulted.
 	Comments func(reflect.Type) Comments
 }

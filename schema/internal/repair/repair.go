@@ -4,7 +4,6 @@ package repair
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/gowebmcp/sdk/schema/internal/finding"
 	"github.com/gowebmcp/sdk/schema/internal/outline"
@@ -54,7 +53,7 @@ func (r *Repairer) Repair(place *outline.Place, data []byte) ([]byte, []finding.
 	if len(p.notes) == 0 {
 		return data, nil
 	}
-	slices.SortStableFunc(p.notes, func(a, b finding.Finding) int { return a.Path.Compare(b.Path) })
+	finding.Sort(p.notes)
 	return p.out, p.notes
 }
 

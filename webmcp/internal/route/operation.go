@@ -15,7 +15,7 @@ type Operation struct {
 	OnlyRedirects bool
 }
 
-// HandleOperation holds package webmcp's function that adds an Operation to a registry. It
-// lets package openapi call that function without its being exported. The type, which names
-// webmcp's own, cannot be written here; see webmcp.handleOperation.
-var HandleOperation any
+// Registrar holds package webmcp's value whose method HandleOperation adds an Operation to a
+// registry. It lets package openapi call that method without its being exported. The method's
+// type, which names webmcp's own, cannot be written here; see webmcp.registrar.
+var Registrar any
