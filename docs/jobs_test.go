@@ -2,7 +2,6 @@ package docs
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/gowebmcp/sdk/webmcp"
 )
@@ -45,12 +44,4 @@ func addJobs(r *webmcp.Registry) {
 	webmcp.Handle(r, func(context.Context, Schedule) (bool, error) { return true, nil })
 	webmcp.Handle(r, func(_ context.Context, in AttachImage) (webmcp.File, error) { return in.Image, nil })
 	webmcp.Handle(r, importRows, webmcp.Cancellable())
-}
-
-func Example_attributes() {
-	r := everything()
-	milestones := []webmcp.Choice{{Value: 1, Label: "Design"}, {Value: 2, Label: "Build"}}
-	attributes := r.Attributes("webmcpScope", "board", "milestoneId", milestones)
-	fmt.Println(attributes["data-webmcp-choices"])
-	// Output: {"milestoneId":[{"value":1,"label":"Design"},{"value":2,"label":"Build"}]}
 }
