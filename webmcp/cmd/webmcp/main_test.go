@@ -64,7 +64,8 @@ func TestListAndCall(t *testing.T) {
 	expect(t, exitOK, "echo(text?) [readonly]\n    \\u001b[2J", "list", url)
 	expect(t, exitOK, `{"tools":[{"name":"cookie"`, "list", "--json", url)
 	expect(t, exitOK, `{"from":"stdin"}`, "call", url, "echo", "-", "--json")
-	expect(t, exitFault, `"success": false`, "call", url, "echo", `{"success":false}`)
+	// Chromium hands over a result with a letter such as é as a string, which must not pass for a success.
+	expect(t, exitFault, `"success": false`, "call", url, "echo", `{"success":false,"text":"café"}`)
 	expect(t, exitFault, "boom", "call", url, "throws")
 	expect(t, exitOK, "a=1; b=2", "call", url, "cookie", "--cookie", "a=1; b=2")
 	expect(t, exitNoTool, `"echo"`, "call", url, "ecko", "--wait=100ms")

@@ -99,7 +99,7 @@ func (t *Tab) Outcome(ctx context.Context, id string) (output json.RawMessage, r
 	if err != nil {
 		return nil, result, err
 	}
-	switch output = Plain(response.Output); {
+	switch output = unquoted(Plain(response.Output)); {
 	case response.Status == protocol.InvocationStatusCanceled:
 		result.Error = webmcp.Errorf(webmcp.CodeCancelled, "The call was cancelled.")
 	case response.Status == protocol.InvocationStatusError:
@@ -111,6 +111,16 @@ func (t *Tab) Outcome(ctx context.Context, id string) (output json.RawMessage, r
 		output, err = result.MarshalJSON()
 	}
 	return output, result, err
+}
+
+// unquoted returns the object or list that a string holds, and any other output as it is. Chromium
+// parses a tool's output as JSON, but fails to when that has letters such as é and none past U+00FF.
+func unquoted(output json.RawMessage) json.RawMessage {
+	var text string
+	if json.Unmarshal(output, &text) != nil || strings.IndexAny(text, "{[") != 0 || !json.Valid([]byte(text)) {
+		return output
+	}
+	return Plain([]byte(text))
 }
 
 // Plain copies JSON without the \u escapes that the protocol gives all but ASCII.
