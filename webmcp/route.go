@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
@@ -29,15 +30,21 @@ import (
 // does not fit Out, the result has a warning. Any other becomes an [*Error]: the message
 // of a 4xx reaches the agent, that of a 5xx only the log.
 //
-// For a route that takes a form, see [SendForm] and [AcceptRedirect].
+// If In does not embed [Tool], name the tool with [Define]; a GET or a HEAD then starts out read-only.
+// For a route that takes a form, see [SendForm] and [AcceptRedirect]; for one that shows a page, [ReturnText].
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
+	_, hasTags := embeddedTool(reflect.TypeFor[In]())
+	if method, _, _ := strings.Cut(pattern, " "); !hasTags && (method == http.MethodGet || method == http.MethodHead) {
+		options = append([]ToolOption{func(t *tool) { t.Hints.ReadOnly = true }}, options...)
+	}
 	t, input, output := reflectTool[In, Out](r, options)
 	mapping, err := route.Parse(pattern, t.input, t.routeOptions())
 	must(t.declaredBy, err)
 	for _, warning := range mapping.Warnings {
 		r.log().Warn("webmcp: "+warning, "tool", t.Name)
 	}
-	target := r.routeTool(t, mapping, handler)
+	target, err := r.routeTool(t, mapping, handler)
+	must(t.declaredBy, err)
 	target.read = func(ctx context.Context, reply route.Reply) (json.RawMessage, []string, error) {
 		var out Out
 		var missing []string
@@ -81,7 +88,10 @@ func (registrar) HandleOperation(r *Registry, def Definition, op route.Operation
 	if err := op.Mapping.Apply(t.routeOptions(), t.input); err != nil {
 		return err
 	}
-	target := r.routeTool(t, op.Mapping, handler)
+	target, err := r.routeTool(t, op.Mapping, handler)
+	if err != nil {
+		return err
+	}
 	if op.OnlyRedirects && t.writes() && !target.options.AcceptsRedirect {
 		return errors.New("it answers only with a redirect; add webmcp.AcceptRedirect, which tells that from one to the sign-in page")
 	}
@@ -116,18 +126,24 @@ type routeTarget struct {
 }
 
 // routeTool marks a tool as a route's, and fits its output schema to the route's options.
-func (r *Registry) routeTool(t *tool, mapping *route.Mapping, handler http.Handler) *routeTarget {
+func (r *Registry) routeTool(t *tool, mapping *route.Mapping, handler http.Handler) (*routeTarget, error) {
 	t.isRoute = true
 	options := t.routeOptions()
+	if options.Text != nil && t.output.Kind() != "string" {
+		return nil, errors.New("ReturnText gives a string, and the tool's result is not one; make it a string, or remove the option")
+	}
 	if names := options.ReturnedHeaders; len(names) > 0 {
 		t.OutputSchema = route.SchemaWithHeaders(names, t.output)
 		t.output, _ = shape.Parse(t.OutputSchema) // it has just been written
 	}
-	return &routeTarget{registry: r, mapping: mapping, options: options, handler: handler}
+	return &routeTarget{registry: r, mapping: mapping, options: options, handler: handler}, nil
 }
 
 // call sends a validated input to the route, and returns the tool's result.
 func (target *routeTarget) call(ctx context.Context, input json.RawMessage) (json.RawMessage, error) {
+	if target.handler == nil { // webmcp-gen declares the tools with none, so only a call can tell
+		return nil, fmt.Errorf("the handler of %s is nil; pass the application's router", target.mapping)
+	}
 	c := activeCallFrom(ctx)
 	req, err := target.mapping.Request(ctx, input, c.Request, target.options)
 	if err != nil {
@@ -145,7 +161,11 @@ func (target *routeTarget) call(ctx context.Context, input json.RawMessage) (jso
 	if err != nil {
 		return nil, err
 	}
-	data, missing, err := target.read(ctx, reply)
+	content, hasText := reply, true
+	if target.options.Text != nil && reply.Location == "" {
+		content, hasText = reply.AsText(target.options)
+	}
+	data, missing, err := target.read(ctx, content)
 	if err != nil {
 		return nil, target.unreadable(err)
 	}
@@ -154,6 +174,9 @@ func (target *routeTarget) call(ctx context.Context, input json.RawMessage) (jso
 	}
 	if len(missing) > 0 {
 		return data, target.warnOfMisfit(c, missing)
+	}
+	if !hasText {
+		return data, resultWarning("The site's page has nothing of what this tool reads. There may be nothing to show, or it may be another page, such as one to sign in.")
 	}
 	return data, nil
 }

@@ -55,8 +55,8 @@ func AcceptRedirect(signInPages ...string) ToolOption {
 }
 
 // RefusedWhen is for a route that answers bad input with 200 and the form again. A response
-// that the regular expression matches is [CodeInvalidInput], and the text of the first group in
-// each match is the message. Match markup, which people's own text cannot imitate once it is
+// that the regular expression matches is [CodeInvalidInput], and the text of the first group that
+// took part in each match is the message. Match markup, which people's own text cannot imitate once it is
 // escaped. It panics if the expression does not compile.
 //
 //	webmcp.RefusedWhen(`<p class="error">([^<]*)`)
@@ -64,6 +64,19 @@ func RefusedWhen(expression string) ToolOption {
 	refusal, err := regexp.Compile(expression)
 	must(fmt.Sprintf("RefusedWhen(%q)", expression), err)
 	return func(t *tool) { t.routeOptions().Refusal = refusal }
+}
+
+// ReturnText is for a route that answers with a page. The result, which must be a string, is the
+// text of each match of the regular expression, or of the first group that took part in it. Markup
+// is dropped, a row of a table is a line with | between its cells, and a link is followed by its
+// address without the query. If nothing matches, the result is empty and has a warning.
+// It panics if the expression does not compile.
+//
+//	webmcp.ReturnText(`(?s)<main.*</main>`)
+func ReturnText(expression string) ToolOption {
+	text, err := regexp.Compile(expression)
+	must(fmt.Sprintf("ReturnText(%q)", expression), err)
+	return func(t *tool) { t.routeOptions().Text = text }
 }
 
 // ReturnHeaders adds headers of the route's response to the result, which then has the form

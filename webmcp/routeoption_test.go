@@ -287,3 +287,39 @@ func TestAScopeFieldCanBeLeftOut(t *testing.T) {
 	post(r, "/call/contact", `{}`).want(t, 200, "", "moved")
 	post(r, "/call/contact", `{"board":"b"}`).want(t, 400, "INVALID_INPUT")
 }
+
+func TestRouteWithTwoKindsOfComplaint(t *testing.T) {
+	refusal := webmcp.RefusedWhen(`<p class="error">([^<]*)|<div class="alert">([^<]*)`)
+	r := contactRoute[struct{}](answering(200, `<div class="alert">The address is taken.</div><p class="error">Too short.</p>`), refusal)
+	post(r, "/call/contact", `{"email":"a"}`).want(t, 400, "INVALID_INPUT", "The address is taken. Too short.")
+}
+
+func TestRouteReturnsAPagesText(t *testing.T) {
+	table := webmcp.ReturnText(`(?s)<table.*</table>`)
+	call := func(h http.HandlerFunc, options ...webmcp.ToolOption) reply {
+		r := webmcp.New(quiet)
+		webmcp.HandleRoute[struct{}, string](r, "GET /contacts", h, append(options, table, asContact)...)
+		return post(r, "/call/contact", `{}`)
+	}
+	call(func(w http.ResponseWriter, req *http.Request) {
+		_, _ = fmt.Fprint(w, "<nav>Home</nav><table><tr><td>Accept<td>", req.Header.Get("Accept"), "</table>")
+	}).want(t, 200, "", `"data":"Accept | text/html"}`)
+	call(answering(200, `<table>"7"</table>`, "Link", "next"), webmcp.ReturnHeaders("Link")).want(t, 200, "", `{"body":"\"7\"","headers":{"Link":"next"}}`)
+	call(answering(200, "<h1>Sign in</h1>")).want(t, 200, "", `"data":""`, "nothing of what this tool reads")
+	call(answering(302, "", "Location", "/login")).want(t, 401, "UNAUTHENTICATED")
+	contains(t, panicOf(func() { contactRoute[struct{}](nil, table) }), "make it a string")
+}
+
+func TestGetRouteWithNoTagsStartsOutReadOnly(t *testing.T) {
+	type tagged struct {
+		webmcp.Tool `name:"tagged" description:"Has no hints."`
+	}
+	writes := webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Hints.ReadOnly = "sign_out", false })
+	r := webmcp.New(quiet)
+	webmcp.HandleRoute[struct{}, string](r, "GET /contact", nil, asContact)
+	webmcp.HandleRoute[struct{}, string](r, "GET /logout", nil, asContact, writes)
+	webmcp.HandleRoute[tagged, string](r, "GET /tagged", nil)
+	for _, tool := range r.Manifest().Tools {
+		equal(t, tool.Hints.ReadOnly, tool.Name == "contact")
+	}
+}

@@ -98,9 +98,6 @@ func (api *API) handle(r *webmcp.Registry, id string, handler http.Handler, opti
 	if !exists {
 		return errors.New("the document has no operation with this ID alone; " + api.advice(id))
 	}
-	if handler == nil {
-		return errors.New("the handler is nil; pass the application's router")
-	}
 	op, err := api.document.parse(at)
 	if err != nil {
 		return err

@@ -21,6 +21,8 @@ type input struct {
 	converter *converter
 	// presence is what a body whose properties stand beside the parameters asks of them together.
 	presence []presence
+	// bodyMayBePartial reports that the body has a property which need not be sent.
+	bodyMayBePartial bool
 }
 
 // input describes the operation's parameters and body, and adds them to a mapping.
@@ -153,6 +155,7 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 	}
 
 	whole := in.converter.expand(value.nonNull())
+	in.bodyMayBePartial = !whole.isFile && slices.ContainsFunc(whole.Properties, func(p property) bool { return !slices.Contains(whole.Required, p.name) })
 	clashes := slices.ContainsFunc(whole.Properties, func(p property) bool { return in.schema.Properties.get(p.name) != nil })
 	if whole.Properties == nil || whole.isFile || clashes {
 		mapped.Field = in.freeName("request", bodyField)

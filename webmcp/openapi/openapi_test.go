@@ -259,7 +259,6 @@ func TestAnOperationThatCannotBeOffered(t *testing.T) {
 		contains(t, fmt.Sprint(api.Handle(r, operation, http.NotFoundHandler())), fmt.Sprintf("operation %q", operation), reason)
 	}
 	contains(t, fmt.Sprint(api.Handle(r, "editItem", http.NotFoundHandler(), webmcp.ForInput(schema.Omit("id")))), `needs the field "id"`)
-	contains(t, fmt.Sprint(api.Handle(r, "editItem", nil)), "the handler is nil")
 	equal(t, fmt.Sprint(len(r.Manifest().Tools)), "0")
 }
 
@@ -346,5 +345,48 @@ func TestSchemasThatMultiplyStaySmall(t *testing.T) {
 	s.sends(`{"a":{"b":{}}}`, `POST /a application/json {"a":{"b":{}}}`)
 	if size := len(s.tool.InputSchema); size > 500_000 {
 		t.Errorf("the schema has %d bytes; want the repeated parts in $defs", size)
+	}
+}
+
+// webmcp-gen calls the function that makes a registry with zero values, so with no router.
+func TestOperationIsDeclaredWithNoHandler(t *testing.T) {
+	s := &site{T: t}
+	s.registry = webmcp.New(webmcp.WithLogger(slog.New(slog.NewTextHandler(&s.log, nil))))
+	if err := load(t, notes).Handle(s.registry, "page", nil); err != nil {
+		t.Fatal(err)
+	}
+	s.tool = s.registry.Manifest().Tools[0]
+	contains(t, s.call(`{}`), "INTERNAL")
+	contains(t, s.log.String(), "the handler of GET /notes is nil")
+}
+
+const notes = `
+openapi: 3.0.0
+paths:
+  /notes:
+    get: {operationId: page, responses: {200: {content: {text/html: {schema: {type: string}}}}}}
+    put:
+      operationId: replace
+      requestBody: &note {content: {application/json: {schema: {required: [title], properties: {title: {type: string}, text: {type: string}}}}}}
+    patch: {operationId: change, requestBody: *note}
+  /title:
+    put:
+      operationId: retitle
+      parameters: [{name: notify, in: query}]
+      requestBody: {content: {application/json: {schema: {required: [title], properties: {title: {type: string}}}}}}
+`
+
+func TestOperationReturnsAPagesText(t *testing.T) {
+	s := offer(t, load(t, notes), "page", webmcp.ReturnText(`<li>[^<]*`))
+	s.reply = "<h1>Notes</h1><li>Milk<li>Eggs"
+	contains(t, s.call(`{}`), `"data":"Milk\nEggs"`)
+}
+
+func TestPutWarnsOfFieldsThatAreLeftOut(t *testing.T) {
+	for operation, warns := range map[string]bool{"replace": true, "change": false, "retitle": false} {
+		description := offer(t, load(t, notes), operation).tool.Description
+		if strings.Contains(description, "may be reset") != warns {
+			t.Errorf("%s is described as %q", operation, description)
+		}
 	}
 }

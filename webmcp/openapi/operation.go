@@ -41,7 +41,7 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 		return def, target, err
 	}
 	def = webmcp.Definition{
-		Name: op.toolName(), Description: op.toolDescription(adviceOn(in.presence)),
+		Name: op.toolName(), Description: op.toolDescription(in),
 		Hints: webmcp.Hints{ReadOnly: op.method == http.MethodGet || op.method == http.MethodHead},
 	}
 	def.InputSchema, err = in.converter.document(in.schema)
@@ -88,7 +88,11 @@ func (op *operation) toolName() string {
 	return name[:min(len(name), maxToolName)]
 }
 
-func (op *operation) toolDescription(advice string) string {
+func (op *operation) toolDescription(in *input) string {
+	advice := adviceOn(in.presence)
+	if op.method == http.MethodPut && in.bodyMayBePartial { // an agent that is asked to rename something sends only the name
+		advice = sentences(advice, "A field that is left out may be reset, so send the present value of each that is to stay.")
+	}
 	summary, description := strings.TrimSpace(op.Summary), strings.TrimSpace(op.Description)
 	if strings.HasPrefix(description, strings.TrimSuffix(summary, ".")) {
 		summary = ""

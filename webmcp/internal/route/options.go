@@ -23,6 +23,8 @@ type Options struct {
 	SignInPages     []string
 	// Refusal matches the complaints in a response whose status says that all is well.
 	Refusal *regexp.Regexp
+	// Text matches the parts of a page whose text is the result.
+	Text *regexp.Regexp
 	// ReturnedHeaders are the headers of the response that go into the result.
 	ReturnedHeaders []string
 }

@@ -68,6 +68,9 @@ func (m *Mapping) Request(ctx context.Context, input json.RawMessage, origin *ht
 	if o.expectsPages() && m.Accept == "" {
 		req.Header.Set("Accept", JSON+", text/html;q=0.9")
 	}
+	if o.Text != nil {
+		req.Header.Set("Accept", "text/html")
+	}
 	maps.Copy(req.Header, d.header)
 	return req, nil
 }

@@ -47,6 +47,14 @@ func (r Reply) IsUnwanted(o *Options, result *shape.Shape) bool {
 	return o.expectsPages() && result.Fields != nil && len(result.Fields) == 0 && !json.Valid(r.Body)
 }
 
+// AsText returns a reply whose body is the text that the options pick out of this one's page,
+// and reports whether they found any part of it.
+func (r Reply) AsText(o *Options) (_ Reply, found bool) {
+	text, found := o.PageText(r.Body)
+	body, _ := json.Marshal(text) // a string always encodes
+	return Reply{Header: http.Header{"Content-Type": {JSON}}, Body: body}, found
+}
+
 // WithHeaders puts a result beside those of the named headers that the reply has.
 func (r Reply) WithHeaders(names []string, result json.RawMessage) json.RawMessage {
 	headers := map[string]string{}
