@@ -221,6 +221,7 @@ func TestFormThatThePersonReviews(t *testing.T) {
 	p.Eval(`fetch("/page")`)
 	equal(t, s.total.Load(), 1)
 	equal(t, p.Eval(`who.value`), `"Nobody"`)
+	console(t, p)
 }
 
 func TestPrefilledFormWhereTheHostHasNoFormTools(t *testing.T) {
@@ -330,4 +331,39 @@ func TestDoubleClickWithNoScript(t *testing.T) {
 	p.Type("#who", "m\r")
 	submitted(3)
 	equal(t, s.total.Load(), 2)
+}
+
+// A host says that such a call was cancelled, so the agent makes it again.
+func TestFormThatChangesWhileItIsSentRunsOnce(t *testing.T) {
+	inEachFormHost(t, func(t *testing.T, s *site, a agent) {
+		changes := []string{`form.reset()`, `form.replaceWith(form.cloneNode(true))`}
+		if strings.HasSuffix(t.Name(), "native") {
+			changes = append(changes, `form.gift.disabled = true`)
+		}
+		url := s.page("/form", polyfillTag+orderForm)
+		for _, change := range changes {
+			a.Navigate(url)
+			s.total.Store(0)
+			// The form changes once the request has left, and the reply is held until the host has seen that.
+			a.Eval(`const form = document.forms[0], send = fetch;
+				window.fetch = async (...request) => {
+					window.fetch = send;
+					const reply = await send(...request);
+					` + change + `;
+					await new Promise((resume) => { window.release = resume; });
+					return reply;
+				};
+				addEventListener("webmcp:write", () => { window.written = true; })`)
+			equal(t, strings.Contains(a.call("order", `{"name":"Ada"}`), `"success":true`), false)
+			a.Eval(`release()`)
+			a.Wait(`window.written`)
+			console(t, a.Page, "changed while it was being sent")
+			contains(t, a.call("order", `{"name":"Bob"}`), `"name":"Bob"`)
+			contains(t, a.call("order", `{"name":"Ada"}`), `"name":"Ada"`)
+			equal(t, s.total.Load(), 2)
+			// That call was answered, so the next is a new one.
+			a.call("order", `{"name":"Ada"}`)
+			equal(t, s.total.Load(), 3)
+		}
+	})
 }

@@ -1,17 +1,18 @@
 // Loading another page loses the result of every call that an agent is waiting for, though a write still runs.
 
+import type { Spec } from "./spec.ts";
 import { state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 /** The submissions of forms that have no result yet. The browser runs those tools, so they have no registration. */
-export const formsOnTheirWay = new Set<{ tool: string }>();
+export const formsOnTheirWay = new Set<{ spec: Spec }>();
 
 /** Names the server's tools whose results an agent is waiting for. */
 export function awaitedTools(): string[] {
   const running = [...state.specs.values()].filter(
     ({ name, page }) => !page && state.registrations.get(name)?.runningCalls,
   );
-  return [...running.map(({ name }) => name), ...[...formsOnTheirWay].map(({ tool }) => tool)];
+  return [...running, ...[...formsOnTheirWay].map(({ spec }) => spec)].map(({ name }) => name);
 }
 
 /** Resolves when an agent has all of its results, or after so many milliseconds. */

@@ -1,6 +1,6 @@
 import type { CallOptions, Result } from "./contract.ts";
 import { schedule } from "./reconcile.ts";
-import { post, routeURL } from "./request.ts";
+import { type Post, post, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { type SendOptions, state } from "./state.ts";
@@ -31,7 +31,7 @@ export function cancel(
 ): Promise<Result> {
   if (!spec.cancellable) return run(options);
   const stopping = new AbortController();
-  let sent: [cancelURL: string, request: RequestInit] | undefined;
+  let sent: [cancelURL: string, request: Post] | undefined;
   let asked = false;
   const stop = async (): Promise<void> => {
     stopping.abort();
@@ -45,7 +45,7 @@ export function cancel(
     asked = false;
   };
   const onSend = (request: RequestInit): void => {
-    if (isWrite(spec)) sent = [routeURL("cancel/", spec.name), request];
+    if (isWrite(spec)) sent = [routeURL("cancel/", spec.name), { ...request, progress: undefined }];
   };
   if (options.signal?.aborted) stop();
   options.signal?.addEventListener("abort", stop);

@@ -52,7 +52,7 @@ export async function submit(
   spec: Spec,
   form: HTMLFormElement,
   submitter: HTMLElement | null,
-  progress: OnProgress,
+  progress: OnProgress | undefined,
 ): Promise<Submitted> {
   const { postURL, implied, getURL } = destinationOf(form, submitter);
   const posted = postedValues(form, submitter);

@@ -1,6 +1,7 @@
 import { formsOnTheirWay, resultsDelivered } from "./awaited.ts";
 import type { Result } from "./contract.ts";
 import { type Control, formSelector, inputOf, postedValues, specOf } from "./form-controls.ts";
+import { beginSubmission, endSubmission, noteDropped } from "./form-dropped.ts";
 import { forget, noteInput, onToolActivated, onToolCancel, remember, undoFill } from "./form-fill.ts";
 import { overlay, readForm } from "./form-input.ts";
 import { submit } from "./form-post.ts";
@@ -8,6 +9,7 @@ import { findToolForms, warnIfOutOfReach, warnOfSubmitButtons } from "./form-sea
 import { expectToolChange } from "./host.ts";
 import type { Host } from "./modelcontext.ts";
 import { observe, pageFailure } from "./observe.ts";
+import type { OnProgress } from "./request.ts";
 import type { Spec } from "./spec.ts";
 import { type FormPart, inBrowser, state } from "./state.ts";
 import { nextTask, sleep } from "./wait.ts";
@@ -76,23 +78,25 @@ function onSubmit(submitEvent: Event): void {
  */
 function submitForAgent(spec: Spec, element: HTMLFormElement, submitter: HTMLElement | null): Promise<Result> {
   const input = inputOf(spec.inputSchema, postedValues(element, submitter));
+  const submission = beginSubmission(spec, element, submitter);
   return new Promise((answer) => {
     let next: URL | undefined;
-    const submission = { tool: spec.name };
-    formsOnTheirWay.add(submission);
-    const observed = observe(spec, input, "agent", async (_guardNavigation, progress) => {
-      const submitted = await submit(spec, element, submitter, progress).catch((error: unknown) => ({
+    const run = async (progress?: OnProgress): Promise<Result> => {
+      formsOnTheirWay.add(submission);
+      submission.outcome ??= submit(spec, element, submitter, progress).catch((error: unknown) => ({
         result: pageFailure(error),
-        next: undefined,
       }));
-      next = submitted.next;
+      const submitted = await submission.outcome;
+      // Leaving the page would lose the result of a dropped call for good.
+      next = endSubmission(submission) ? submitted.next : undefined;
       if (next) expectToolChange(sleep(longestNavigation));
       answer(submitted.result);
       await nextTask();
       formsOnTheirWay.delete(submission);
       return submitted.result;
-    });
-    observed.then(() => next && visit(next));
+    };
+    const ended = submission.outcome ? run() : observe(spec, input, "agent", (_guard, progress) => run(progress));
+    ended.then(() => next && visit(next));
   });
 }
 
@@ -120,6 +124,7 @@ function onInput(event: Event): void {
 
 function onReset(event: Event): void {
   forget(event.target as HTMLFormElement);
+  noteDropped(event.target as HTMLFormElement);
 }
 
 /** Aborted when a later copy of the bundle takes the forms over. */
