@@ -62,9 +62,15 @@ func (c *command) finish(tab *browser.Tab, id string) (json.RawMessage, webmcp.R
 			return tab.Outcome(tab.Context, id)
 		}
 	}
-	say(c.stderr, "webmcp: %s was given up on. If it is a write, it may still take effect.", c.tool)
+	isRead := slices.ContainsFunc(tab.Tools(), func(t webmcp.Definition) bool { return t.Name == c.tool && t.Hints.ReadOnly })
 	_ = tab.Cancel(tab.Context, id) // fails only if the call has just ended
-	return tab.Outcome(tab.Context, id)
+	output, result, err = tab.Outcome(tab.Context, id)
+	if err == nil && !isRead && result.Error != nil && result.Error.Code == webmcp.CodeCancelled {
+		// The browser says that it was cancelled, but a write that has been sent runs on.
+		result.Error = webmcp.Errorf(webmcp.CodeOutcomeUnknown, "The call was given up on, but could not be stopped. It may still take effect.")
+		output, err = result.MarshalJSON()
+	}
+	return output, result, err
 }
 
 // printProgress prints reports as they come, until the returned function is called.

@@ -32,6 +32,9 @@ type (
 	Export struct {
 		webmcp.Tool `name:"export" description:"Export the orders, slowly." scope:"orders"`
 	}
+	Archive struct {
+		webmcp.Tool `name:"archive" description:"Archive the orders, with no way to stop." scope:"orders"`
+	}
 	Sign struct {
 		webmcp.Tool `name:"sign" description:"Sign the guest book." form:"review"`
 		Name        string `json:"name,omitempty" description:"Who signs."`
@@ -58,6 +61,10 @@ func declareShop(r *webmcp.Registry) {
 		<-ctx.Done()
 		return false, ctx.Err()
 	}, webmcp.Cancellable(), webmcp.Timeout(20*time.Second))
+	webmcp.Handle(r, func(ctx context.Context, _ Archive) (bool, error) {
+		<-webmcp.CallFrom(ctx).Request.Context().Done()
+		return true, nil
+	})
 	webmcp.Handle(r, func(_ context.Context, in Refund) (string, error) {
 		return fmt.Sprint("refunded order ", in.Order), nil
 	})
@@ -114,6 +121,7 @@ func TestWholeJobs(t *testing.T) {
 		{"no such view", exitFault, `The views are: ["Orders"]`, []string{"list", url, "--view=Users"}},
 		{"cancelled", exitFault, "1/9 exporting\n" + `{"success":false,"error":{"code":"CANCELLED","message":"The call was stopped`,
 			[]string{"call", url + "/orders", "export", "--cancel-after=1500ms", "--json"}},
+		{"given up on", exitFault, "OUTCOME_UNKNOWN", []string{"call", url + "/orders", "archive", "--cancel-after=200ms"}},
 		{"views draw no lint", exitOK, "No faults", []string{"doctor", url + "/orders"}},
 		{"only optional fields", exitOK, "No faults", []string{"doctor", url + "/form"}},
 		{"advice", exitOK, "advice: other.tool: OpenAI", []string{"doctor", url + "/advised"}},
