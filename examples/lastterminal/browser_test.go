@@ -48,6 +48,10 @@ func TestWinByWebMCP(t *testing.T) {
 			t.Fatalf("%s: %v", move[0], result.Error)
 		}
 		contains(t, page.Eval(`document.querySelector("[data-view]:not([hidden])").dataset.view`), views[i])
+		if move[0] == "restore_power" { // With the power on, a wrong order does not move the switches.
+			page.Call(move[0], `{"sequence":["A","B","C","D"]}`)
+			contains(t, page.Eval(`switches.querySelector('[value="C"] small').textContent`), "first")
+		}
 	}
 	contains(t, page.Eval(`window.neverReloaded && document.body.innerText`), "Escaped in", "The agent opened the exit",
 		`  AGENT  → inspect_surveillance(\"CAM-07\")`, "  SYSTEM ← clue discovered: 7319")

@@ -79,6 +79,8 @@ func TestTypingOutlivesEveryRedraw(t *testing.T) {
 	page.Call("update_task_status", `{"taskId":2,"status":"in_progress"}`)
 	contains(t, page.Eval(typing), `["blockedBy","Legal","in_progress","Half a thought"]`)
 
+	contains(t, fmt.Sprint(page.Call("open_view", `{"view":"Goals"}`).Error), "would not close")
+
 	gatewayIsDown.Store(true)
 	redraw(page)
 	page.Type("#update_task-blockedBy", "\r")
@@ -96,6 +98,14 @@ func TestTypingOutlivesEveryRedraw(t *testing.T) {
 	close(hold)
 	page.Wait(`comments.innerText.includes("Half a thought")`)
 	contains(t, page.Eval(typing)+colleague.call("get_task", `{"taskId":2}`), `"Legal","done",""]`, `"status":"in_progress"`, `"total":1`)
+
+	// A task that is deleted under its open dialog is said to be gone, and then forgotten.
+	page.Navigate(url + "/w/launch/tasks?task=2")
+	colleague.call("delete_task", `{"taskId":2}`)
+	redraw(page)
+	page.Wait(`location.search === ""`)
+	redraw(page)
+	page.Wait(`!document.querySelector("dialog, #notice")`)
 }
 
 func TestAnEntryOutlivesTheSession(t *testing.T) {

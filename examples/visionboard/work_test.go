@@ -56,6 +56,7 @@ func TestARoadmapByRulesNeverAltersATitleOrGuessesADate(t *testing.T) {
 		due("First aid training", 14), due("Next.js migration", 24), due("Give a 3 month free trial", 31), due("Meet Dr. Lee", 45))
 	for _, unclear := range []string{
 		"Design for 1.5 weeks", "Design (1.5 weeks)", "design 2 weeks, build 6 weeks", "Give a 3 month free trial", "Test for three weeks", "10 days",
+		"Design (3 wks)", "Design (3w)", "Ship on 2027-03-01", "Launch by March 3", "Launch on 3rd Mar",
 		" ", strings.Repeat("Step\n", 13), strings.Repeat("long ", 20),
 	} {
 		contains(t, generate("Fine\n"+unclear)+generate(unclear), "INVALID_INPUT", "Build the prototype (3 weeks)")

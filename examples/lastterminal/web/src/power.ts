@@ -33,6 +33,7 @@ async function toggle(name: Switch): Promise<void> {
 
 /** Throws the switches that someone else threw. */
 export async function mimeSwitches(sequence: unknown): Promise<void> {
+  if (powered) return; // They no longer move, and show the order that worked.
   resetSwitches();
   for (const name of Array.isArray(sequence) ? sequence.slice(0, 4) : []) {
     thrown.push(name);

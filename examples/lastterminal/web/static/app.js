@@ -901,6 +901,7 @@ async function toggle(name) {
   if (thrown.length === 4 && !(await tools6.restore_power({ sequence: thrown })).success) resetSwitches();
 }
 async function mimeSwitches(sequence) {
+  if (powered) return;
   resetSwitches();
   for (const name of Array.isArray(sequence) ? sequence.slice(0, 4) : []) {
     thrown.push(name);

@@ -46,7 +46,7 @@ func (a Advisor) Roadmap(ctx context.Context, b store.Board, goalID int64, descr
 	var milestones []store.Milestone
 	due := time.Now().UTC()
 	for _, s := range steps {
-		due = due.AddDate(0, s.months, s.days)
+		due = addMonths(due, s.months).AddDate(0, 0, s.days)
 		milestones = append(milestones, store.Milestone{Title: s.title, DueDate: due.Format(time.DateOnly)})
 	}
 	milestones, err = b.AddRoadmap(ctx, goalID, milestones)
@@ -54,6 +54,15 @@ func (a Advisor) Roadmap(ctx context.Context, b store.Board, goalID int64, descr
 		return Roadmap{}, err
 	}
 	return Roadmap{method, milestones, milestones[0].RoadmapID}, nil
+}
+
+// addMonths ends a month after 31 January on the last of February, where AddDate goes on into March.
+func addMonths(date time.Time, months int) time.Time {
+	later := date.AddDate(0, months, 0)
+	if later.Day() != date.Day() {
+		return later.AddDate(0, 0, -later.Day())
+	}
+	return later
 }
 
 type modelDraft struct {
@@ -80,9 +89,13 @@ func (a Advisor) draftByModel(ctx context.Context, description string) (steps []
 	return steps, err
 }
 
+const monthName = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)`
+
 var (
 	timedStep = regexp.MustCompile(`(?i)^(.*\S)\s*\(([1-9]\d{0,2}) (day|week|month)s?\)$`)
-	timeUnit  = regexp.MustCompile(`(?i)(\b|\d)(hour|day|week|fortnight|month|quarter|year)s?\b`)
+	// otherTime matches a unit of time, a number in brackets such as (3w), or a date such as 2027-03-01 or March 3.
+	otherTime = regexp.MustCompile(`(?i)(\b|\d)(hour|day|week|wk|fortnight|month|quarter|year)s?\b|\(\s*\d|\d[-/]\d+[-/]\d|` +
+		`\b` + monthName + `\.? \d|\d(st|nd|rd|th)? ` + monthName + `\b`)
 )
 
 // draftByRules makes a step of each line, which is a title and then maybe how long it takes, in
@@ -98,7 +111,7 @@ func draftByRules(_ context.Context, description string) (steps []step, err erro
 			count, _ := strconv.Atoi(parts[2]) // three digits at most
 			unit := map[string]step{"day": {days: 1}, "week": {days: 7}, "month": {months: 1}}[strings.ToLower(parts[3])]
 			s = step{parts[1], count * unit.months, count * unit.days}
-		} else if timeUnit.MatchString(s.title) {
+		} else if otherTime.MatchString(s.title) {
 			return nil, refuse("does not say clearly how long “%s” takes", clip(s.title, maxTitle))
 		}
 		if utf8.RuneCountInString(s.title) > maxTitle {

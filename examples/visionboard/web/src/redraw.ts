@@ -20,6 +20,10 @@ export function adopt(page: Document): void {
   if (!dialog) return;
   dialog.removeAttribute("open");
   dialog.showModal();
+  // Neither a slip onto Escape nor an agent's open_view discards typing. The Close button still does.
+  dialog.oncancel = (event) => {
+    if (hasEdits(dialog)) event.preventDefault();
+  };
   dialog.onclose = () => {
     history.replaceState(null, "", location.pathname);
     dialog.remove();
@@ -49,7 +53,10 @@ export async function refresh(): Promise<void> {
   if (!response || !page || mine !== latest) return;
   if (accountOf(page) === accountOf(document)) {
     // What was open may have been deleted. Its dialog goes, unless something is typed in it.
-    if (response.ok || !hasEdits(document.querySelector("main dialog") ?? document.head)) draw(page);
+    if (!response.ok && hasEdits(document.querySelector("main dialog") ?? document.head)) return;
+    draw(page);
+    // The notice of that shows until the next redraw, which no longer asks for it.
+    if (response.status === 404) history.replaceState(null, "", location.pathname);
   } else if (response.ok && (accountOf(page) || !hasEdits(document))) {
     location.reload(); // Once signed out, a form keeps its typing: sending it leads through the sign-in page.
   }

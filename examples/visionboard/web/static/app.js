@@ -43,6 +43,9 @@ function adopt(page) {
   if (!dialog) return;
   dialog.removeAttribute("open");
   dialog.showModal();
+  dialog.oncancel = (event) => {
+    if (hasEdits(dialog)) event.preventDefault();
+  };
   dialog.onclose = () => {
     history.replaceState(null, "", location.pathname);
     dialog.remove();
@@ -67,7 +70,9 @@ async function refresh() {
   const page = response && await pageOf(response).catch(() => void 0);
   if (!response || !page || mine !== latest) return;
   if (accountOf(page) === accountOf(document)) {
-    if (response.ok || !hasEdits(document.querySelector("main dialog") ?? document.head)) draw(page);
+    if (!response.ok && hasEdits(document.querySelector("main dialog") ?? document.head)) return;
+    draw(page);
+    if (response.status === 404) history.replaceState(null, "", location.pathname);
   } else if (response.ok && (accountOf(page) || !hasEdits(document))) {
     location.reload();
   }
