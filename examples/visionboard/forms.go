@@ -126,6 +126,9 @@ var wordStart = regexp.MustCompile(`[A-Z]`)
 
 // forPeople words each fault as a sentence about its field, such as "Target date must be…".
 func forPeople(problem *webmcp.Error) string {
+	if problem.Code == webmcp.CodeInputTooLarge {
+		return "That is too large to save. A picture may be up to 5 MB."
+	}
 	if len(problem.Faults) == 0 {
 		return problem.Message
 	}
