@@ -24,7 +24,9 @@ func viewsSite(t *testing.T) *site {
 		<dialog id="one" {{webmcpScope "task" "taskId" 1}}></dialog><dialog id="two" {{webmcpScope "task" "taskId" 2}}></dialog>`)
 	s.page("/htmx", polyfillMeta+`<script src="/htmx.js"></script><main {{webmcpScope "a"}}></main>
 		<button hx-get="/part?id=7" hx-target="main" data-webmcp-opens="task">Task 7</button>
-		<button hx-get="/part?id=8" hx-target="main" data-webmcp-opens="task">Task 8</button>`)
+		<button hx-get="/part?id=8" hx-target="main" data-webmcp-opens="task">Task 8</button>
+		<button data-webmcp-opens="task" onclick="this.ariaBusy = true; setTimeout(() => { this.ariaBusy = null;
+			setTimeout(() => m.activate('task', {values: {taskId: 9}}), 50) }, 50)">Task 9</button>`)
 	s.mux.HandleFunc("/part", func(w http.ResponseWriter, req *http.Request) {
 		time.Sleep(100 * time.Millisecond)
 		_, _ = fmt.Fprintf(w, `<p data-webmcp-scope="task" data-webmcp-values='{"taskId":%s}'></p>`, req.FormValue("id"))
@@ -71,9 +73,10 @@ func TestViews(t *testing.T) {
 		a.Eval(`document.querySelector("ul").remove()`)
 		a.waitTools("a", "ab", "comment")
 
-		// The second view has the scope of the first, so only waiting gives the right task.
+		// The second view has the scope of the first, so only waiting gives the right task. The third
+		// is drawn only after it has stopped being busy, as a Turbo frame is.
 		a.Navigate(s.URL + "/htmx")
-		for _, id := range []string{"7", "8"} {
+		for _, id := range []string{"7", "8", "9"} {
 			equal(t, strings.Contains(a.call("open_view", `{"view":"Task `+id+`"}`), "note"), false)
 			contains(t, a.call("comment", `{"text":"x"}`), `"taskId":`+id)
 		}

@@ -14,6 +14,8 @@ import { sleep } from "./wait.ts";
 const waitForScopes = 5000;
 const waitForChange = 2000;
 const waitWhileLoading = 20_000;
+/** How many milliseconds a page may take to draw what it has loaded. A Turbo frame stops being busy before it has. */
+const waitForDrawing = 500;
 /** How many milliseconds the agent's other calls are given to end first. */
 const waitForOtherCalls = 2000;
 const mostSuggestions = 20;
@@ -139,17 +141,19 @@ async function clickAndWait(view: View, isLeaving: () => boolean): Promise<"open
   const busyBefore = new Set(document.querySelectorAll(busySelector));
   const began = performance.now();
   clickInThisTab(view.element);
-  let hasLoaded = false;
+  let unchangedAfter = waitForChange;
   for (; !isLeaving(); await sleep(10)) {
     await redrawn([], [], true);
     const waited = performance.now() - began;
     const loading = [...document.querySelectorAll(busySelector)].some((element) => !busyBefore.has(element));
-    hasLoaded ||= loading;
-    if (loading && waited < waitWhileLoading) continue;
+    if (loading && waited < waitWhileLoading) {
+      unchangedAfter = waited + waitForDrawing;
+      continue;
+    }
     const sources = sourcesOf(view.scopes);
     const changed = [...sources].some(([source, text]) => before.get(source) !== text);
     const active = sources.size > 0 || !view.scopes.length;
-    if (!changed && !(active ? hasLoaded || waited > waitForChange : waited > waitForScopes)) continue;
+    if (!changed && waited <= (active ? unchangedAfter : Math.max(unchangedAfter, waitForScopes))) continue;
     schedule();
     await settled();
     return changed ? "opened" : active ? "unchanged" : "absent";
