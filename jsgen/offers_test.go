@@ -54,6 +54,9 @@ func TestLiveChoices(t *testing.T) {
 
 		a.Eval(`document.querySelector("main").dataset.webmcpChoices = '{"milestoneId":[3]}'`)
 		a.waitSchema("move", `"enum":[3]`)
+		// Chromium drops a schema whose widest character is one like this, unless the runtime adds a wider one.
+		a.Eval(`document.querySelector("main").dataset.webmcpChoices = '{"milestoneId":[{"value":4,"label":"Zoë"}]}'`)
+		a.waitSchema("move", `"title":"Zoë"`)
 		a.Eval(`window.end = m.activate("board", {choices: {milestoneId: [], "lines.sizes": ["S", {value: "M", label: "Medium"}]}})`)
 		a.waitSchema("move", `"enum":["S","M"]`)
 		a.waitSchema("move", "nothing to choose")
@@ -126,6 +129,7 @@ func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
 		// The person signs in with no page load.
 		for _, signIn := range []string{
 			`history.pushState(0, "", "/account")`,
+			`location.hash = "/inbox"`,
 			`import("/htmx.js").then(({default: htmx}) => htmx.ajax("POST", "/session", {swap: "none"}))`,
 			`import("/turbo.js").then(() => document.querySelector("#session").requestSubmit())`,
 		} {

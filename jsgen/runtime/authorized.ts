@@ -79,6 +79,11 @@ function askAgain(): Promise<void> | undefined {
   return askedWith && state.parts.authorized === authorized ? ask() : undefined;
 }
 
+/** Returns the page's path, with the one that a hash router keeps after the #. */
+function routerPath(): string {
+  return location.pathname + (/^#!?\//.test(location.hash) ? location.hash : "");
+}
+
 if (inBrowser) {
   // A write may sign in or change a plan, and a refusal shows that the list is out of date.
   document.addEventListener("webmcp:result", (event) => {
@@ -96,10 +101,10 @@ if (inBrowser) {
     const { requestConfig } = (event as CustomEvent<{ requestConfig?: { verb: string } }>).detail;
     if (requestConfig?.verb !== "get") askAgain();
   });
-  let path = location.pathname;
+  let path = routerPath();
   (globalThis as { navigation?: EventTarget }).navigation?.addEventListener("currententrychange", () => {
-    if (path !== location.pathname) askAgain();
-    path = location.pathname;
+    if (path !== routerPath()) askAgain();
+    path = routerPath();
   });
   document.addEventListener("visibilitychange", () => document.hidden || askAgain());
 }

@@ -78,7 +78,11 @@ function register(host: Host, spec: Spec): void {
   const tool: HostTool = {
     name,
     description,
-    inputSchema,
+    // Chromium 156 gives DevTools clients no schema at all if it has a letter such as é and nothing past U+00FF.
+    // The thin space is past that.
+    inputSchema: /[\x80-\xff]/.test(JSON.stringify(inputSchema))
+      ? { ...inputSchema, description: `${inputSchema.description ?? ""}\u2009` }
+      : inputSchema,
     execute: (input, options) => execute(registration, name, input, options?.signal),
     ...(title && { title }),
     ...(dataSchema && { outputSchema: resultSchema(dataSchema) }),
