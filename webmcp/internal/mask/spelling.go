@@ -55,7 +55,7 @@ func spellings(secret string) []string {
 	if utf8.Valid(data) {
 		all = append(all, spellingsOfText(string(data))...)
 	}
-	return append(all, fmt.Sprint(data), hex.EncodeToString(data))
+	return append(all, fmt.Sprintf("%d", data), hex.EncodeToString(data))
 }
 
 func spellingsOfText(text string) []string {
