@@ -189,6 +189,12 @@ func TestCallInheritsNothingFromAnEarlierCall(t *testing.T) {
 			contains(t, a.call("order", `{"name":"Ada","gift":false}`), `{"name":"Ada","paper"`)
 			contains(t, a.call("order", `{}`), `{"name":"Cy","gift":true`)
 		})
+		t.Run("a keystroke just before a fill stays", func(t *testing.T) {
+			equal(t, a.Eval(`who.value = "Cyd"; who.dispatchEvent(new InputEvent("input", {inputType: "insertText"}));
+				who.value = "Ada"; who.dispatchEvent(new Event("input"));
+				dispatchEvent(Object.assign(new Event("toolactivated"), {toolName: "order"}));
+				Promise.resolve().then(() => who.value)`), `"Cyd"`)
+		})
 		t.Run("React's state follows", func(t *testing.T) {
 			s.bundleWithNPM("/react.js", "testdata/react-form.js")
 			a.Navigate(s.page("/react", polyfillTag+`<div id="root"></div><script src="/react.js"></script>`))

@@ -1,5 +1,5 @@
 // A host fills in only the controls that an agent names, and leaves them filled, so the next call would inherit them.
-// This module puts them back. No event comes before a fill, and its input events look like anyone else's, so a run of
+// This module puts them back. No event comes before a fill, and its input events look like a click's, so a run of
 // input events is noted, and is known to be an agent's when a submit or toolactivated event follows in the same task.
 
 import { type Control, elementsOf } from "./form-controls.ts";
@@ -63,7 +63,14 @@ export function forget(form: HTMLFormElement): void {
   for (const control of elementsOf(form)) lastSeen.delete(control);
 }
 
-/** Notes a control's input event, which may be part of an agent's fill. */
+/** Notes a keystroke or a paste, which is never part of a fill, however soon one follows it. */
+export function noteTyping(form: HTMLFormElement): void {
+  remember(form);
+  // The page's own listeners may yet change the text.
+  nextTask().then(() => remember(form));
+}
+
+/** Notes any other input event, which may be part of an agent's fill. */
 export function noteInput(form: HTMLFormElement, changed: Control): void {
   if (undoing || fills.get(form)?.inReview) return;
   const controls = elementsOf(form);

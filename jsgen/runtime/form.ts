@@ -2,7 +2,7 @@ import { formsOnTheirWay, resultsDelivered } from "./awaited.ts";
 import type { Result } from "./contract.ts";
 import { type Control, formSelector, inputOf, postedValues, specOf } from "./form-controls.ts";
 import { beginSubmission, endSubmission, noteDropped } from "./form-dropped.ts";
-import { forget, noteInput, onToolActivated, onToolCancel, remember, undoFill } from "./form-fill.ts";
+import { forget, noteInput, noteTyping, onToolActivated, onToolCancel, remember, undoFill } from "./form-fill.ts";
 import { overlay, readForm } from "./form-input.ts";
 import { submit } from "./form-post.ts";
 import { findToolForms, warnIfOutOfReach, warnOfSubmitButtons } from "./form-search.ts";
@@ -119,7 +119,8 @@ function onInput(event: Event): void {
   if (!element || !specOf(element)) return;
   justReviewed.delete(element);
   listenAround(element);
-  noteInput(element, control);
+  if ((event as InputEvent).inputType) noteTyping(element);
+  else noteInput(element, control);
 }
 
 function onReset(event: Event): void {
