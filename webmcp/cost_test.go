@@ -123,7 +123,7 @@ func TestCallerOverTheLimitCannotMakeTheServerHoldUploads(t *testing.T) {
 	}
 }
 
-// BenchmarkCost sends inputs of 100 KB and 1 MB that once cost far more than their size.
+// BenchmarkCost sends inputs of 100 KB and 1 MB that could cost far more than their size suggests.
 func BenchmarkCost(b *testing.B) {
 	limited, _ := newCounter(webmcp.WithRateLimit(1, time.Hour))
 	post(limited, "/call/add", `{"n":1}`)
@@ -135,11 +135,11 @@ func BenchmarkCost(b *testing.B) {
 		want       int
 	}{
 		// A traced secret, which the result echoes.
-		{"A6", "/call/pay", echoingSecret(func(webmcp.Trace) {}), func(size int) string { return `{"cards":[{"number":"` + randomText(size) + `"}]}` }, 200},
+		{"echoed-secret", "/call/pay", echoingSecret(func(webmcp.Trace) {}), func(size int) string { return `{"cards":[{"number":"` + randomText(size) + `"}]}` }, 200},
 		// An error that echoes the input, and is stored.
-		{"A7", "/call/add", failingWith(codedEcho), note, 422},
+		{"echoing-error", "/call/add", failingWith(codedEcho), note, 422},
 		// An upload from a caller who is over the rate limit.
-		{"A8", "/call/add", limited, note, 429},
+		{"rate-limited-upload", "/call/add", limited, note, 429},
 	} {
 		for _, times := range []int{1, 10} {
 			input := each.input(times * 100_000)
