@@ -27,7 +27,7 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
-// The messages here are those that come with protobuf. Module docs/apis has generated ones, with oneofs.
+// The messages here are those that come with protobuf. Package internal/interop/apis has generated ones, with oneofs.
 
 var asEcho = webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Description = "echo", "Return the input." })
 

@@ -1,2 +1,0 @@
-// Package docs has no API. Its tests keep the manual true, and the API as it was recorded.
-package docs

@@ -1,0 +1,2 @@
+// Package manualtest has no API. Its tests keep the README and the pages in docs true.
+package manualtest
