@@ -23,7 +23,6 @@ require (
 	golang.org/x/crypto v0.14.0
 	golang.org/x/text v0.14.0
 	golang.org/x/time v0.15.0
-	golang.org/x/tools v0.42.0
 	google.golang.org/protobuf v1.33.0
 	modernc.org/sqlite v1.37.0
 )

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -20,6 +21,8 @@ type member struct {
 	name, value string
 	// scaled reports that it is made by shifting or multiplying, as flags and units are.
 	scaled bool
+	// unknown reports that its value comes from source that could not be read.
+	unknown bool
 }
 
 // landmarkName matches a constant that marks a place in a range, as MaxSize and defaultLocale do.
@@ -27,12 +30,15 @@ var landmarkName = regexp.MustCompile(`^([Mm]in|[Mm]ax|[Dd]efault)[A-Z]|[a-z](Mi
 
 // constantsOf returns the values that a type may hold, if its constants are all of them, and for
 // integers a sentence that names them.
-func constantsOf(declared declaration, underlying *types.Basic) (enum []string, legend string) {
+func constantsOf(declared declaration, underlying *types.Basic) (enum []string, legend string, err error) {
 	isInteger := underlying.Info()&types.IsInteger != 0
 	if !isInteger && underlying.Info()&types.IsString == 0 {
-		return nil, ""
+		return nil, "", nil
 	}
 	members := membersOf(declared)
+	if i := slices.IndexFunc(members, func(m member) bool { return m.unknown }); i >= 0 {
+		return nil, "", fmt.Errorf("the value of %s cannot be worked out", members[i].name)
+	}
 	if isInteger && slices.ContainsFunc(members, func(m member) bool { return token.IsExported(m.name) }) {
 		for !token.IsExported(members[len(members)-1].name) {
 			members = members[:len(members)-1] // it counts the others, as numColours does
@@ -58,7 +64,7 @@ func constantsOf(declared declaration, underlying *types.Basic) (enum []string, 
 	if isOpen {
 		enum = nil
 	}
-	return enum, legend
+	return enum, legend, nil
 }
 
 // areFlags reports whether integers are written out as 1, 2, 4 and so on, with or without 0.
@@ -77,7 +83,7 @@ func areFlags(values []string) bool {
 // membersOf returns the constants that the type's own package declares, in source order.
 func membersOf(declared declaration) []member {
 	var members []member
-	for _, file := range declared.pkg.Syntax {
+	for _, file := range declared.pkg.files {
 		for _, decl := range file.Decls {
 			if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.CONST {
 				members = append(members, membersIn(group, declared)...)
@@ -96,7 +102,7 @@ func membersIn(group *ast.GenDecl, declared declaration) []member {
 			expressions = line.Values
 		}
 		for i, name := range line.Names {
-			c, _ := declared.pkg.TypesInfo.Defs[name].(*types.Const)
+			c, _ := declared.pkg.info.Defs[name].(*types.Const)
 			if c == nil || name.Name == "_" || !types.Identical(c.Type(), declared.named.Type()) {
 				continue
 			}
@@ -104,7 +110,7 @@ func membersIn(group *ast.GenDecl, declared declaration) []member {
 			if c.Val().Kind() == constant.String {
 				value = constant.StringVal(c.Val())
 			}
-			members = append(members, member{name.Name, value, isScaled(expressions[i])})
+			members = append(members, member{name.Name, value, isScaled(expressions[i]), c.Val().Kind() == constant.Unknown})
 		}
 	}
 	return members

@@ -2,6 +2,8 @@
 package source
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -9,8 +11,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/packages"
 
 	"github.com/gowebmcp/sdk/schema"
 )
@@ -23,57 +23,60 @@ type Config struct {
 
 // A declaration is a named type and the syntax that declares it.
 type declaration struct {
-	pkg   *packages.Package
+	pkg   *goPackage
 	named *types.TypeName
 	doc   *ast.CommentGroup
 }
 
 // An index holds what some packages declare.
 type index struct {
+	packages map[string]*goPackage
 	// declarations are by full name. Types that are declared inside functions may share one.
 	declarations map[string][]declaration
-	// fieldComments are by the position of a field's name.
-	fieldComments map[token.Pos]string
+	// fieldComments are by a package, and then by the position of a field's name.
+	fieldComments map[*types.Package]map[token.Pos]string
 }
 
 // Read returns the comments of the types that have any. A type's name starts with its
 // package's path, as in example.com/shop.Order, or with "main".
 func Read(typeNames []string, config Config) (map[string]schema.Comments, error) {
-	paths := map[string]bool{}
-	for _, name := range typeNames {
-		paths[name[:strings.LastIndexByte(name, '.')]] = true
+	all := map[string]schema.Comments{}
+	if len(typeNames) == 0 {
+		return all, nil
 	}
-	found, err := load(paths, config)
+	packages, err := load(patternsFor(typeNames), config)
 	if err != nil {
 		return nil, err
 	}
-	// The fields of "type Order db.Order" are declared in a package that nothing else may name.
-	known := len(paths)
-	for _, name := range typeNames {
-		for _, declared := range found.declarations[name] {
-			eachField(declared.named.Type().Underlying(), "", func(_ string, field *types.Var) { paths[pathOf(field.Pkg())] = true })
-		}
-	}
-	if len(paths) > known {
-		found, err = load(paths, config)
-		if err != nil {
-			return nil, err
-		}
-	}
-
-	all := map[string]schema.Comments{}
+	found := newIndex(packages)
 	for _, name := range typeNames {
 		switch candidates := found.declarations[name]; {
 		case len(candidates) > 1:
 			config.Warn(fmt.Sprintf("%d types are named %s, so their comments cannot be told apart; rename those inside functions", len(candidates), name))
 		case len(candidates) == 1:
-			comments := found.commentsOn(candidates[0])
+			comments, err := found.commentsOn(candidates[0])
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w; build webmcp-gen with the Go that builds your package, as go tool does", name, err)
+			}
 			if comments.Doc+comments.Legend != "" || len(comments.Fields)+len(comments.Enum) > 0 {
 				all[name] = comments
 			}
 		}
 	}
 	return all, nil
+}
+
+// patternsFor names the packages of some types as the go command does.
+func patternsFor(typeNames []string) []string {
+	patterns := map[string]bool{}
+	for _, name := range typeNames {
+		path := name[:strings.LastIndexByte(name, '.')]
+		if path == "main" {
+			path = "."
+		}
+		patterns[path] = true
+	}
+	return slices.Sorted(maps.Keys(patterns))
 }
 
 // pathOf names a package as reflection does in a program.
@@ -84,55 +87,42 @@ func pathOf(pkg *types.Package) string {
 	return pkg.Path()
 }
 
-func load(paths map[string]bool, config Config) (*index, error) {
-	found := &index{map[string][]declaration{}, map[token.Pos]string{}}
-	if len(paths) == 0 {
-		return found, nil
-	}
-	patterns := slices.Sorted(maps.Keys(paths))
-	if i := slices.Index(patterns, "main"); i >= 0 {
-		patterns[i] = "."
-	}
-	loaded, err := packages.Load(&packages.Config{
-		Mode:       packages.NeedName | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo,
-		BuildFlags: config.BuildFlags, Env: config.Env,
-	}, patterns...)
-	if err != nil {
-		return nil, err
-	}
-	for _, pkg := range loaded {
-		if len(pkg.Errors) > 0 {
-			return nil, pkg.Errors[0]
-		}
-		for _, file := range pkg.Syntax {
-			found.addFile(pkg, file)
+func newIndex(packages map[string]*goPackage) *index {
+	x := &index{packages, map[string][]declaration{}, map[*types.Package]map[token.Pos]string{}}
+	for _, pkg := range packages {
+		if !pkg.DepOnly {
+			eachNode(pkg, func(group *ast.GenDecl) { x.addTypes(pkg, group) })
 		}
 	}
-	return found, nil
+	return x
 }
 
-func (x *index) addFile(pkg *packages.Package, file *ast.File) {
-	for node := range ast.Preorder(file) {
-		switch node := node.(type) {
-		case *ast.Field:
-			x.addField(node)
-		case *ast.GenDecl:
-			x.addTypes(pkg, node)
+func eachNode[T ast.Node](pkg *goPackage, visit func(T)) {
+	for _, file := range pkg.files {
+		for node := range ast.Preorder(file) {
+			if node, ok := node.(T); ok {
+				visit(node)
+			}
 		}
 	}
 }
 
-func (x *index) addField(field *ast.Field) {
-	text := prose(field.Doc)
-	if text == "" {
-		text = prose(field.Comment)
+// fieldComment looks in the field's own package, which for "type Order db.Order" is not the type's.
+func (x *index) fieldComment(field *types.Var) string {
+	comments := x.fieldComments[field.Pkg()]
+	if comments == nil {
+		comments = map[token.Pos]string{}
+		x.fieldComments[field.Pkg()] = comments
+		eachNode(x.packages[field.Pkg().Path()], func(declared *ast.Field) {
+			for _, name := range declared.Names {
+				comments[name.Pos()] = cmp.Or(prose(declared.Doc), prose(declared.Comment))
+			}
+		})
 	}
-	for _, name := range field.Names {
-		x.fieldComments[name.Pos()] = text
-	}
+	return comments[field.Origin().Pos()]
 }
 
-func (x *index) addTypes(pkg *packages.Package, group *ast.GenDecl) {
+func (x *index) addTypes(pkg *goPackage, group *ast.GenDecl) {
 	for _, spec := range group.Specs {
 		typeSpec, isType := spec.(*ast.TypeSpec)
 		if !isType || typeSpec.Assign.IsValid() { // reflection never sees an alias
@@ -145,22 +135,24 @@ func (x *index) addTypes(pkg *packages.Package, group *ast.GenDecl) {
 		if doc == nil {
 			doc = typeSpec.Comment
 		}
-		named, _ := pkg.TypesInfo.Defs[typeSpec.Name].(*types.TypeName)
-		name := pathOf(pkg.Types) + "." + typeSpec.Name.Name
+		named, _ := pkg.info.Defs[typeSpec.Name].(*types.TypeName)
+		name := pathOf(pkg.types) + "." + typeSpec.Name.Name
 		x.declarations[name] = append(x.declarations[name], declaration{pkg, named, doc})
 	}
 }
 
-func (x *index) commentsOn(declared declaration) schema.Comments {
-	var comments schema.Comments
+func (x *index) commentsOn(declared declaration) (comments schema.Comments, err error) {
+	if declared.named == nil || declared.named.Type().Underlying() == types.Typ[types.Invalid] {
+		return comments, errors.New("its declaration cannot be read")
+	}
 	switch underlying := declared.named.Type().Underlying().(type) {
 	case *types.Basic:
-		comments.Enum, comments.Legend = constantsOf(declared, underlying)
+		comments.Enum, comments.Legend, err = constantsOf(declared, underlying)
 	case *types.Struct:
 		comments.Doc = prose(declared.doc)
 	}
 	eachField(declared.named.Type().Underlying(), "", func(path string, field *types.Var) {
-		text := x.fieldComments[field.Origin().Pos()]
+		text := x.fieldComment(field)
 		if text == "" {
 			return
 		}
@@ -169,7 +161,7 @@ func (x *index) commentsOn(declared declaration) schema.Comments {
 		}
 		comments.Fields[path] = text
 	})
-	return comments
+	return comments, err
 }
 
 // eachField visits the exported fields of a struct, and of the structs that are declared in place within it.
