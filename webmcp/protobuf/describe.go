@@ -3,6 +3,7 @@ package protobuf
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strings"
 
 	orderedmap "github.com/pb33f/ordered-map/v2"
@@ -96,14 +97,18 @@ func (d describer) field(field protoreflect.FieldDescriptor) keywords {
 	default:
 		s = d.value(field)
 	}
+	form, _ := s["description"].(string)
+	description := []string{commentOn(field), form}
 	// Models reject oneOf, so the choice is told here and checked when the message is read.
 	if oneof := field.ContainingOneof(); oneof != nil && oneof.Fields().Len() > 1 {
 		var names []string
 		for i := range oneof.Fields().Len() {
 			names = append(names, oneof.Fields().Get(i).JSONName())
 		}
-		description, _ := s["description"].(string)
-		s["description"] = strings.TrimSpace(description + " At most one of " + strings.Join(names, ", ") + " is set.")
+		description = append(description, "At most one of "+strings.Join(names, ", ")+" is set.")
+	}
+	if description = slices.DeleteFunc(description, func(part string) bool { return part == "" }); len(description) > 0 {
+		s["description"] = strings.Join(description, " ")
 	}
 	if isRedacted(field) {
 		s["writeOnly"] = true // which makes it secret

@@ -58,3 +58,20 @@ func TestComments(t *testing.T) {
 	}
 	expect(t, job{function: "tools", comments: true, check: true}, true, "stale or missing: "+commentsFile)
 }
+
+func TestCommentsOfProtobufMessages(t *testing.T) {
+	source, _ := os.ReadFile("testdata/protobuf/user.go")
+	enterModule(t, string(source))
+	expect(t, job{function: "tools", comments: true}, false, "")
+	manifest, _ := os.ReadFile("out/tools.json")
+	for name, want := range map[string]string{
+		"the message":             `"Method represents a method of an API interface."`,
+		"a field":                 `"A URL of the input message type."`,
+		"a nested message":        `"The option's name. For protobuf built-in options`,
+		"a well-known type's own": `google.protobuf.Int32Value type. A message's fields, and its @type."`,
+	} {
+		if !bytes.Contains(manifest, []byte(want)) {
+			t.Errorf("%s: %s\nlacks %s", name, manifest, want)
+		}
+	}
+}
