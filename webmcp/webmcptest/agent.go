@@ -11,9 +11,20 @@ import (
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
-// Tools returns the tools that the browser lists now, in order of name. It keeps their
-// names, descriptions, hints and input schemas.
+// Tools returns the tools that the browser lists now, those of frames too, in order of name.
+// It keeps their names, descriptions, hints and input schemas.
 func (p *Page) Tools() []webmcp.Definition { return p.tab.Tools() }
+
+// FrameOf returns the URL of the page or frame that offers a tool, once it is listed. If several
+// offer the same name, it is the one that [Page.Call] reaches: the page's own, if it has one.
+func (p *Page) FrameOf(name string) (url string) {
+	p.t.Helper()
+	p.step("finding the frame of "+name, func(ctx context.Context) (err error) {
+		url, err = p.tab.FrameOf(ctx, name)
+		return err
+	})
+	return url
+}
 
 // WaitTools returns once the browser lists these tools, in any order, and no others.
 func (p *Page) WaitTools(names ...string) {

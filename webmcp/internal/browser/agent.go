@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -67,6 +68,7 @@ func locked[T any](t *Tab, read func() T) T {
 func (t *Tab) Answer(ctx context.Context, id, name string, approve bool) (asked bool, err error) {
 	quoted, _ := json.Marshal(name) // strings always encode
 	script := fmt.Sprintf("(%s)(%s, %t)", pageScript("answer.ts"), quoted, approve)
+	frame := locked(t, func() cdp.FrameID { return t.calls[id] })
 	for ctx.Err() == nil {
 		if locked(t, func() bool { return t.responses[id] != nil }) {
 			return false, nil
@@ -77,7 +79,7 @@ func (t *Tab) Answer(ctx context.Context, id, name string, approve bool) (asked 
 		}
 		// No script runs while window.confirm is open or the page is being left.
 		brief, cancel := context.WithTimeout(ctx, time.Second)
-		found, _ := chromedp.Run(brief, chromedp.Evaluate[string](script))
+		found, _ := evaluateIn(brief, frame, script)
 		cancel()
 		switch {
 		case found == "form" && !approve:

@@ -29,6 +29,11 @@ type Tab struct {
 	responses map[string]*protocol.EventToolResponded
 	problems  []string
 	progress  []Progress
+	top       document
+	// framesLeft has the tools that were in the frames of each earlier document.
+	framesLeft map[cdp.LoaderID]map[toolKey]*protocol.Tool
+	// calls has the frame of each call that was begun here.
+	calls map[string]cdp.FrameID
 	// loads counts the documents that have finished loading.
 	loads int
 	// confirming reports that the page is held up by window.confirm.
@@ -52,14 +57,22 @@ func Start(ctx context.Context, flags []string) (*Tab, error) {
 		chromedp.Flag("enable-features", "WebMCP"),
 		// The browser's own interface is made of pages too, which slow its start.
 		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton"),
+		// This keeps frames from other origins in the page's process. The protocol tells of another
+		// process only once it is running, and never of the tools that its inner frames have by then.
+		// A profile that is kept may be signed in to real sites, so it does not give up that defence.
+		chromedp.Flag("disable-site-isolation-trials", !slices.ContainsFunc(flags, namesProfile)),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium refuses root otherwise
 	for _, flag := range flags {
 		name, value, valued := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		if valued && value != "false" {
-			options = append(options, chromedp.Flag(name, value))
-		} else {
+		switch {
+		case !valued || value == "false":
 			options = append(options, chromedp.Flag(name, !valued))
+		case strings.HasPrefix(name, "remote-debugging-"):
+			// Given a port by name, chromedp gives up its pipe. The browser can serve both.
+			options = append(options, chromedp.Flag(name+"="+value, true))
+		default:
+			options = append(options, chromedp.Flag(name, value))
 		}
 	}
 	allocator, release := chromedp.NewExecAllocator(ctx, options...)
@@ -70,16 +83,26 @@ func Start(ctx context.Context, flags []string) (*Tab, error) {
 	return tab, nil
 }
 
+func namesProfile(flag string) bool {
+	return strings.HasPrefix(strings.TrimLeft(flag, "-"), "user-data-dir=")
+}
+
 // NewTab opens another tab, with the same cookies.
 func (t *Tab) NewTab() (*Tab, error) { return open(t.Context, func() {}) }
 
 func open(parent context.Context, release func()) (*Tab, error) {
 	ctx, cancel := chromedp.NewContext(parent)
-	t := &Tab{Context: ctx, changed: make(chan struct{}), tools: map[toolKey]*protocol.Tool{}, responses: map[string]*protocol.EventToolResponded{}}
+	t := &Tab{
+		Context: ctx, changed: make(chan struct{}),
+		tools: map[toolKey]*protocol.Tool{}, framesLeft: map[cdp.LoaderID]map[toolKey]*protocol.Tool{},
+		calls: map[string]cdp.FrameID{}, responses: map[string]*protocol.EventToolResponded{},
+	}
 	t.Close = sync.OnceFunc(func() {
-		graceful, stop := context.WithTimeout(ctx, 5*time.Second) // lets a profile be saved
-		defer stop()
-		_ = chromedp.Cancel(graceful)
+		if chromedp.FromContext(ctx).Browser != nil { // if none started, cancel would wait for ever after this
+			graceful, stop := context.WithTimeout(ctx, 5*time.Second) // lets a profile be saved
+			defer stop()
+			_ = chromedp.Cancel(graceful)
+		}
 		cancel()
 		release()
 	})
@@ -125,12 +148,7 @@ func (t *Tab) hear(event any) {
 	case *page.EventFrameDetached:
 		t.forget(event.FrameID)
 	case *page.EventFrameNavigated:
-		if t.forget(event.Frame.ID); event.Frame.ParentID == "" {
-			clear(t.tools)
-		}
-		if event.Type == page.NavigationTypeBackForwardCacheRestore {
-			go t.relist()
-		}
+		t.navigated(event)
 	default:
 		if message, ok := event.(*runtime.EventConsoleAPICalled); ok {
 			if report, ok := progressIn(message); ok {
@@ -144,20 +162,6 @@ func (t *Tab) hear(event any) {
 	}
 	close(t.changed)
 	t.changed = make(chan struct{})
-}
-
-func (t *Tab) forget(frame cdp.FrameID) {
-	for key := range t.tools {
-		if key.frame == frame {
-			delete(t.tools, key)
-		}
-	}
-}
-
-// relist has the browser announce its tools again. A failure means that the tab has closed.
-func (t *Tab) relist() {
-	_, _ = chromedp.Call(t.Context, protocol.Disable, cdp.Empty{})
-	_, _ = chromedp.Call(t.Context, protocol.Enable, cdp.Empty{})
 }
 
 // Await returns when done, which it asks after each event, reports true.

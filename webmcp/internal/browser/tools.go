@@ -44,24 +44,36 @@ func (t *Tab) Names() []string {
 	return names
 }
 
-// invokeParams names the tool both ways: older builds take the name, newer ones the ID.
 type invokeParams struct {
 	FrameID  cdp.FrameID     `json:"frameId"`
-	ToolName string          `json:"toolName"`
+	ToolName string          `json:"toolName,omitempty"`
 	ToolID   protocol.ToolID `json:"toolId,omitempty"`
 	Input    json.RawMessage `json:"input"`
 }
 
 var invoke = cdp.Command[invokeParams, protocol.InvokeToolResult]{Method: protocol.CommandInvokeTool}
 
+// invocation names the tool in one way, since a browser that gives tools an ID refuses a call that has both.
+func invocation(tool *protocol.Tool, input json.RawMessage) invokeParams {
+	if tool.ToolID != "" {
+		return invokeParams{FrameID: tool.FrameID, ToolID: tool.ToolID, Input: input}
+	}
+	return invokeParams{FrameID: tool.FrameID, ToolName: tool.Name, Input: input}
+}
+
 // Invoke begins a call, waiting for the tool to be offered, and returns the call's ID.
 func (t *Tab) Invoke(ctx context.Context, name string, input json.RawMessage) (string, error) {
 	for {
-		var tool *protocol.Tool
-		if t.Await(ctx, func() bool { tool = t.tool(name); return tool != nil }) != nil {
-			return "", fmt.Errorf("%w as %q; it has %q", ErrNoTool, name, t.Names())
+		tool, err := t.awaitTool(ctx, name)
+		if err != nil {
+			return "", err
 		}
-		started, err := chromedp.Call(ctx, invoke, invokeParams{tool.FrameID, name, tool.ToolID, input})
+		started, err := chromedp.Call(ctx, invoke, invocation(tool, input))
+		if err == nil {
+			t.mu.Lock()
+			t.calls[started.InvocationID] = tool.FrameID
+			t.mu.Unlock()
+		}
 		// A tool whose choices change is registered again, and the browser refuses a call to the old one.
 		if err == nil || t.tool(name) == tool {
 			return started.InvocationID, err
@@ -69,15 +81,27 @@ func (t *Tab) Invoke(ctx context.Context, name string, input json.RawMessage) (s
 	}
 }
 
-func (t *Tab) tool(name string) *protocol.Tool {
+func (t *Tab) awaitTool(ctx context.Context, name string) (tool *protocol.Tool, err error) {
+	if t.Await(ctx, func() bool { tool = t.tool(name); return tool != nil }) != nil {
+		return nil, fmt.Errorf("%w as %q; it has %q", ErrNoTool, name, t.Names())
+	}
+	return tool, nil
+}
+
+// tool finds a tool by name. If several frames offer one, it takes the tab's own, or else always the same.
+func (t *Tab) tool(name string) (found *protocol.Tool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for key, tool := range t.tools {
-		if key.name == name {
+	for _, tool := range t.tools {
+		switch {
+		case tool.Name != name:
+		case tool.FrameID == t.top.frame:
 			return tool
+		case found == nil || tool.FrameID < found.FrameID:
+			found = tool
 		}
 	}
-	return nil
+	return found
 }
 
 // Cancel cancels a call.
