@@ -34,6 +34,7 @@ func quiet(t *testing.T, page *webmcptest.Page) {
 }
 
 func TestWinByWebMCP(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	var names []string
 	for _, move := range walkthrough {
@@ -59,6 +60,7 @@ func TestWinByWebMCP(t *testing.T) {
 }
 
 func TestWinByClicks(t *testing.T) {
+	t.Parallel()
 	for _, size := range audit.Sizes {
 		t.Run(size.Name, func(t *testing.T) {
 			page, _ := open(t, "--enable-features=")
@@ -99,6 +101,7 @@ func TestWinByClicks(t *testing.T) {
 }
 
 func TestWinByKeyboardWithReducedMotion(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	if _, err := chromedp.Call(page.Context(), emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}},
@@ -129,6 +132,7 @@ func TestWinByKeyboardWithReducedMotion(t *testing.T) {
 }
 
 func TestTogether(t *testing.T) {
+	t.Parallel()
 	page, url := open(t)
 	page.Click("#begin")
 	page.Click(`#log-list [value="LOG-2049"]`)
@@ -152,6 +156,7 @@ func TestTogether(t *testing.T) {
 }
 
 func TestSound(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	page.Eval(`window.heard = []; const start = OscillatorNode.prototype.start;
 		OscillatorNode.prototype.start = function (at) { heard.push(this.type); start.call(this, at); }; 0`)
@@ -170,6 +175,7 @@ func TestSound(t *testing.T) {
 }
 
 func TestInspector(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	page.Call("open_archive", "")
 	page.Click("#inspector-open")
@@ -186,6 +192,7 @@ func TestInspector(t *testing.T) {
 
 // With SCREENSHOTS set to a directory, this also takes the README's picture.
 func TestAnomalyIsDrawn(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	page.Resize(1280, 860)
 	page.Click("#begin")

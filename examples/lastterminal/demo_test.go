@@ -24,6 +24,7 @@ func startPaused(page *webmcptest.Page) {
 const demoMoves = `[...feed.innerText.matchAll(/DEMO +→ (\w+)/g)].map(([, tool]) => tool).join(" ")`
 
 func TestWinByDemo(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t, "--enable-features=")
 	startPaused(page)
 	page.Wait(`looks > 10`)
@@ -41,6 +42,7 @@ func TestWinByDemo(t *testing.T) {
 }
 
 func TestDemoGoesOnFromTheRealState(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	play := func(moves ...[2]string) {
 		for _, move := range moves {
@@ -70,6 +72,7 @@ func TestDemoGoesOnFromTheRealState(t *testing.T) {
 }
 
 func TestDemoBarLeavesTheClueInView(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	page.Resize(390, 700)
 	startPaused(page)
@@ -82,6 +85,7 @@ func TestDemoBarLeavesTheClueInView(t *testing.T) {
 }
 
 func TestDemoSolvesAnyFacility(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	mind := api.Build(api.BuildOptions{EntryPoints: []string{"web/src/reasoning.ts"}, Bundle: true, Format: api.FormatIIFE, GlobalName: "mind"})
 	page.Eval(string(mind.OutputFiles[0].Contents))

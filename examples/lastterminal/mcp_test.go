@@ -42,12 +42,14 @@ func winOverMCP(t *testing.T, transport mcp.Transport) {
 }
 
 func TestWinOverStdio(t *testing.T) {
+	t.Parallel()
 	game := exec.Command(os.Args[0], "-stdio")
 	game.Env = append(os.Environ(), "BE_THE_GAME=1")
 	winOverMCP(t, &mcp.CommandTransport{Command: game})
 }
 
 func TestWinOverHTTPWhileThePageFollows(t *testing.T) {
+	t.Parallel()
 	page, url := open(t)
 	var path string
 	_ = json.Unmarshal([]byte(page.Eval(`fetch("/api/snapshot").then((r) => r.json()).then(({mcp}) => mcp)`)), &path)
@@ -56,6 +58,7 @@ func TestWinOverHTTPWhileThePageFollows(t *testing.T) {
 }
 
 func TestWinWithTheTypeScriptClient(t *testing.T) {
+	t.Parallel()
 	game, handler := newSession(0), mcpserver.Handler(tools(), implementation, nil)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		handler.ServeHTTP(w, req.WithContext(withSession(req.Context(), game)))
@@ -69,6 +72,7 @@ func TestWinWithTheTypeScriptClient(t *testing.T) {
 }
 
 func TestToolsSuitEveryModel(t *testing.T) {
+	t.Parallel()
 	manifest := tools().Manifest()
 	for _, finding := range append(manifest.Lint(), manifest.Advice()...) {
 		t.Error(finding)

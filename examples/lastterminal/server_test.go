@@ -57,10 +57,12 @@ func (v *visitor) send(method, path, body string) string {
 func (v *visitor) call(tool, input string) string { return v.send("POST", "/webmcp/call/"+tool, input) }
 
 func TestBundleIsFresh(t *testing.T) {
+	t.Parallel()
 	webmcptest.CheckBundle(t, tools(), "web/webmcp")
 }
 
 func TestResultsFitTheirSchemasAndAnAgent(t *testing.T) {
+	t.Parallel()
 	r := tools()
 	from := webmcptest.From(httptest.NewRequestWithContext(withSession(t.Context(), newSession(0)), "POST", "/", nil))
 	for _, move := range walkthrough {
@@ -74,6 +76,7 @@ func TestResultsFitTheirSchemasAndAnAgent(t *testing.T) {
 }
 
 func TestNoAnswerReachesTheBrowser(t *testing.T) {
+	t.Parallel()
 	_ = fs.WalkDir(web, ".", func(path string, _ fs.DirEntry, _ error) error {
 		data, _ := web.ReadFile(path)
 		bare := strings.NewReplacer(" ", "", `"`, "", "\n", "").Replace(strings.ToLower(string(data)))
@@ -87,6 +90,7 @@ func TestNoAnswerReachesTheBrowser(t *testing.T) {
 }
 
 func TestEachVisitorHasAGame(t *testing.T) {
+	t.Parallel()
 	server := newServer("")
 	ada, bob := &visitor{server: server}, &visitor{server: server}
 	contains(t, ada.call("unlock_security", `{"code":7319}`), `"success":true`)
@@ -106,6 +110,7 @@ func TestEachVisitorHasAGame(t *testing.T) {
 }
 
 func TestANewFacilityRevokesTheMCPAddress(t *testing.T) {
+	t.Parallel()
 	v := &visitor{server: newServer("")}
 	v.send("GET", "/", "")
 	// The address ends with the game's key, so a visitor with the old cookie stands for whoever has it.
@@ -118,6 +123,7 @@ func TestANewFacilityRevokesTheMCPAddress(t *testing.T) {
 }
 
 func TestAGameExpiresTwoHoursAfterItsLastCall(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		v := &visitor{server: newServer("")}
 		v.call("unlock_security", `{"code":"7319"}`)
@@ -136,6 +142,7 @@ func TestAGameExpiresTwoHoursAfterItsLastCall(t *testing.T) {
 }
 
 func TestParallelCallsAndTheTraceBound(t *testing.T) {
+	t.Parallel()
 	v := &visitor{server: newServer("")}
 	v.send("GET", "/", "")
 	var players sync.WaitGroup
@@ -159,6 +166,7 @@ func TestParallelCallsAndTheTraceBound(t *testing.T) {
 }
 
 func TestGamesAreBounded(t *testing.T) {
+	t.Parallel()
 	server := newServer("")
 	player, idler := &visitor{server: server}, &visitor{server: server}
 	idler.send("GET", "/", "")

@@ -37,6 +37,7 @@ func answering(status int) *http.HandlerFunc {
 }
 
 func TestTroubleIsSaidPlainlyAndClears(t *testing.T) {
+	t.Parallel()
 	page, fault := openBehind(t)
 	page.Resize(390, 700)
 
@@ -66,6 +67,7 @@ func TestTroubleIsSaidPlainlyAndClears(t *testing.T) {
 }
 
 func TestALinkAsksBeforeItErasesAGame(t *testing.T) {
+	t.Parallel()
 	page, url := open(t)
 	page.Call("unlock_security", `{"code":"7319"}`)
 	page.Navigate(url + "/?seed=77")
@@ -88,6 +90,7 @@ func TestALinkAsksBeforeItErasesAGame(t *testing.T) {
 }
 
 func TestPlaysWithNoStorageAndNoCookies(t *testing.T) {
+	t.Parallel()
 	game := newServer("")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		req.Header.Del("Cookie")
@@ -110,6 +113,7 @@ func TestPlaysWithNoStorageAndNoCookies(t *testing.T) {
 }
 
 func TestControlsKeepTheirPlace(t *testing.T) {
+	t.Parallel()
 	page, url := open(t)
 	page.Call("inspect_surveillance", `{"cameraId":"CAM-07"}`)
 	page.Call("inspect_surveillance", `{"cameraId":"CAM-01"}`)
@@ -144,6 +148,7 @@ const brokenWords = `[...document.querySelectorAll("button, label, #bolts li, #c
 })`
 
 func TestLabelsStayWhole(t *testing.T) {
+	t.Parallel()
 	page, _ := open(t)
 	for _, screen := range []struct {
 		name, fontSize string
@@ -162,6 +167,7 @@ func TestLabelsStayWhole(t *testing.T) {
 }
 
 func TestBehindATLSProxy(t *testing.T) {
+	t.Parallel()
 	page := tlsproxy.Open(t, newServer(""), "/")
 	shows(page, "WebMCP is on")
 	page.Call("unlock_security", `{"code":"7319"}`)

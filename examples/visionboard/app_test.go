@@ -88,10 +88,12 @@ func contains(t *testing.T, text string, parts ...string) {
 const picture = `{"name":"dot.gif","data":"R0lGODlhAQABAIAAAP8AAP///ywAAAAAAQABAAACAkQBADs="}`
 
 func TestBundleIsFresh(t *testing.T) {
+	t.Parallel()
 	webmcptest.CheckBundle(t, tools(advisor.Advisor{}), "web/webmcp")
 }
 
 func TestRoles(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	viewer, stranger := signIn(url, "viewer"), signIn(url, "nobody")
 	for _, tool := range tools(advisor.Advisor{}).Manifest().Tools {
@@ -110,6 +112,7 @@ func TestRoles(t *testing.T) {
 }
 
 func TestNothingCrossesWorkspaces(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	member, viewer := signIn(url, "member"), signIn(url, "viewer")
 	contains(t, viewer.callIn("office", "list_goals", ""), "404")
@@ -134,6 +137,7 @@ func TestNothingCrossesWorkspaces(t *testing.T) {
 }
 
 func TestFormsAndToolsShareThePlansLimit(t *testing.T) {
+	t.Parallel()
 	member := signIn(start(t, model.Client{}), "member")
 	contains(t, member.form("/w/launch/goals", "title=+&objective=Kept+%3Cb%3E"), "400", "Title must not be blank.", "Kept &lt;b&gt;</textarea>")
 	contains(t, member.form("/w/launch/goals", "title=By+hand&objective=x&targetDate="), "200", "<h2>By hand</h2>")
@@ -152,6 +156,7 @@ func TestFormsAndToolsShareThePlansLimit(t *testing.T) {
 }
 
 func TestBlockedByIsKeptOrCleared(t *testing.T) {
+	t.Parallel()
 	member := signIn(start(t, model.Client{}), "member")
 	contains(t, member.call("update_task_status", `{"taskId":4,"status":"in_progress"}`), "signing certificate")
 	contains(t, member.call("update_task_status", `{"taskId":4,"status":"todo","blockedBy":null}`), "200", "!blockedBy")
@@ -160,6 +165,7 @@ func TestBlockedByIsKeptOrCleared(t *testing.T) {
 }
 
 func TestSampleAccountsWorkOnlyOnLoopback(t *testing.T) {
+	t.Parallel()
 	db := sampleDB(t)
 	public := listen(t, newApp(db, advisor.Advisor{}, false, ""))
 	contains(t, signIn(public, "owner").get("/"), "Sign in", "!example.com")

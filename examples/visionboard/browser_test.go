@@ -57,6 +57,7 @@ func quiet(t *testing.T, page *webmcptest.Page) {
 }
 
 func TestTypingOutlivesEveryRedraw(t *testing.T) {
+	t.Parallel()
 	app := newApp(sampleDB(t), advisor.Advisor{}, true, "")
 	var gatewayIsDown atomic.Bool
 	hold := make(chan struct{})
@@ -109,6 +110,7 @@ func TestTypingOutlivesEveryRedraw(t *testing.T) {
 }
 
 func TestAnEntryOutlivesTheSession(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	page := signedIn(t, url, "member")
 	page.Navigate(url + "/w/launch/tasks?task=2")
@@ -125,6 +127,7 @@ func TestAnEntryOutlivesTheSession(t *testing.T) {
 }
 
 func TestViewerIsOfferedOnlyReads(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	page := signedIn(t, url, "viewer")
 	for path, tools := range map[string][]string{
@@ -139,6 +142,7 @@ func TestViewerIsOfferedOnlyReads(t *testing.T) {
 }
 
 func TestTwoWorkspacesInTwoTabsAndSigningOut(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	launch := signedIn(t, url, "member")
 	office := launch.NewTab(url + "/w/office/documents")
@@ -152,6 +156,7 @@ func TestTwoWorkspacesInTwoTabsAndSigningOut(t *testing.T) {
 }
 
 func TestBehindATLSProxy(t *testing.T) {
+	t.Parallel()
 	page := tlsproxy.Open(t, newApp(sampleDB(t), advisor.Advisor{}, true, ""), "/w/launch/tasks?task=2")
 	enter(page, "member")
 	tlsproxy.WantSecureCookie(t, page, sessionCookie)
@@ -162,6 +167,7 @@ func TestBehindATLSProxy(t *testing.T) {
 }
 
 func TestEveryPageIsAccessible(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	page := webmcptest.Open(t, url)
 	look := func(name string) {

@@ -19,6 +19,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestDataSurvivesRestartAndKill(t *testing.T) {
+	t.Parallel()
 	db := filepath.Join(t.TempDir(), "board.db")
 	launch := func() (*exec.Cmd, string) {
 		app := exec.CommandContext(t.Context(), os.Args[0], "-addr", "127.0.0.1:0", "-db", db)

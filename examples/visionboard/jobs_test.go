@@ -46,6 +46,7 @@ func approve(t *testing.T, page *webmcptest.Page, tool, input, label string) str
 }
 
 func TestAnAgentDoesEveryJob(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	page, colleague := signedIn(t, url, "member"), signIn(url, "owner")
 	contains(t, use(t, page, "get_team", ""), `"signedIn":{"id":2,"name":"Sample Member","role":"member"}`, `{"id":3,"name":"Sample Viewer","role":"viewer"}`)
@@ -117,6 +118,7 @@ func visit(page *webmcptest.Page, end string) {
 }
 
 func TestAPersonDoesEveryJob(t *testing.T) {
+	t.Parallel()
 	url := start(t, model.Client{})
 	page, colleague := webmcptest.Open(t, url, "--enable-features="), signIn(url, "owner")
 	enter(page, "member")

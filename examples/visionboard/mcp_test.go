@@ -13,6 +13,7 @@ import (
 
 // The app does not serve MCP, but its tools would work there unchanged.
 func TestEveryToolWithTheTypeScriptClient(t *testing.T) {
+	t.Parallel()
 	a := &app{db: sampleDB(t), tools: tools(advisor.Advisor{}), sample: true}
 	token, err := a.db.SignIn(t.Context(), "member@example.com", samplePassword, true)
 	if err != nil {
@@ -64,6 +65,7 @@ func TestEveryToolWithTheTypeScriptClient(t *testing.T) {
 }
 
 func TestToolsSuitEveryModel(t *testing.T) {
+	t.Parallel()
 	manifest := tools(advisor.Advisor{}).Manifest()
 	for _, finding := range append(manifest.Lint(), manifest.Advice()...) {
 		t.Error(finding)

@@ -64,6 +64,7 @@ func withModel(t *testing.T, timeout time.Duration, h http.HandlerFunc) *person 
 }
 
 func TestWithAModel(t *testing.T) {
+	t.Parallel()
 	for _, each := range [][4]string{
 		{"get_standup_digest", "", `{"completed":["Much"],"inFlight":[],"blocked":[]}`, `"method":"model","completed":["Much"]`},
 		{"get_executive_summary", "", "```json\n" + `{"headline":"Fine","risks":[],"recommendations":[]}` + "\n```", `"on_track":1},"headline":"Fine"`},
@@ -77,6 +78,7 @@ func TestWithAModel(t *testing.T) {
 }
 
 func TestAFailingModelWritesNothing(t *testing.T) {
+	t.Parallel()
 	say := func(status int, body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(status)
@@ -99,6 +101,7 @@ func TestAFailingModelWritesNothing(t *testing.T) {
 }
 
 func TestWhatIsComputedShowsWhenTheModelHangs(t *testing.T) {
+	t.Parallel()
 	member := withModel(t, 10*time.Millisecond, func(_ http.ResponseWriter, req *http.Request) {
 		_, _ = io.ReadAll(req.Body)
 		<-req.Context().Done()
@@ -111,6 +114,7 @@ func TestWhatIsComputedShowsWhenTheModelHangs(t *testing.T) {
 }
 
 func TestEmbeddingsAreKeptBatchByBatch(t *testing.T) {
+	t.Parallel()
 	var requests, texts atomic.Int64
 	member := withModel(t, time.Minute, func(w http.ResponseWriter, req *http.Request) {
 		data, _ := io.ReadAll(req.Body)
@@ -135,6 +139,7 @@ func TestEmbeddingsAreKeptBatchByBatch(t *testing.T) {
 }
 
 func TestAnAgentsPageShowsProgressWhileTheModelWorks(t *testing.T) {
+	t.Parallel()
 	finish := make(chan struct{})
 	url := start(t, model.Client{Key: "key", Chat: "writer", Timeout: time.Minute, URL: listen(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		<-finish

@@ -18,6 +18,7 @@ func quoted(text string) string {
 }
 
 func TestSearch(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	for _, title := range []string{"Call the landlord", "Test the Wi-Fi", "Visit Łódź", "来週東京に行く", "Restart the router"} {
 		member.call("create_task", `{"milestoneId":1,"title":`+quoted(title)+`}`)
@@ -41,12 +42,14 @@ func TestSearch(t *testing.T) {
 }
 
 func TestReportsWithoutAModel(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, `"blocked":["Submit for store review (Sample Owner): Waiting`)
 	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue")
 }
 
 func TestARoadmapByRulesNeverAltersATitleOrGuessesADate(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	generate := func(text string) string { return member.call("generate_roadmap", `{"description":`+quoted(text)+`}`) }
 	due := func(title string, days int) string {
@@ -64,6 +67,7 @@ func TestARoadmapByRulesNeverAltersATitleOrGuessesADate(t *testing.T) {
 }
 
 func TestDeletingLosesNothingUnasked(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	contains(t, member.call("generate_roadmap", `{"description":"One\nTwo","goalId":2}`), `"roadmapId":6`)
 	member.call("create_task", `{"milestoneId":7,"title":"In the way"}`)
@@ -74,6 +78,7 @@ func TestDeletingLosesNothingUnasked(t *testing.T) {
 }
 
 func TestAGoalIsNotCompletedWhileAMilestoneHasNoTasks(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	member.call("create_goal", `{"title":"Three steps","objective":"x"}`)
 	member.call("generate_roadmap", `{"description":"One\nTwo\nThree","goalId":5}`)
@@ -83,6 +88,7 @@ func TestAGoalIsNotCompletedWhileAMilestoneHasNoTasks(t *testing.T) {
 }
 
 func TestTheLogSaysWhatHappened(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	member.call("update_task_status", `{"taskId":2,"status":"todo","blockedBy":"Legal"}`)
 	member.call("update_task_status", `{"taskId":2,"status":"todo"}`)
@@ -90,6 +96,7 @@ func TestTheLogSaysWhatHappened(t *testing.T) {
 }
 
 func TestLongListsAreNewestFirstAndPaged(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	for i := range 20 {
 		member.call("create_task", fmt.Sprintf(`{"milestoneId":1,"title":"Chore %d"}`, i))
@@ -110,6 +117,7 @@ func TestLongListsAreNewestFirstAndPaged(t *testing.T) {
 }
 
 func TestFormsWithNoScript(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	t.Run("words for a person", func(t *testing.T) {
 		contains(t, member.form("/w/launch/goals", "title=x&objective=x&targetDate=0027-03-01"), "Target date must be in a year from 2000")
@@ -138,6 +146,7 @@ func TestFormsWithNoScript(t *testing.T) {
 }
 
 func TestOnlyAPictureCanBeAttached(t *testing.T) {
+	t.Parallel()
 	member := newMember(t)
 	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","mediaType":"image/png","text":"<script>"}}`), "400", "is not a PNG")
 	contains(t, member.call("attach_image", `{"taskId":1,"image":`+picture+`}`)+member.get("/w/launch/images/1"), `"name":"dot.gif"`, "200 GIF89a")

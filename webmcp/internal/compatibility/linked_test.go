@@ -19,6 +19,7 @@ func links(pkg string) func(prefix string) bool {
 
 // Each dependency must be found in the packages that need it, which shows that the check can see it in the others.
 func TestAServerLinksOnlyWhatItImports(t *testing.T) {
+	t.Parallel()
 	neededBy := map[string][]string{
 		"github.com/evanw/esbuild/":        {"jsgen", "webmcp/webmcptest"},
 		"github.com/chromedp/":             {"webmcp/webmcptest"},

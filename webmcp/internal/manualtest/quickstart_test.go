@@ -34,9 +34,10 @@ func serve(t *testing.T, program string) string {
 }
 
 func TestQuickStart(t *testing.T) {
+	t.Parallel()
 	dir, steps := t.TempDir(), blocks("sh", readme)
-	must(0, os.Symlink(must(filepath.Abs(root)), filepath.Join(dir, "sdk")))
-	shell(t, dir, steps[1])
+	// Under its own path, the SDK is in the build cache already.
+	shell(t, dir, strings.Replace(steps[1], "../sdk", "'"+must(filepath.Abs(root))+"'", 1))
 	dir = filepath.Join(dir, "hello")
 	for path, language := range map[string]string{"main.go": "go", "web/index.html": "html"} {
 		inLanguage := blocks(language, readme)
@@ -55,6 +56,7 @@ func TestQuickStart(t *testing.T) {
 }
 
 func TestDoctorHasNothingToSayOfTheExamples(t *testing.T) {
+	t.Parallel()
 	bin := t.TempDir()
 	shell(t, root, "go build -o '"+bin+"' ./webmcp/cmd/webmcp ./examples/hello ./examples/lastterminal ./examples/visionboard")
 	board, jar := serve(t, filepath.Join(bin, "visionboard")), must(cookiejar.New(nil))
