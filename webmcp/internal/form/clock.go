@@ -2,6 +2,7 @@ package form
 
 import (
 	"fmt"
+	"regexp"
 	"time"
 
 	"github.com/gowebmcp/sdk/schema/shape"
@@ -20,9 +21,9 @@ func inZone(field *shape.Shape, text string, zone *time.Location) string {
 	switch string(field.Keyword("format")) {
 	case `"date-time"`:
 		for _, layout := range []string{"2006-01-02T15:04", "2006-01-02T15:04:05", time.DateOnly} {
-			moment, err := time.ParseInLocation(layout, text, zone)
+			wall, err := time.Parse(layout, text)
 			if err == nil {
-				return moment.Format(time.RFC3339Nano)
+				return momentOf(wall, zone).Format(time.RFC3339Nano)
 			}
 		}
 	case `"time"`:
@@ -33,6 +34,26 @@ func inZone(field *shape.Shape, text string, zone *time.Location) string {
 				return clock.Format("15:04:05.999999999") + time.Now().In(zone).Format("Z07:00")
 			}
 		}
+		// With spaces, a span of hours cannot be repaired into a time with an offset.
+		return hoursSpan.ReplaceAllString(text, "$1 - $2")
 	}
 	return text
+}
+
+var hoursSpan = regexp.MustCompile(`^(\d\d:\d\d)-(\d\d:\d\d)$`)
+
+// momentOf returns the first moment at which a zone's clocks show what wall does in UTC. A time
+// that the clocks skip is moved on by as much as they are, where [time.Date] may go either way.
+func momentOf(wall time.Time, zone *time.Location) time.Time {
+	withOffsetOf := func(day time.Time) (moment time.Time, fits bool) {
+		_, offset := day.In(zone).Zone()
+		moment = wall.Add(-time.Duration(offset) * time.Second).In(zone)
+		_, actual := moment.Zone()
+		return moment, actual == offset
+	}
+	before, fitsBefore := withOffsetOf(wall.AddDate(0, 0, -1))
+	if after, fitsAfter := withOffsetOf(wall.AddDate(0, 0, 1)); fitsAfter && !fitsBefore {
+		return after
+	}
+	return before
 }

@@ -19,7 +19,7 @@ import (
 const (
 	// zoneControl holds the name of the time zone of dates and times that have none.
 	zoneControl = "webmcp-zone"
-	// untickedControl holds the name of each checkbox that was not ticked. Only the bundle adds it.
+	// untickedControl holds the name of each checkbox that an agent set to false. Only the bundle adds it.
 	untickedControl = "webmcp-unticked"
 )
 
@@ -111,7 +111,10 @@ func (r reader) scalar(field *shape.Shape, text string) any {
 			return value
 		}
 	case "integer", "number":
-		if m := htmlNumber.FindStringSubmatch(text); m != nil && m[2]+m[3] != "" {
+		m := htmlNumber.FindStringSubmatch(text)
+		// In much of the world, 25.000 is twenty-five thousand.
+		mayBeThousands := m != nil && field.Kind() == "integer" && len(m[3]) == len(".000") && m[4] == ""
+		if m != nil && m[2]+m[3] != "" && !mayBeThousands {
 			return json.Number(m[1] + cmp.Or(m[2], "0") + m[3] + m[4])
 		}
 	case "string":

@@ -3,6 +3,7 @@ package form
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"unicode/utf8"
@@ -33,6 +34,13 @@ func Submitted(req *http.Request, maxMemory int64) (url.Values, error) {
 				return nil, EncodingError{name}
 			}
 		}
+	}
+	submitted = maps.Clone(submitted)
+	// Whoever has the request next reads what a person would have posted.
+	req.Form.Del(untickedControl)
+	req.PostForm.Del(untickedControl)
+	if req.MultipartForm != nil {
+		delete(req.MultipartForm.Value, untickedControl)
 	}
 	return submitted, nil
 }
