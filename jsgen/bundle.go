@@ -38,6 +38,7 @@ var parts = []part{
 
 // offers are the parts that change the list of tools, in the order that they are applied.
 var offers = []part{
+	{"forms", "form-offer", func(t webmcp.ManifestTool) bool { return t.Form != "" }},
 	{"authorized", "authorized", func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }},
 	{"choices", "choices", func(t webmcp.ManifestTool) bool { return len(t.ChoiceFields) > 0 }},
 	{"views", "views", func(t webmcp.ManifestTool) bool { return len(t.Scopes) > 0 }},

@@ -10,6 +10,7 @@ import (
 )
 
 func TestConfirmationUnderStrictPolicy(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := webmcptest.Open(t, s.bare("/strict", `{{webmcpScript "/webmcp/" "r4nd0m"}}<main data-webmcp-scope="danger"><h1>Files</h1></main>`,
 		"Content-Security-Policy", "default-src 'none'; script-src 'nonce-r4nd0m'; connect-src 'self'; img-src data:; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"))
@@ -33,7 +34,13 @@ func TestConfirmationUnderStrictPolicy(t *testing.T) {
 
 	call = ask()
 	p.Eval(dialog + `.remove()`)
-	equal(t, call.Wait().Error.Code, "DECLINED")
+	equal(t, call.Wait().Error.Code, "CONFLICT")
+
+	call = ask()
+	p.Eval(`window.endpoint = document.querySelector("[name=webmcp-endpoint]"); endpoint.content = "/other/webmcp/"`)
+	p.Click(`dialog button[value="allow"]`)
+	equal(t, call.Wait().Error.Code, "CONFLICT")
+	p.Eval(`endpoint.content = "/webmcp/"`)
 
 	ask().Cancel()
 	p.Wait(`!document.querySelector("dialog")`)
@@ -48,6 +55,7 @@ func TestConfirmationUnderStrictPolicy(t *testing.T) {
 }
 
 func TestConfirmationIsAccessibleAndReplaceable(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.serveNPM("/axe.js", "axe-core/axe.min.js")
 	p := s.open(`<script src="/axe.js"></script><main data-webmcp-scope="danger"></main>`)

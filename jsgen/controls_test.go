@@ -47,6 +47,7 @@ type Dog struct {
 // FormHandler reads a form that posts to it, and the bundle reads one that has no handler. The
 // registry is strict, so that no repair can hide a difference between the two.
 func TestServerAndBundleReadControlsAlike(t *testing.T) {
+	t.Parallel()
 	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Survey]) }, webmcp.WithStrictInput(),
 		webmcp.WithTypes(schema.Union("kind", map[string]Pet{"cat": Cat{}, "dog": Dog{}})))
 	s.mux.Handle("POST /survey", s.registry.FormHandler("survey", func(http.ResponseWriter, *http.Request, webmcp.Result) {}))
@@ -59,7 +60,7 @@ func TestServerAndBundleReadControlsAlike(t *testing.T) {
 		{"a list", `<input name="picks" value="1"><input name="picks"><input name="picks" value="0">`, `{"picks":[1,0]}`},
 		{"a line break", "<textarea name=\"text\">a\nb</textarea>", `{"text":"a\nb"}`},
 		{"a ticked checkbox", `<input type="checkbox" name="agreed" checked>`, `{"agreed":true}`},
-		{"an unticked checkbox", `<input type="checkbox" name="agreed">`, `{"agreed":false}`},
+		{"an unticked checkbox", `<input type="checkbox" name="agreed">`, `{}`},
 		{"a disabled checkbox", `<input type="checkbox" name="agreed" disabled>`, `{}`},
 		{"a nested object", `<input name="guest.name" value="Bo">`, `{"guest":{"name":"Bo","adult":false}}`},
 		{"a type that contains itself", `<input name="thread.text" value="a"><input name="thread.parent.text" value="b">`, `{"thread":{"text":"a","parent":{"text":"b"}}}`},
@@ -68,6 +69,10 @@ func TestServerAndBundleReadControlsAlike(t *testing.T) {
 		{"a fraction of a second", `<input type="datetime-local" step="any" name="at" value="2027-03-12T09:30:05.25">`, `{"at":"2027-03-12T09:30:05.25Z"}`},
 		{"a date in summer", zone("Europe/Paris") + `<input type="date" name="at" value="2027-07-01">`, `{"at":"2027-07-01T00:00:00+02:00"}`},
 		{"just after the clocks change", zone("America/New_York") + `<input type="datetime-local" name="at" value="2027-03-14T03:30">`, `{"at":"2027-03-14T03:30:00-04:00"}`},
+		{"a day with no midnight", zone("America/Santiago") + `<input type="date" name="at" value="2027-09-05">`, `{"at":"2027-09-05T01:00:00-03:00"}`},
+		{"a time that is skipped", zone("America/New_York") + `<input type="datetime-local" name="at" value="2027-03-14T02:30">`, `{"at":"2027-03-14T03:30:00-04:00"}`},
+		{"a time that comes twice", zone("Europe/Paris") + `<input type="datetime-local" name="at" value="2027-10-31T02:30">`, `{"at":"2027-10-31T02:30:00+02:00"}`},
+		{"a long integer", `<input name="count" value="1234567890123456789">`, `{"count":"1234567890123456789"}`},
 		{"an offset of its own", zone("Europe/Paris") + `<input name="at" value="2027-03-12T09:30:00-08:00">`, `{"at":"2027-03-12T09:30:00-08:00"}`},
 		{"a time of day", zone("Asia/Kolkata") + `<input type="time" name="alarm" value="07:15">`, `{"alarm":"07:15:00+05:30"}`},
 	} {

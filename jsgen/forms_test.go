@@ -31,6 +31,7 @@ func bookingSite(t *testing.T) *site {
 }
 
 func TestAgentSubmitsAForm(t *testing.T) {
+	t.Parallel()
 	s := bookingSite(t)
 	p := s.open(bookForm)
 	waitTools(p, "book")
@@ -44,6 +45,7 @@ func TestAgentSubmitsAForm(t *testing.T) {
 }
 
 func TestFormWithoutTheBundle(t *testing.T) {
+	t.Parallel()
 	s := bookingSite(t)
 	url := s.bare("/plain", bookForm)
 	p := webmcptest.Open(t, url)
@@ -59,15 +61,20 @@ func TestFormWithoutTheBundle(t *testing.T) {
 }
 
 func TestFormWhereTheHostHasNoDeclarativeTools(t *testing.T) {
+	t.Parallel()
 	p := bookingSite(t).open(`<script>window.got = {};
 		document.modelContext = {registerTool(tool, {signal}) { got[tool.name] = tool; signal.onabort = () => delete got[tool.name]; }};
 	</script>`+bookForm, noAPI)
-	equal(t, p.Eval(`got.book.execute({name: "Ada", terrace: true, venue: 9})`), `{"success":true,"data":{"name":"Ada","terrace":true,"venue":4}}`)
+	contains(t, p.Eval(`got.book.execute({name: "Ada", terrace: true, venue: 9})`), `{"success":true,"data":{"name":"Ada","terrace":true,"venue":4},"loading":true`)
+	p.Wait(`location.pathname === "/booked"`)
+	p.Eval(`history.back()`)
+	p.Wait(`window.got?.book`)
 	p.Eval(`document.forms[0].remove()`)
 	p.Wait(`!got.book`)
 }
 
 func TestFormWithThePolyfill(t *testing.T) {
+	t.Parallel()
 	s := bookingSite(t)
 	s.serveNPM("/polyfill.js", "@mcp-b/webmcp-polyfill/dist/index.iife.js")
 	p := s.open(`<meta name="webmcp-polyfill" content="/polyfill.js">`+bookForm, noAPI)

@@ -16,6 +16,7 @@ import (
 )
 
 func TestHTMX(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.serveNPM("/htmx.js", "htmx.org/dist/htmx.min.js")
 	s.mux.HandleFunc("/part", func(w http.ResponseWriter, _ *http.Request) {
@@ -66,6 +67,7 @@ func run(t *testing.T, dir, program string, args ...string) string {
 }
 
 func TestReactInStrictModeBuiltByVite(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	dir := generateInto(t, s.registry.Manifest())
 	if err := os.CopyFS(dir, os.DirFS("testdata/react")); err != nil {
@@ -91,6 +93,7 @@ func TestReactInStrictModeBuiltByVite(t *testing.T) {
 }
 
 func TestImportWithoutADocument(t *testing.T) {
+	t.Parallel()
 	dir := generateInto(t, newSite(t).registry.Manifest())
 	equal(t, run(t, dir, "node", "--input-type=module", "-e", `
 		const before = Reflect.ownKeys(globalThis).length;

@@ -10,6 +10,7 @@ import (
 )
 
 func TestNoAPI(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("", noAPI, "--host-resolver-rules=MAP insecure.test 127.0.0.1")
 	contains(t, p.Eval(`m.status()`), `"cause":"unsupported"`, "--enable-features=WebMCP")
@@ -22,6 +23,7 @@ func TestNoAPI(t *testing.T) {
 }
 
 func TestHeadersThatRefuseTools(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	for path, header := range map[string][]string{"/cluster": {"Origin-Agent-Cluster", "?0"}, "/policy": {"Permissions-Policy", "tools=()"}} {
 		p := webmcptest.Open(t, s.page(path, "", header...))
@@ -32,6 +34,7 @@ func TestHeadersThatRefuseTools(t *testing.T) {
 
 // These hosts cannot be installed here, so each is written from its description.
 func TestOtherHosts(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("", noAPI)
 	const store = `window.got = new Map(); const add = (tool) => { if (got.has(tool.name)) throw Error("duplicate"); got.set(tool.name, tool); };`
@@ -58,6 +61,7 @@ func TestOtherHosts(t *testing.T) {
 }
 
 func TestLateRejectionLeavesTheReplacement(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open(`<script>
 		const native = document.modelContext.registerTool.bind(document.modelContext);
 		document.modelContext.registerTool = (tool, options) => tool.name === "a" && !window.reject
@@ -75,6 +79,7 @@ func TestLateRejectionLeavesTheReplacement(t *testing.T) {
 }
 
 func TestPolyfill(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.serveNPM("/polyfill/iife.js", "@mcp-b/webmcp-polyfill/dist/index.iife.js")
 	url := s.page("/lazy", `<meta name="webmcp-polyfill" content="/polyfill/iife.js"><p id="one" data-webmcp-scope="a"></p>`)
@@ -95,6 +100,7 @@ func TestPolyfill(t *testing.T) {
 }
 
 func TestExposedTo(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	other := strings.Replace(s.URL, "127.0.0.1", "localhost", 1)
 	s.bare("/frame", `<script>onmessage = async (event) => event.source.postMessage(
@@ -109,9 +115,22 @@ func TestExposedTo(t *testing.T) {
 }
 
 func TestRuntimeFitsTheStandardsTypes(t *testing.T) {
+	t.Parallel()
 	dir := generateInto(t, newSite(t).registry.Manifest())
 	for _, file := range []string{"runtime/modelcontext.ts", "testdata/standard.ts"} {
 		equal(t, os.WriteFile(filepath.Join(dir, filepath.Base(file)), []byte(readFile(t, file)), 0o644), nil)
 	}
 	equal(t, run(t, dir, npm(t, ".bin/tsc"), "--strict", "--noEmit", "--allowImportingTsExtensions", "--target", "es2022", "--module", "nodenext", "--types", "", "standard.ts"), "")
+}
+
+func TestStandardsPolyfill(t *testing.T) {
+	t.Parallel()
+	s := shop(t)
+	s.bundleWithNPM("/app.js", "testdata/standard-polyfill.js")
+	p := s.open(`<script src="/app.js"></script>`+orderForm, noAPI)
+	p.Eval(`m.configure({polyfill: loadPolyfill})`)
+	equal(t, p.Eval(`m.status().then((status) => status.tools.sort())`), `["add","echo","order"]`)
+	equal(t, p.Eval(`document.modelContext.getTools().then((tools) =>
+		document.modelContext.executeTool(tools.find((tool) => tool.name === "order"), {name: "Ada"})).then(JSON.parse)`), `{"success":true,"data":{"name":"Ada"}}`)
+	console(t, p)
 }

@@ -15,6 +15,7 @@ func callThenList(name, input string) string {
 }
 
 func TestEveryCallIsObserved(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open("")
 	p.Eval(`window.seen = []; window.dom = []; window.end = m.subscribe((event) => { seen.push(event); });
 		for (const type of ["call", "result", "write"]) document.addEventListener("webmcp:" + type, (event) => dom.push(type + " " + event.detail.tool)); 0`)
@@ -27,6 +28,7 @@ func TestEveryCallIsObserved(t *testing.T) {
 }
 
 func TestListenersHoldButCannotLoseTheResult(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open("")
 	p.Eval(`window.end = m.subscribe(async ({phase}) => {
 		if (phase !== "result") return;
@@ -43,6 +45,7 @@ func TestListenersHoldButCannotLoseTheResult(t *testing.T) {
 }
 
 func TestCallEndsItsOwnScope(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open(`<p id="one" data-webmcp-scope="a"></p>`)
 	p.Eval(`document.addEventListener("webmcp:write", () => one.remove())`)
 	equal(t, text(p.Call("a", "")), `{"success":true,"data":{}}`)
@@ -51,6 +54,7 @@ func TestCallEndsItsOwnScope(t *testing.T) {
 }
 
 func TestCallThatNavigates(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.page("/next", `<p data-webmcp-scope="b"></p>`)
 	p := s.open("")
@@ -65,6 +69,7 @@ func TestCallThatNavigates(t *testing.T) {
 }
 
 func TestPageTool(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
 	waitTools(p)
@@ -84,6 +89,7 @@ func TestPageTool(t *testing.T) {
 }
 
 func TestCancelling(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
 	began, proceed := make(chan context.Context), make(chan struct{})
@@ -111,6 +117,7 @@ func TestCancelling(t *testing.T) {
 }
 
 func TestLargeIntegers(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open("")
 	equal(t, text(p.Call("echo", `{"id":"9007199254740993"}`)), `{"success":true,"data":{"id":"9007199254740993"}}`)
 	contains(t, text(p.Call("echo", `{"id":9007199254740993}`)), "INVALID_INPUT", "id: ", "as a string")

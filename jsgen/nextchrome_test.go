@@ -41,6 +41,7 @@ type (
 )
 
 func TestEveryResultSatisfiesTheOutputSchema(t *testing.T) {
+	t.Parallel()
 	results := map[string]Figures{
 		"zero":        {},
 		"full":        {Status: "done", Count: math.MaxInt64, Share: 1e20, Tree: &Tree{[]Tree{{}}}, Points: map[int][]*Task{1: {nil, {}}}, Extra: []int{1}},
@@ -88,6 +89,7 @@ func TestEveryResultSatisfiesTheOutputSchema(t *testing.T) {
 }
 
 func TestAgentsAreAskedToWaitWhileToolsChange(t *testing.T) {
+	t.Parallel()
 	p := nextChromeSite(t, func(*site) {}).open(nextChrome)
 	after := func(script string) string {
 		return strings.Trim(p.Eval(fmt.Sprintf(`(async () => { %s; await m.status(); await allWaitsOver(); return log.splice(0).join(); })()`, script)), `"`)
@@ -113,8 +115,9 @@ func TestAgentsAreAskedToWaitWhileToolsChange(t *testing.T) {
 // From Chrome 160 getTools gives objects that cannot be copied, and in Chromium 156 a call of it
 // that is under way when the page is left crashes the whole browser.
 func TestRuntimeNeverCallsGetTools(t *testing.T) {
+	t.Parallel()
 	bundle := script(t, newSite(t).registry.Manifest()) // This has every optional part.
-	contains(t, bundle, "registerTool", "respondWith")
+	contains(t, bundle, "registerTool", "data-webmcp-form")
 	if strings.Contains(bundle, "getTools") {
 		t.Error("the bundle mentions getTools")
 	}

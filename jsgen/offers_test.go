@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gowebmcp/sdk/webmcp"
@@ -25,6 +26,7 @@ type Move struct {
 }
 
 func TestLiveChoices(t *testing.T) {
+	t.Parallel()
 	build := func(t *testing.T) *site {
 		s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Move]) })
 		page := template.Must(template.New("").Funcs(s.registry.FuncMap()).Parse(head + polyfillMeta + expose + `
@@ -89,6 +91,7 @@ type (
 )
 
 func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
+	t.Parallel()
 	build := func(t *testing.T) *site {
 		admin := webmcp.Authorize(func(ctx context.Context) error {
 			if role, err := webmcp.CallFrom(ctx).Request.Cookie("role"); err != nil || role.Value != "admin" {
@@ -109,6 +112,7 @@ func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
 			<form id="session" method="post" action="/session"></form>`)
 		s.mux.HandleFunc("POST /session", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 		s.serveNPM("/htmx.js", "htmx.org/dist/htmx.esm.js")
+		s.serveNPM("/htmx4.js", "htmx4/dist/htmx.esm.js")
 		s.serveNPM("/turbo.js", "@hotwired/turbo/dist/turbo.es2017-esm.js")
 		return s
 	}
@@ -131,6 +135,7 @@ func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
 			`history.pushState(0, "", "/account")`,
 			`location.hash = "/inbox"`,
 			`import("/htmx.js").then(({default: htmx}) => htmx.ajax("POST", "/session", {swap: "none"}))`,
+			`import("/htmx4.js").then(({default: htmx}) => htmx.ajax("POST", "/session", {swap: "none"})).then(() => 0)`,
 			`import("/turbo.js").then(() => document.querySelector("#session").requestSubmit())`,
 		} {
 			a.Eval(`document.cookie = "role=admin"; ` + signIn)
@@ -138,11 +143,17 @@ func TestOnlyAuthorizedToolsAreOffered(t *testing.T) {
 			a.call("become", `{"role":"guest"}`)
 			a.waitTools("become", "open_view")
 		}
+		asked := s.count("/webmcp/authorized.json")
+		for _, library := range []string{"/htmx.js", "/htmx4.js"} {
+			a.Eval(`import("` + library + `").then(({default: htmx}) => htmx.ajax("GET", "/", {swap: "none"})).then(m.status)`)
+		}
+		equal(t, s.count("/webmcp/authorized.json"), asked)
 		console(t, a.Page)
 	})
 }
 
 func TestOtherTabsHearOfAWrite(t *testing.T) {
+	t.Parallel()
 	build := func(t *testing.T) *site {
 		s := newSite(t, webmcp.WithBroadcast())
 		s.page("/{$}", polyfillMeta+`<script>window.heard = []; addEventListener("webmcp:broadcast", (event) => heard.push(event.detail))</script>
@@ -163,6 +174,7 @@ func TestOtherTabsHearOfAWrite(t *testing.T) {
 }
 
 func TestASecondRegistrysBundleIsWarnedOf(t *testing.T) {
+	t.Parallel()
 	s, other := newSite(t), webmcp.New()
 	webmcp.Handle(other, same[Ban])
 	s.script("/other.js", script(t, other.Manifest()))
@@ -171,4 +183,41 @@ func TestASecondRegistrysBundleIsWarnedOf(t *testing.T) {
 	p.Eval(`import("/other.js").then(() => 0)`)
 	p.WaitTools("ban")
 	console(t, p, "Another registry's bundle")
+}
+
+func TestServiceWorkerCannotKeepTheListOfAuthorizedTools(t *testing.T) {
+	t.Parallel()
+	var isAdmin atomic.Bool
+	isAdmin.Store(true)
+	s := newSiteWith(t, func(s *site) {
+		webmcp.Handle(s.registry, same[Ban], webmcp.Authorize(func(context.Context) error {
+			if !isAdmin.Load() {
+				return webmcp.Errorf(webmcp.CodeForbidden, "Admins only.")
+			}
+			return nil
+		}))
+	}, webmcp.WithAuthorizedOnly())
+	s.script("/worker.js", `onfetch = (event) => { if (event.request.method === "GET") event.respondWith(caches.open("all").then(async (cache) =>
+		await cache.match(event.request) ?? cache.add(event.request).then(() => cache.match(event.request)))); };`)
+	p := s.open("")
+	p.Eval(`navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready).then(() => 0)`)
+	p.Navigate(s.URL + "/page")
+	equal(t, p.Eval(`!!navigator.serviceWorker.controller`), "true")
+	waitTools(p, "ban")
+	isAdmin.Store(false)
+	p.Navigate(s.URL + "/page")
+	equal(t, p.Eval(`m.status().then((status) => status.tools.sort())`), `["add","echo"]`)
+}
+
+func TestChoicesChangeWhileTheirToolRuns(t *testing.T) {
+	t.Parallel()
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Move]) })
+	a := visitor{Page: s.open(`<main {{webmcpScope "board" "taskId" 7}}></main>`), t: t}
+	a.Eval(`m.configure({confirm: () => new Promise((answer) => { window.answer = answer; })})`)
+	wait := a.start("move", `{"milestoneId":1}`)
+	a.Wait(`window.answer`)
+	a.Eval(`document.querySelector("main").dataset.webmcpChoices = '{"milestoneId":[3]}'`)
+	a.waitSchema("move", `"enum":[3]`)
+	a.Eval(`answer(true)`)
+	contains(t, text(wait()), `"milestoneId":1`)
 }

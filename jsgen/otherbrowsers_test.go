@@ -64,6 +64,7 @@ func TestTour(t *testing.T) {
 	for _, browser := range append([]string{os.Getenv("WEBMCP_BROWSER")}, filepath.SplitList(os.Getenv("WEBMCP_OTHER_BROWSERS"))...) {
 		t.Run(cmp.Or(browser, "usual"), func(t *testing.T) {
 			s := shop(t)
+			s.serveNPM("/polyfill.js", "@mcp-b/webmcp-polyfill/dist/index.iife.js")
 			outcomes := s.serveTour()
 			if strings.Contains(filepath.Base(browser), "firefox") {
 				openInFirefox(t, browser, s.URL+"/tour/0")
@@ -92,7 +93,7 @@ func (s *site) serveTour() <-chan string {
 	s.script("/tour.js", readFile(s.t, "testdata/tour.js"))
 	for i, step := range tour {
 		s.script(fmt.Sprint("/step/", i), `import { run } from "/tour.js"; run(async ({m, call, listed, until}) => {`+step.script+`});`)
-		page := fmt.Sprintf(`%s%s<script type="module" src="/step/%d"></script>`, polyfillTag, step.html, i)
+		page := fmt.Sprintf(`%s%s<script type="module" src="/step/%d"></script>`, polyfillMeta, step.html, i)
 		s.bare(fmt.Sprint("/tour/", i), page, "Origin-Agent-Cluster", "?1") // In Firefox the polyfill needs it.
 	}
 	s.mux.Handle("/lossy/outcome/", s.registry)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 func TestRuntimeModulesImportOneWay(t *testing.T) {
@@ -49,48 +47,4 @@ func readFile(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-// serveFirstRelease serves the site's tools at /first.js, with the runtime as it was first released.
-func (s *site) serveFirstRelease() {
-	tools, _, _ := strings.Cut(script(s.t, s.registry.Manifest()), "\n];\n")
-	s.script("/first.js", tools+"\n];\n"+readFile(s.t, "testdata/first-release.js"))
-}
-
-func TestNewBundleTakesOverFromTheFirstRelease(t *testing.T) {
-	s := newSite(t)
-	s.serveFirstRelease()
-	p := webmcptest.Open(t, s.bare("/old", `<p id="one" data-webmcp-scope="b"></p>`))
-	p.Eval(`import("/first.js").then((old) => {
-		window.old = old; window.heard = []; window.endTask = old.activate("task", {values: {taskId: 3}});
-		old.configure({headers: () => ({"X-Old": "kept"})});
-		old.implement("highlight", ({row}) => "row " + row);
-		old.subscribe(({phase, tool}) => { heard.push(phase + " " + tool); });
-	})`)
-	waitTools(p, "b", "ab", "comment", "highlight")
-	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
-
-	equal(t, p.Eval(`import("/webmcp/tools.js").then((m) => m.status()).then(({tools, cause}) => cause ?? tools.sort().join())`), `"ab,add,b,comment,echo,highlight"`)
-	p.Eval(`heard.length = 0`)
-	contains(t, text(p.Call("comment", `{"text":"x"}`)), `"taskId":3`)
-	equal(t, s.lastHeader("Webmcp-Confirm"), "false") // Only the new runtime sends it.
-	equal(t, s.lastHeader("X-Old"), "kept")
-	equal(t, p.Eval(`heard`), `["call comment","result comment"]`)
-	equal(t, text(p.Call("highlight", `{"row":2}`)), `{"success":true,"data":"row 2"}`)
-	equal(t, p.Eval(`old.tools.add({n: 1})`), `{"success":true,"data":2}`)
-
-	p.Eval(`endTask(); one.remove(); old.activate("a"); 0`)
-	waitTools(p, "a", "ab", "highlight")
-	console(t, p)
-}
-
-// After a rollback the first release's bundle is refused the names, and the tools that are there go on working.
-func TestFirstReleaseLoadedAfterANewBundle(t *testing.T) {
-	s := newSite(t)
-	s.serveFirstRelease()
-	p := s.open("")
-	waitTools(p)
-	equal(t, p.Eval(`import("/first.js").then((old) => old.tools.add({n: 1}))`), `{"success":true,"data":1}`)
-	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":2}`)
-	console(t, p, "no other script or form uses a tool's name")
 }

@@ -1,6 +1,7 @@
 package jsgen_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/gowebmcp/sdk/webmcp"
@@ -14,6 +15,7 @@ const countRegistrations = `<script>
 </script>`
 
 func TestAgentCallsATool(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
 	waitTools(p)
@@ -31,6 +33,7 @@ func TestAgentCallsATool(t *testing.T) {
 }
 
 func TestScopesAreCountedAndShared(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open(countRegistrations + `<p id="one" data-webmcp-scope="a"></p><dialog><p data-webmcp-scope="b"></p></dialog>`)
 	waitTools(p, "a", "ab")
 	p.Eval(`window.stop1 = m.activate("a"); window.life = new AbortController(); m.activate("a", {signal: life.signal}); one.remove()`)
@@ -51,6 +54,7 @@ func TestScopesAreCountedAndShared(t *testing.T) {
 }
 
 func TestRandomScopeChanges(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open(`<dialog id="box"></dialog>`)
 	equal(t, p.Eval(`(async () => {
 		let seed = 7, checks = 0;
@@ -85,6 +89,7 @@ func TestRandomScopeChanges(t *testing.T) {
 }
 
 func TestScopeChangeInAStormOfOthers(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open("")
 	const storm = `for (let i = 0; i < 100; i++) { document.body.append("x"); await 0; }`
 	p.Eval(`(async () => {` + storm + `document.body.dataset.webmcpScope = "a"; })()`)
@@ -93,6 +98,7 @@ func TestScopeChangeInAStormOfOthers(t *testing.T) {
 }
 
 func TestBundleLoadedTwice(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open(countRegistrations + `<script type="module" src="/webmcp/tools.js?again"></script>`)
 	waitTools(p)
@@ -111,6 +117,7 @@ func TestBundleLoadedTwice(t *testing.T) {
 }
 
 func TestScopeValues(t *testing.T) {
+	t.Parallel()
 	p := newSite(t).open(`<dialog id="box" open {{webmcpScope "task" "taskId" 9007199254740993}}></dialog>`)
 	waitTools(p, "comment")
 	contains(t, string(p.Tools()[1].InputSchema), `"properties":{"text":{"type":"string"}}`, `"required":["text"]`)
@@ -126,6 +133,7 @@ func TestScopeValues(t *testing.T) {
 }
 
 func TestNavigationBackAndForward(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	second := s.page("/second", `<p data-webmcp-scope="b"></p>`)
 	p := s.open(`<p data-webmcp-scope="a"></p><script>addEventListener("pageshow", (event) => { window.restored = event.persisted; })</script>`)
@@ -139,4 +147,17 @@ func TestNavigationBackAndForward(t *testing.T) {
 	p.Eval(`setTimeout(() => history.forward())`)
 	waitTools(p, "b", "ab")
 	console(t, p)
+}
+
+func TestLongIntegersAreExact(t *testing.T) {
+	t.Parallel()
+	s := newSiteWith(t, func(s *site) {
+		webmcp.Handle(s.registry, func(context.Context, Ban) (map[string]any, error) {
+			return map[string]any{"id": int64(1234567890123456789), "even": int64(9007199254740994), "float": 1e20}, nil
+		})
+	})
+	p := s.open(`<p {{webmcpScope "task" "taskId" 9007199254740994}}></p>`)
+	contains(t, text(p.Call("comment", `{"text":"x"}`)), `"taskId":"9007199254740994"`)
+	contains(t, string(s.lastTrace().Input), `"taskId":9007199254740994`)
+	contains(t, text(p.Call("ban", "")), `"id":"1234567890123456789"`, `"even":"9007199254740994"`, `"float":1e+20`)
 }

@@ -48,13 +48,14 @@ const recordEvents = `window.seen = []; m.subscribe((event) => { seen.push(event
 	for (const type of ["call", "result", "write"]) addEventListener("webmcp:" + type, (event) => seen.push(event.detail)); 0`
 
 func TestEventsMaskSecrets(t *testing.T) {
+	t.Parallel()
 	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[SignIn]) })
 	p := s.open(`<form {{webmcpForm "signin"}}><input name="login.user"><input name="login.password"><button>Go</button></form>`)
 	p.Eval(recordEvents)
 	for _, each := range []struct{ name, tool, input string }{
 		{"in its field", "echo", `{"login":{"user":"ada","password":"hush"}}`},
 		{"in an object sent as text", "echo", `{"login":"{\"user\":\"ada\",\"password\":\"hush\"}"}`},
-		{"in a form", "signin", `{"login.user":"ada","login.password":"hush"}`},
+		{"in a form", "signin", `{"login":{"user":"ada","password":"hush"}}`},
 	} {
 		t.Run(each.name, func(t *testing.T) {
 			contains(t, text(p.Call(each.tool, each.input)), "hush")
@@ -143,6 +144,7 @@ func newSecret(random *rand.Rand, numeric bool) (secret, core string) {
 }
 
 func TestNoPageEventHoldsAPlantedSecret(t *testing.T) {
+	t.Parallel()
 	var answer atomic.Pointer[func() (Receipt, error)]
 	p := newSiteWith(t, func(s *site) {
 		webmcp.Handle(s.registry, func(context.Context, Vault) (Receipt, error) { return (*answer.Load())() })
@@ -183,6 +185,7 @@ func TestNoPageEventHoldsAPlantedSecret(t *testing.T) {
 
 // Masking that searched its own output, or searched once for each secret, would never finish these.
 func TestMaskingManySecretsInALargeEvent(t *testing.T) {
+	t.Parallel()
 	p := newSiteWith(t, func(s *site) {
 		webmcp.Handle(s.registry, func(_ context.Context, in Vault) (Receipt, error) { return Receipt{Text: in.Note}, nil })
 	}).open("")

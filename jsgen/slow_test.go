@@ -57,6 +57,7 @@ func behindGateway(next http.Handler) http.HandlerFunc {
 }
 
 func TestProgressAndCancelling(t *testing.T) {
+	t.Parallel()
 	build := func(t *testing.T) *site {
 		s := newSiteWith(t, func(s *site) {
 			webmcp.Handle(s.registry, func(ctx context.Context, in Export) (int, error) {
@@ -130,6 +131,7 @@ func TestProgressAndCancelling(t *testing.T) {
 }
 
 func TestAWriteOutlastsItsGateway(t *testing.T) {
+	t.Parallel()
 	build := func(t *testing.T) *site {
 		s := newSiteWith(t, func(s *site) {
 			webmcp.Handle(s.registry, func(ctx context.Context, in Publish) (string, error) {
@@ -178,6 +180,7 @@ type Apply struct {
 }
 
 func TestFiles(t *testing.T) {
+	t.Parallel()
 	build := func(t *testing.T) *site {
 		s := newSiteWith(t, func(s *site) {
 			webmcp.Handle(s.registry, func(_ context.Context, in Upload) ([]any, error) {
@@ -212,7 +215,7 @@ func TestFiles(t *testing.T) {
 		a.Eval(`document.forms[0].method = "dialog"`)
 		contains(t, a.call("apply", `{"name":"Ada"}`), cv)
 		_, schema := a.listing("apply")
-		t.Log(schema)
+		contains(t, schema, "File content")
 		console(t, a.Page)
 		a.Eval(`document.forms[0].method = "post"`)
 		a.Click("form button")

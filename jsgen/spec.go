@@ -18,11 +18,7 @@ func specOf(t webmcp.ManifestTool) ([]byte, error) {
 		webmcp.ManifestTool
 		DataSchema *outline `json:"dataSchema,omitempty"`
 	}{ManifestTool: t}
-	// Only the declarations need these schemas, except that a form's controls are read by its call schema.
-	spec.OutputSchema = nil
-	if t.Form == "" {
-		spec.CallSchema = nil
-	}
+	spec.OutputSchema = nil // only the declarations need it
 	// Nothing checks what the page's own code returns, so no shape is promised for a page tool.
 	if output != nil && !t.Page {
 		spec.DataSchema = outlineOf(output)

@@ -1,10 +1,13 @@
 package jsgen_test
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -39,7 +42,6 @@ type (
 const (
 	orderControls = `<input id="who" name="name"><input type="checkbox" name="gift"><button>Order</button>`
 	orderForm     = `<form method="post" action="/order" {{webmcpForm "order"}}>` + orderControls + `</form>`
-	polyfillTag   = `<meta name="webmcp-polyfill" content="/polyfill.js">`
 )
 
 // shop is a site whose forms stay on their page. Its total counts the writes that ran.
@@ -54,7 +56,7 @@ func shop(t *testing.T, options ...webmcp.Option) *site {
 			w.WriteHeader(http.StatusNoContent)
 		}))
 	}
-	s.serveNPM("/polyfill.js", "@mcp-b/webmcp-polyfill/dist/index.iife.js")
+	s.serveNPM("/htmx4.js", "htmx4/dist/htmx.min.js")
 	s.serveNPM("/htmx.js", "htmx.org/dist/htmx.min.js")
 	return s
 }
@@ -66,28 +68,13 @@ func counted[In any](s *site) func(context.Context, In) (In, error) {
 	}
 }
 
-// An agent calls tools in one kind of host, and returns each result as JSON, or else the host's error.
-type agent struct {
-	*webmcptest.Page
-	call func(tool, input string) string
-}
-
-// inEachFormHost runs a test with native WebMCP, and with the polyfill, which a page must name.
-func inEachFormHost(t *testing.T, test func(*testing.T, *site, agent)) {
-	t.Run("native", func(t *testing.T) {
+// inEachFormHost runs a test in the shop, with native WebMCP and with the polyfill, which a page must name.
+func inEachFormHost(t *testing.T, test func(*testing.T, *site, visitor)) {
+	inEachHost(t, func(t *testing.T) *site {
 		s := shop(t)
-		p := s.open("")
-		test(t, s, agent{p, func(tool, input string) string { return text(p.Call(tool, input)) }})
-	})
-	t.Run("polyfill", func(t *testing.T) {
-		s := shop(t)
-		p := s.open("", noAPI)
-		test(t, s, agent{p, func(tool, input string) string {
-			find := fmt.Sprintf(`document.modelContext?.getTools().then((tools) => tools.find((tool) => tool.name === %q))`, tool)
-			p.Wait(find)
-			return p.Eval(fmt.Sprintf(`%s.then((tool) => document.modelContext.executeTool(tool, %q)).then(JSON.parse, String)`, find, input))
-		}})
-	})
+		s.page("/{$}", polyfillMeta)
+		return s
+	}, test)
 }
 
 // bundleWithNPM serves a script of testdata with the npm packages that it imports.
@@ -100,9 +87,11 @@ func (s *site) bundleWithNPM(path, file string) {
 }
 
 func TestAgentSubmitsAFormThatAScriptWouldSend(t *testing.T) {
+	t.Parallel()
 	const htmx, tool = `<script src="/htmx.js"></script>`, ` {{webmcpForm "order"}}>` + orderControls + `</form>`
 	pages := []struct{ name, html string }{
 		{"hx-post", htmx + `<form hx-post="/order"` + tool},
+		{"hx-action", `<script src="/htmx4.js"></script><form hx-action="/order" hx-method="post"` + tool},
 		{"hx-boost", htmx + `<body hx-boost="true">` + orderForm},
 		{"hx-put", htmx + `<form hx-put="/order"` + tool},
 		{"turbo", `<script src="/turbo.js"></script>` + orderForm},
@@ -115,15 +104,16 @@ func TestAgentSubmitsAFormThatAScriptWouldSend(t *testing.T) {
 			<input type="hidden" name="action"><input type="hidden" name="elements">` + orderControls + `</form>`},
 		{"shadow-root", `<div><template shadowrootmode="open">` + orderForm + `</template></div>`},
 	}
-	inEachFormHost(t, func(t *testing.T, s *site, a agent) {
+	inEachFormHost(t, func(t *testing.T, s *site, a visitor) {
 		s.serveNPM("/turbo.js", "@hotwired/turbo/dist/turbo.es2017-umd.js")
 		s.bundleWithNPM("/react.js", "testdata/react-form.js")
 		for _, page := range pages {
 			t.Run(page.name, func(t *testing.T) {
 				s.total.Store(0)
-				a.Navigate(s.page("/"+page.name, polyfillTag+page.html))
+				a.Navigate(s.page("/"+page.name, polyfillMeta+page.html))
 				equal(t, a.call("order", `{"name":"Ada","gift":true}`), `{"success":true,"data":{"name":"Ada","gift":true}}`)
 				equal(t, s.lastTrace().Source, "agent")
+				equal(t, s.lastHeader("Webmcp-Form") == "/order", !slices.Contains([]string{"hx-put", "react", "no-action"}, page.name))
 				equal(t, s.lastHeader("Idempotency-Key") != "", true)
 				a.Eval(`fetch("/page")`) // A post of the page's own would have left before this.
 				equal(t, s.total.Load(), 1)
@@ -133,6 +123,7 @@ func TestAgentSubmitsAFormThatAScriptWouldSend(t *testing.T) {
 }
 
 func TestPersonsSubmissionIsLeftToThePage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	p := s.open(`<script src="/htmx.js"></script><form hx-post="/order" hx-on::after-request="window.sent = true" {{webmcpForm "order"}}>` + orderControls + `</form>`)
 	p.Type("#who", "Ada\r")
@@ -146,18 +137,8 @@ func TestPersonsSubmissionIsLeftToThePage(t *testing.T) {
 	equal(t, s.total.Load(), 1)
 }
 
-func TestFormsThatDrawAWarning(t *testing.T) {
-	s := shop(t)
-	const listen = `<script>console.warn = (text) => { window.warning = text; }</script>`
-	p := s.open(listen + strings.Replace(orderForm, "<button>", "<button>Save</button><button>", 1))
-	p.Wait(`window.warning?.includes("several submit buttons")`)
-
-	p.Navigate(s.page("/closed", listen+`<div><template shadowrootmode="closed">`+orderForm+`</template></div>`))
-	p.Start("order", `{"name":"Ada"}`)
-	p.Wait(`window.warning?.includes("closed shadow root")`)
-}
-
 func TestShadowFormThatTheAgentLeavesAsItIs(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	p := s.open(`<div><template shadowrootmode="open">` + strings.Replace(orderForm, `name="name"`, `name="name" value="Ada"`, 1) + `</template></div>`)
 	p.Eval(`m.status().then(() => new Promise((resume) => setTimeout(resume, 200)))`)
@@ -166,41 +147,41 @@ func TestShadowFormThatTheAgentLeavesAsItIs(t *testing.T) {
 }
 
 func TestCallInheritsNothingFromAnEarlierCall(t *testing.T) {
-	inEachFormHost(t, func(t *testing.T, s *site, a agent) {
-		a.Navigate(s.page("/form", polyfillTag+`<form method="post" action="/order" {{webmcpForm "order"}}>
+	t.Parallel()
+	inEachFormHost(t, func(t *testing.T, s *site, a visitor) {
+		a.Navigate(s.page("/form", polyfillMeta+`<form method="post" action="/order" {{webmcpForm "order"}}>
 			<input type="number" name="copies" min="1"><select name="paper"><option>matt<option selected>gloss</select>
 			<input type="radio" name="ink" value="black" checked><input type="radio" name="ink" value="red">`+orderControls+`</form>`))
 		const plain = `{"success":true,"data":{"name":"Bob","paper":"gloss","ink":"black"}}`
 		for _, earlier := range []struct{ name, input, want string }{
 			{"a success", `{"ink":"red","name":"Ada","gift":true,"copies":2,"paper":"matt"}`, `"gift":true,"copies":2,"paper":"matt","ink":"red"`},
 			{"the server's refusal", `{"name":"Ada","copies":50}`, "INVALID_INPUT"},
-			{"a value that no control takes", `{"gift":true,"paper":"vellum"}`, "Invalid value"},
-			{"the browser's refusal", `{"name":"Ada","copies":0}`, "validation failed"},
+			{"a value that no control takes", `{"gift":true,"paper":"vellum"}`, "offers only"},
+			{"the browser's refusal", `{"name":"Ada","copies":0}`, "copies: Value must be"},
 		} {
 			t.Run("after "+earlier.name, func(t *testing.T) {
 				contains(t, a.call("order", earlier.input), earlier.want)
 				equal(t, a.call("order", `{"name":"Bob"}`), plain)
 			})
 		}
-		t.Run("what the person put there stays", func(t *testing.T) {
-			a.Type("#who", "Cy")
+		t.Run("a choice of the person's is neither sent nor lost", func(t *testing.T) {
 			a.Click("[name=gift]")
-			a.Eval(`new Promise((resume) => setTimeout(resume))`)
+			contains(t, a.call("order", `{"name":"Ada"}`), "CONFLICT")
 			contains(t, a.call("order", `{"name":"Ada","gift":false}`), `{"name":"Ada","paper"`)
-			contains(t, a.call("order", `{}`), `{"name":"Cy","gift":true`)
+			equal(t, a.Eval(`document.forms[0].gift.checked`), "true")
 		})
-		t.Run("a keystroke just before a fill stays", func(t *testing.T) {
-			equal(t, a.Eval(`who.value = "Cyd"; who.dispatchEvent(new InputEvent("input", {inputType: "insertText"}));
-				who.value = "Ada"; who.dispatchEvent(new Event("input"));
-				dispatchEvent(Object.assign(new Event("toolactivated"), {toolName: "order"}));
-				Promise.resolve().then(() => who.value)`), `"Cyd"`)
+		t.Run("calls that are made together", func(t *testing.T) {
+			a.Eval(`document.forms[0].reset()`)
+			equal(t, a.Eval(`Promise.all([{name: "Ada", gift: true}, {name: "Bob"}].map((input) =>
+				m.callTool("order", input, "agent").then(({data}) => [data.name, !!data.gift])))`), `[["Ada",true],["Bob",false]]`)
+			equal(t, a.Eval(`who.value`), `""`)
 		})
 		t.Run("React's state follows", func(t *testing.T) {
 			s.bundleWithNPM("/react.js", "testdata/react-form.js")
-			a.Navigate(s.page("/react", polyfillTag+`<div id="root"></div><script src="/react.js"></script>`))
-			a.Type("#who", "Cy")
+			a.Navigate(s.page("/react", polyfillMeta+`<div id="root"></div><script src="/react.js"></script>`))
+			a.Eval(`addEventListener("webmcp:call", () => { window.during = document.querySelector("output").value; })`)
 			contains(t, a.call("order", `{"name":"Ada"}`), `"name":"Ada"`)
-			equal(t, a.Eval(`[who.value, document.querySelector("output").value]`), `["Cy","Cy"]`)
+			equal(t, a.Eval(`[during, who.value, document.querySelector("output").value]`), `["Ada","",""]`)
 		})
 	})
 }
@@ -208,6 +189,7 @@ func TestCallInheritsNothingFromAnEarlierCall(t *testing.T) {
 const payForm = `<script src="/htmx.js"></script><form hx-post="/pay" {{webmcpForm "pay"}}><input id="who" name="name" value="Nobody"><button>Pay</button></form>`
 
 func TestCancelledReviewIsUndone(t *testing.T) {
+	t.Parallel()
 	p := shop(t).open(payForm)
 	call := p.Start("pay", `{"name":"Ada"}`)
 	p.Wait(`who.value === "Ada"`)
@@ -216,21 +198,40 @@ func TestCancelledReviewIsUndone(t *testing.T) {
 }
 
 func TestFormThatThePersonReviews(t *testing.T) {
-	s := shop(t)
-	p := s.open(payForm)
-	waitTools(p, "pay")
-	contains(t, p.Tools()[2].Description, "Pay a bill.", "waits until the person submits")
-	call := p.Start("pay", `{"name":"Bob"}`)
-	p.Wait(`who.value === "Bob"`)
-	p.Eval(`for (const click of [1, 2]) document.querySelector("button").click()`)
-	equal(t, text(call.Wait()), `{"success":true,"data":{"name":"Bob"}}`)
-	p.Eval(`fetch("/page")`)
-	equal(t, s.total.Load(), 1)
-	equal(t, p.Eval(`who.value`), `"Nobody"`)
-	console(t, p)
+	t.Parallel()
+	inEachFormHost(t, func(t *testing.T, s *site, a visitor) {
+		a.Navigate(s.page("/review", polyfillMeta+payForm))
+		a.waitTools("pay")
+		description, _ := a.listing("pay")
+		contains(t, description, "Pay a bill.", "waits until the person submits")
+		fill := func(name string) func() webmcp.Result {
+			wait := a.start("pay", `{"name":"`+name+`"}`)
+			a.Wait(`who.value === "` + name + `" && document.querySelector("[data-webmcp-review]")`)
+			return wait
+		}
+		first, second := fill("Ada"), fill("Bob")
+		contains(t, text(first()), "CANCELLED")
+		a.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "review.png"))
+		equal(t, s.total.Load(), 0)
+		a.Eval(`for (const click of [1, 2]) document.querySelector("button").click()`)
+		equal(t, text(second()), `{"success":true,"data":{"name":"Bob"}}`)
+		a.Eval(`fetch("/")`)
+		equal(t, s.total.Load(), 1)
+		equal(t, a.Eval(`who.value`), `"Nobody"`)
+
+		for change, want := range map[string]string{`form.reset()`: "DECLINED", `form.replaceWith(form.cloneNode(true))`: "CONFLICT"} {
+			wait := fill("Cy")
+			a.Eval(`{ const form = document.forms[0]; ` + change + ` }`)
+			contains(t, text(wait()), want)
+			a.Navigate(s.URL + "/review")
+		}
+		equal(t, s.total.Load(), 1)
+		console(t, a.Page)
+	})
 }
 
 func TestPrefilledFormWhereTheHostHasNoFormTools(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	p := s.open(`<script>window.got = {}; document.modelContext = {registerTool(tool) { got[tool.name] = tool; }};</script>
 		<form method="post" action="/order" {{webmcpForm "order"}}><input name="name" value="Ada"><input type="checkbox" name="gift" checked>
@@ -242,11 +243,13 @@ func TestPrefilledFormWhereTheHostHasNoFormTools(t *testing.T) {
 }
 
 func TestAgentUnticksAnOptionalCheckbox(t *testing.T) {
+	t.Parallel()
 	p := shop(t).open(strings.Replace(orderForm, "<button>", `<input type="checkbox" name="rush" checked><button>`, 1))
 	equal(t, text(p.Call("order", `{"name":"Ada","rush":false}`)), `{"success":true,"data":{"name":"Ada","rush":false}}`)
 }
 
 func TestFileThatThePersonChoseReachesTheHandler(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.mux.Handle("POST /upload", s.registry.FormHandler("order", func(w http.ResponseWriter, req *http.Request, _ webmcp.Result) {
 		_, file, err := req.FormFile("photo")
@@ -261,6 +264,7 @@ func TestFileThatThePersonChoseReachesTheHandler(t *testing.T) {
 }
 
 func TestFormWithTheMethodGET(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.mux.Handle("GET /found", s.registry.FormHandler("find", func(w http.ResponseWriter, _ *http.Request, result webmcp.Result) {
 		w.Header().Set("Content-Type", "text/plain")
@@ -272,6 +276,7 @@ func TestFormWithTheMethodGET(t *testing.T) {
 }
 
 func TestFormPostWhoseReplyIsNoResult(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	p := s.open("")
 	order := s.registry.FormHandler("order", func(http.ResponseWriter, *http.Request, webmcp.Result) {})
@@ -305,6 +310,7 @@ func TestFormPostWhoseReplyIsNoResult(t *testing.T) {
 }
 
 func TestFormFromATrustedOrigin(t *testing.T) {
+	t.Parallel()
 	app := shop(t)
 	api := shop(t, webmcp.WithTrustedOrigins(app.URL))
 	p := app.open(strings.Replace(orderForm, "/order", api.URL+"/order", 1))
@@ -312,14 +318,8 @@ func TestFormFromATrustedOrigin(t *testing.T) {
 	equal(t, api.lastTrace().Source, "agent")
 }
 
-func TestFirstReleaseSubmitsAForm(t *testing.T) {
-	s := shop(t)
-	s.serveFirstRelease()
-	p := webmcptest.Open(t, s.bare("/old", orderForm+`<script type="module" src="/first.js"></script>`))
-	equal(t, text(p.Call("order", `{"name":"Ada"}`)), `{"success":true,"data":{"name":"Ada"}}`)
-}
-
 func TestDoubleClickWithNoScript(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	p := webmcptest.Open(t, s.bare("/once", strings.Replace(orderForm, "<button>", "{{webmcpOnce}}<button>", 1)))
 	submitted := func(posts int) {
@@ -339,37 +339,33 @@ func TestDoubleClickWithNoScript(t *testing.T) {
 	equal(t, s.total.Load(), 2)
 }
 
-// A host says that such a call was cancelled, so the agent makes it again.
-func TestFormThatChangesWhileItIsSentRunsOnce(t *testing.T) {
-	inEachFormHost(t, func(t *testing.T, s *site, a agent) {
-		changes := []string{`form.reset()`, `form.replaceWith(form.cloneNode(true))`}
-		if strings.HasSuffix(t.Name(), "native") {
-			changes = append(changes, `form.gift.disabled = true`)
-		}
-		url := s.page("/form", polyfillTag+orderForm)
-		for _, change := range changes {
+func TestFormThatChangesWhileItIsSentGivesItsResult(t *testing.T) {
+	t.Parallel()
+	inEachFormHost(t, func(t *testing.T, s *site, a visitor) {
+		url := s.page("/form", polyfillMeta+orderForm)
+		for _, change := range []string{
+			`form.reset()`, `form.replaceWith(form.cloneNode(true))`, `form.gift.disabled = true`, `form.remove()`,
+			`form.setAttribute("toolname", "order"); form.removeAttribute("data-webmcp-form")`, // as a morph does
+			`form.requestSubmit()`,
+		} {
 			a.Navigate(url)
 			s.total.Store(0)
-			// The form changes once the request has left, and the reply is held until the host has seen that.
 			a.Eval(`const form = document.forms[0], send = fetch;
 				window.fetch = async (...request) => {
 					window.fetch = send;
 					const reply = await send(...request);
 					` + change + `;
-					await new Promise((resume) => { window.release = resume; });
-					return reply;
-				};
-				addEventListener("webmcp:write", () => { window.written = true; })`)
-			equal(t, strings.Contains(a.call("order", `{"name":"Ada"}`), `"success":true`), false)
-			a.Eval(`release()`)
-			a.Wait(`window.written`)
-			console(t, a.Page, "changed while it was being sent")
-			contains(t, a.call("order", `{"name":"Bob"}`), `"name":"Bob"`)
-			contains(t, a.call("order", `{"name":"Ada"}`), `"name":"Ada"`)
-			equal(t, s.total.Load(), 2)
-			// That call was answered, so the next is a new one.
-			a.call("order", `{"name":"Ada"}`)
-			equal(t, s.total.Load(), 3)
+					return new Promise((resume) => setTimeout(resume, 50, reply));
+				}; 0`)
+			equal(t, a.call("order", `{"name":"Ada"}`), `{"success":true,"data":{"name":"Ada"}}`)
+			equal(t, s.total.Load(), 1)
+			if change != `form.remove()` {
+				contains(t, a.call("order", `{"name":"Bob"}`), `"name":"Bob"`)
+			}
+			if a.polyfill && strings.Contains(change, "toolname") {
+				a.ConsoleErrors() // The polyfill may see the attribute first, and say that the name is taken.
+			}
+			console(t, a.Page)
 		}
 	})
 }

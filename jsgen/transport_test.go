@@ -24,6 +24,7 @@ func html(status int) http.HandlerFunc {
 }
 
 func TestRepliesThatAreNotResults(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
 	for _, each := range []struct {
@@ -53,6 +54,7 @@ func cutOff(w http.ResponseWriter) {
 }
 
 func TestLostReply(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
 	loseFirst := func(then http.Handler) {
@@ -80,6 +82,7 @@ func TestLostReply(t *testing.T) {
 
 // The browser repeats a request whose connection broke, and the copy may find the store away.
 func TestRefusalOfACopyIsNotTheWritesResult(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
 	refusal := webmcp.Result{Error: &webmcp.Error{Code: webmcp.CodeUnavailable, Message: "Not run.", ID: "abc"}}
@@ -100,6 +103,7 @@ func TestRefusalOfACopyIsNotTheWritesResult(t *testing.T) {
 }
 
 func TestTabOpenAcrossADeploy(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
 	type NewAdd struct {
@@ -114,6 +118,7 @@ func TestTabOpenAcrossADeploy(t *testing.T) {
 }
 
 func TestEndpointAndHeadersAreReadPerCall(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.mux.Handle("/other/", s.registry)
 	seen := make(chan string, 1)
@@ -135,6 +140,7 @@ func TestEndpointAndHeadersAreReadPerCall(t *testing.T) {
 }
 
 func TestOtherOrigins(t *testing.T) {
+	t.Parallel()
 	app, stranger := newSite(t), newSite(t)
 	api := newSite(t, webmcp.WithTrustedOrigins(app.URL), webmcp.WithCaller(func(req *http.Request) webmcp.Caller {
 		return webmcp.Caller{User: req.Header.Get("Cookie")}
@@ -172,6 +178,7 @@ type (
 )
 
 func TestProxyThatStallsForEver(t *testing.T) {
+	t.Parallel()
 	s := newSiteWith(t, func(s *site) {
 		webmcp.Handle(s.registry, same[SlowRead], webmcp.Timeout(300*time.Millisecond))
 		webmcp.Handle(s.registry, counted[SlowWrite](s), webmcp.Timeout(300*time.Millisecond))
@@ -196,6 +203,7 @@ func TestProxyThatStallsForEver(t *testing.T) {
 }
 
 func TestToolOfACancelledWriteGoesWithItsScope(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	p := s.open(`<p id="one" data-webmcp-scope="a"></p>`)
 	arrived, release := make(chan struct{}), make(chan struct{})
@@ -211,4 +219,20 @@ func TestToolOfACancelledWriteGoesWithItsScope(t *testing.T) {
 	waitTools(p, "a") // The agent is still waiting for this one.
 	call.Cancel()
 	waitTools(p)
+}
+
+func TestTimeoutDoesNotCountTheUpload(t *testing.T) {
+	t.Parallel()
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, counted[SlowWrite](s), webmcp.Timeout(300*time.Millisecond)) })
+	p := s.open("")
+	s.answer(func(w http.ResponseWriter, req *http.Request) {
+		select {
+		case <-time.After(3 * time.Second): // as long as the input takes at 250 kbit/s
+		case <-req.Context().Done():
+			return
+		}
+		s.registry.ServeHTTP(w, req)
+	})
+	equal(t, p.Eval(`m.tools.slow_write({outcome: "x".repeat(90_000)}).then(({success}) => success)`), "true")
+	equal(t, s.count("/webmcp/outcome"), 0)
 }

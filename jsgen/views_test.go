@@ -45,6 +45,7 @@ func viewsSite(t *testing.T) *site {
 }
 
 func TestViews(t *testing.T) {
+	t.Parallel()
 	inEachHost(t, viewsSite, func(t *testing.T, s *site, a visitor) {
 		// Only what is marked, and can be used, is a view.
 		a.waitTools("open_view")
@@ -107,6 +108,7 @@ func TestViews(t *testing.T) {
 
 // A model may make several calls at once. A page load would lose the results of those that still run.
 func TestAPageLoadWaitsForTheAgentsOtherCalls(t *testing.T) {
+	t.Parallel()
 	build := func(t *testing.T) *site {
 		s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Publish]) })
 		s.mux.Handle("POST /publish", s.registry.FormHandler("publish", func(w http.ResponseWriter, req *http.Request, _ webmcp.Result) {
@@ -142,4 +144,32 @@ func TestAPageLoadWaitsForTheAgentsOtherCalls(t *testing.T) {
 		a.waitTools("a", "ab")
 		console(t, a.Page)
 	})
+}
+
+func TestViewsThatAreHardToOpen(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.page("/next", `<p data-webmcp-scope="a"></p>`)
+	p := s.open(`<main data-webmcp-scope="danger"></main><dialog id="asking"></dialog>
+		<form action="/next"><button data-webmcp-opens="a">Get</button><button formmethod="post" data-webmcp-opens="a">Post</button></form>
+		<a href="/next" target="other" data-webmcp-opens="a">Named tab</a>`)
+
+	held, release := context.WithCancel(t.Context())
+	s.during.Store(new(func(context.Context) { <-held.Done() }))
+	write := p.Start("add", `{"n":1}`)
+	for _, button := range []string{"Get", "Post"} {
+		contains(t, text(p.Call("open_view", `{"view":"`+button+`"}`)), "CONFLICT", "the result of add")
+	}
+	release()
+	equal(t, text(write.Wait()), `{"success":true,"data":1}`)
+
+	p.Eval(`m.configure({confirm: () => new Promise((answer) => { asking.showModal(); asking.onclose = () => answer(asking.returnValue === "yes"); })})`)
+	erase := p.Start("erase", `{"path":"x"}`)
+	p.Wait(`asking.open`)
+	contains(t, text(p.Call("open_view", `{"view":"Get"}`)), "CONFLICT", "being asked")
+	p.Eval(`asking.close("yes")`)
+	contains(t, text(erase.Wait()), `"success":true`)
+
+	contains(t, text(p.Call("open_view", `{"view":"Named tab"}`)), `"loading":true`)
+	waitTools(p, "a", "ab")
 }

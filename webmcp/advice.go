@@ -13,17 +13,13 @@ import (
 //
 //   - a missing or placeholder description, two tools described alike, or a very large schema;
 //   - a schema for which one model's API, by its users' reports, rejects the whole request. Each
-//     item names the API, so ignore those that your visitors' agents do not use;
-//   - what a browser leaves out when it makes a tool of a form.
+//     item names the API, so ignore those that your visitors' agents do not use.
 func (m Manifest) Advice() []string {
 	var found findings
 	described := map[string]string{} // the first tool with each description
 	for _, t := range m.Tools {
 		if strings.Contains(t.Name, ".") {
 			found.add(t.Name, "OpenAI's API rejects a dot in a tool's name; use an underscore")
-		}
-		if t.Form != "" && t.Hints != (Hints{}) {
-			found.add(t.Name, "a browser gives a form's tool no hints; say it in the description, or remove the form tag to offer an ordinary tool")
 		}
 		input, err := shape.Parse(t.InputSchema)
 		if err != nil {

@@ -19,8 +19,6 @@ func TestAdvice(t *testing.T) {
 		tool.Description = description
 		return tool
 	}
-	hintedForm := named("t", "")
-	hintedForm.Form, hintedForm.Hints.Consequential = "auto", true
 
 	for _, test := range []struct {
 		name string
@@ -44,7 +42,6 @@ func TestAdvice(t *testing.T) {
 		{"fields with no description", named("t", `"a":{"type":"object","description":"TBD","properties":{"b":{"type":"string"}}}`), "nothing describes a, a.b;"},
 		{"a field that lists its members", named("t", `"a":{"type":"string","enum":["x"]}`), ""},
 		{"a large schema", with(`{"type":"string","enum":["` + strings.Repeat("x", 8000) + `"]}`), "crowds a model's context"},
-		{"a form with hints", hintedForm, "no hints"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			m := webmcp.Manifest{Tools: []webmcp.ManifestTool{test.tool}}

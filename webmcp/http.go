@@ -27,7 +27,7 @@ const (
 //	POST call/{name}     runs a tool; the body is its input, as application/json
 //	POST outcome/{name}  returns the stored result of the same request to call/{name}, and runs nothing
 //	POST cancel/{name}   is like outcome/{name}, but first asks a [Cancellable] write to stop
-//	GET  authorized.json the tools that the caller may use, with [WithAuthorizedOnly]
+//	POST authorized.json the tools that the caller may use, with [WithAuthorizedOnly]; GET works too
 //	GET  tools.json      the manifest
 //	GET  tools.js        the bundle given to [Registry.SetBundle]
 //
@@ -51,7 +51,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Cache-Control", "no-cache")
 		_ = json.NewEncoder(w).Encode(r.Manifest()) // fails only if the client has gone
-	case name == "authorized.json" && reads && r.authorizedOnly:
+	case name == "authorized.json" && (reads || req.Method == http.MethodPost) && r.authorizedOnly:
 		r.serveAuthorized(w, req)
 	case isCall:
 		wrongMethod(w, "POST")

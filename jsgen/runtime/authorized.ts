@@ -5,6 +5,7 @@ import { schedule } from "./reconcile.ts";
 import { headersFor, routeURL } from "./request.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { inBrowser, state } from "./state.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 /** How many milliseconds the server may take to answer, before every tool is offered. */
 const patience = 5000;
@@ -49,7 +50,8 @@ async function fetchNames(url: string): Promise<Set<string> | undefined> {
     const [anyTool] = state.specs.values();
     const headers = await headersFor({ ...(anyTool as Spec), annotations: { readOnlyHint: true } }, undefined);
     const signal = AbortSignal.timeout(patience);
-    const response = await fetch(url, { headers, signal, credentials: "include", redirect: "manual" });
+    // A service worker's cache takes no notice of Cache-Control, but cannot hold the reply to a POST.
+    const response = await fetch(url, { method: "POST", headers, signal, credentials: "include", redirect: "manual" });
     // A site's own sign-in check may answer in the registry's place, and would refuse every call too.
     if (response.status === 401 || response.type === "opaqueredirect") return new Set();
     const { tools } = await response.json();
@@ -61,10 +63,10 @@ async function fetchNames(url: string): Promise<Set<string> | undefined> {
   return;
 }
 
-/** The browser makes a tool of a form by itself, for as long as the form has a toolname. */
+/** The browser makes a tool of a form that the bundle leaves to it, for as long as the form has a toolname. */
 function withdrawForms(): void {
   if (!allowed) return;
-  for (const form of document.querySelectorAll("form[toolname],form[data-webmcp-refused]")) {
+  for (const form of [...document.querySelectorAll("form[toolname],form[data-webmcp-refused]")].map(unshadowed)) {
     const spec = state.specs.get(form.getAttribute("toolname") ?? form.getAttribute("data-webmcp-refused") ?? "");
     if (!spec) continue;
     const [from, to] = isAllowed(spec) ? ["data-webmcp-refused", "toolname"] : ["toolname", "data-webmcp-refused"];
@@ -100,6 +102,11 @@ if (inBrowser) {
   document.addEventListener("htmx:afterRequest", (event) => {
     const { requestConfig } = (event as CustomEvent<{ requestConfig?: { verb: string } }>).detail;
     if (requestConfig?.verb !== "get") askAgain();
+  });
+  // This is the same event in htmx 4.
+  document.addEventListener("htmx:after:request", (event) => {
+    const { ctx } = (event as CustomEvent<{ ctx?: { request: { method: string } } }>).detail;
+    if (ctx && ctx.request.method.toUpperCase() !== "GET") askAgain();
   });
   let path = routerPath();
   (globalThis as { navigation?: EventTarget }).navigation?.addEventListener("currententrychange", () => {

@@ -59,7 +59,7 @@ export function cancel(
   if (options.source !== "human") {
     const earlier = agentCalls.get(spec.name) ?? [];
     agentCalls.set(spec.name, [...earlier.filter(({ ended }) => !ended), call]);
-    schedule(); // The browser offers a form's tool by itself, so cancel_call may not name it yet.
+    schedule(); // A simulator may call a tool that is not offered, so cancel_call may not name it yet.
   }
   return call.result;
 }

@@ -5,6 +5,7 @@ import { capped, tidy } from "./label.ts";
 import { activeScopes } from "./scopes.ts";
 import { fieldSchema, type Schema, type Spec } from "./spec.ts";
 import type { Choices } from "./state.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 /** How many choices of one field the schema names. With more, it admits any value. */
 const mostChoices = 100;
@@ -21,7 +22,7 @@ export function choices(offered: Spec[]): Spec[] {
     for (const path of spec.choiceFields) {
       const field = schemaAt(inputSchema, path);
       const list = choicesOf(spec, path, given);
-      if (field && list) Object.assign(field, describe(field, list));
+      if (field && list) Object.assign(field, describeChoices(field, list));
     }
     return { ...spec, inputSchema, version: spec.version + JSON.stringify(inputSchema) };
   });
@@ -30,19 +31,26 @@ export function choices(offered: Spec[]): Spec[] {
 /** Returns a copy of an input in which each value that has a label is that label. */
 export function labelled(spec: Spec, input: unknown): unknown {
   const given = givenChoices();
+  const labels = new Map(spec.choiceFields?.map((path) => [path, labelsByValue(choicesOf(spec, path, given) ?? [])]));
   const copy = (value: unknown, path: string): unknown => {
     if (Array.isArray(value)) return value.map((item) => copy(item, path));
     if (value && typeof value === "object") {
       const members = Object.entries(value).map(([key, member]) => [key, copy(member, path ? `${path}.${key}` : key)]);
       return Object.fromEntries(members);
     }
-    const list = spec.choiceFields?.includes(path) ? (choicesOf(spec, path, given) ?? []) : [];
-    // The server reads "7" as 7, so the person must be shown the same choice for both.
-    const label = list.find((choice) => `${choice.value}` === `${value}`)?.label;
-    if (!label) return value;
-    return list.filter((choice) => choice.label === label).length > 1 ? `${label} (${value})` : label;
+    return labels.get(path)?.get(`${value}`) ?? value;
   };
   return copy(input, "");
+}
+
+/** The keys are text because the server reads "7" as 7, so the person must be shown the same choice for both. */
+function labelsByValue(list: Labelled[]): Map<string, string> {
+  const uses = new Map<unknown, number>();
+  for (const { label } of list) uses.set(label, (uses.get(label) ?? 0) + 1);
+  const named = list.filter(({ label }) => label);
+  return new Map(
+    named.map(({ value, label }) => [`${value}`, uses.get(label) === 1 ? `${label}` : `${label} (${value})`]),
+  );
 }
 
 type Given = [scope: string, choices: Choices | undefined][];
@@ -56,7 +64,7 @@ function givenChoices(): Given {
 
 function choicesInMarkup(element: Element): Choices | undefined {
   try {
-    return parseExactly(element.getAttribute("data-webmcp-choices") ?? "{}") as Choices;
+    return parseExactly(unshadowed(element).getAttribute("data-webmcp-choices") ?? "{}") as Choices;
   } catch (error) {
     warnOnce(`data-webmcp-choices is not JSON: ${error}`);
     return;
@@ -81,7 +89,7 @@ function choicesOf(spec: Spec, path: string, given: Given): Labelled[] | undefin
 }
 
 /** Finds a field's schema by a path such as lines.size, looking through lists and the choice of null. */
-function schemaAt(root: Schema, path: string): Schema | undefined {
+export function schemaAt(root: Schema, path: string): Schema | undefined {
   const single = (schema: Schema | undefined): Schema | undefined => {
     const inner = schema?.items ?? schema?.anyOf?.[0];
     return inner ? single(inner) : schema;
@@ -90,7 +98,7 @@ function schemaAt(root: Schema, path: string): Schema | undefined {
   return steps.reduce<Schema | undefined>((schema, step) => single(fieldSchema(schema, step)), root);
 }
 
-function describe(field: Schema, list: Labelled[]): object {
+export function describeChoices(field: Schema, list: Labelled[]): object {
   const noted = (note: string): string => `${field.description ?? ""} ${note}`.trim();
   // An empty enum is not a valid schema, and some clients would reject every tool for it.
   if (!list.length) return { description: noted("There is nothing to choose at present.") };

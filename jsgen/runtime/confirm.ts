@@ -1,18 +1,40 @@
 import css from "./confirm.css";
-import type { Approval, ConfirmWords } from "./contract.ts";
+import type { Approval, ConfirmWords, Result } from "./contract.ts";
 import { meta, warnOnce } from "./document.ts";
+import { routeURL } from "./request.ts";
+import { cancelled, failure } from "./result.ts";
 import { fieldSchema, isFile, memberSchema, type Schema, type Spec } from "./spec.ts";
 import { state } from "./state.ts";
 
-/** Asks the person, by the application's function or by a dialog. Only the answer true approves the call. */
-export async function confirm(spec: Spec, input: unknown, signal: AbortSignal | undefined): Promise<boolean> {
-  if (signal?.aborted) return false;
+/**
+ * Asks the person, by the application's function or by a dialog. Only the answer true approves the call. It returns the
+ * call's result if the call must not be sent.
+ */
+export async function confirm(spec: Spec, input: unknown, signal?: AbortSignal): Promise<Result | undefined> {
+  if (signal?.aborted) return cancelled();
   const ask = state.settings.confirm ?? showDialog;
   const { name: tool, title, description } = spec;
   const labelled = state.parts.labelled?.(spec, input) ?? input;
   const shown = spec.takesFiles ? withFilesNamed(labelled, spec.inputSchema) : labelled;
-  return (await ask({ tool, title, description, input, shown, signal })) === true;
+  const address = routeURL("call/", tool);
+  let answer: unknown;
+  state.approvalsAwaited++;
+  try {
+    answer = await ask({ tool, title, description, input, shown, signal });
+  } finally {
+    state.approvalsAwaited--;
+  }
+  if (answer === true && address === routeURL("call/", tool)) return;
+  if (signal?.aborted) return cancelled();
+  if (answer === true || answer === unanswered) {
+    const message = "The page changed while the person was being asked, and nothing was done.";
+    return failure("CONFLICT", `${message} Check that the call is still right, then make it again.`);
+  }
+  return failure("DECLINED", "The person declined, and nothing was done. Ask them before trying again.");
 }
+
+/** The dialog's answer when the page has removed it. */
+const unanswered = Symbol();
 
 function withFilesNamed(value: unknown, schema: Schema | undefined): unknown {
   if (!value || typeof value !== "object") return value;
@@ -54,7 +76,7 @@ function revealHiddenCharacters(value: unknown): string {
   return text.replace(/[\u200b\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
 }
 
-function showDialog({ tool, title, description, shown, signal }: Approval): Promise<boolean> {
+function showDialog({ tool, title, description, shown, signal }: Approval): Promise<boolean | symbol> {
   const words = wordsOfPage();
   const translations = new Map(Object.entries(words.texts ?? {}));
   const translate = (text: string): string => translations.get(text) ?? text;
@@ -69,8 +91,9 @@ function showDialog({ tool, title, description, shown, signal }: Approval): Prom
   append(dialog, "h2", heading);
   append(dialog, "p", translate(description));
   const list = append(dialog, "dl");
+  const spec = state.specs.get(tool);
   for (const [name, value] of Object.entries(typeof shown === "object" ? (shown ?? {}) : { input: shown })) {
-    const fieldTitle = fieldSchema(state.specs.get(tool)?.inputSchema, name)?.title;
+    const fieldTitle = fieldSchema(spec?.callSchema ?? spec?.inputSchema, name)?.title;
     append(list, "dt", revealHiddenCharacters(translate(fieldTitle ?? name)));
     append(list, "dd", revealHiddenCharacters(value));
   }
@@ -89,9 +112,9 @@ function showDialog({ tool, title, description, shown, signal }: Approval): Prom
     const finish = (): void => {
       signal?.removeEventListener("abort", finish);
       removal.disconnect();
+      answer(dialog.returnValue === "allow" || (dialog.open ? unanswered : false));
       dialog.remove();
       document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
-      answer(dialog.returnValue === "allow");
     };
     // A router that swaps the body removes the dialog without closing it.
     const removal = new MutationObserver(() => dialog.isConnected || finish());

@@ -1,50 +1,38 @@
-import { memberSchema, type Schema, type Spec } from "./spec.ts";
-import { state, type Values } from "./state.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
-// A form's own properties are hidden by controls named "action" or "elements", so these modules avoid them.
-
-/** Returns the tool that a form stands for, if it is one of this bundle's form tools. */
-export function specOf(form: Element | null | undefined): Spec | undefined {
-  const spec = state.specs.get(form?.getAttribute("toolname") ?? "");
-  return spec?.form ? spec : undefined;
+/** Returns a form's controls and submit buttons, including those that name it from outside. */
+export function controlsOf(form: HTMLFormElement): Control[] {
+  const elements = [...unshadowed(form).elements] as Control[];
+  return elements.filter(({ type }) => type && !/^(button|reset|fieldset|output)$/.test(type));
 }
 
-export function formSelector(name: string): string {
-  return `form[toolname="${name}"]`;
+/** Reports whether a person could change a control, or press a button. */
+export function isUsable(control: Control): boolean {
+  return !control.matches(":disabled,[readonly],[type=hidden]");
 }
 
-/** Returns a form's buttons and controls, including those that name it from outside. */
-export function elementsOf(form: HTMLFormElement): Control[] {
-  return [...Reflect.get(HTMLFormElement.prototype, "elements", form)] as Control[];
+export function isTickable(control: Control): control is HTMLInputElement {
+  return control.type === "checkbox" || control.type === "radio";
 }
 
-/** Returns what the form would post, without its files. */
-export function postedValues(form: HTMLFormElement, submitter?: HTMLElement | null): URLSearchParams {
-  const entries = [...new FormData(form, submitter)];
-  return new URLSearchParams(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
-}
-
-/** Arranges posted values as the tool's input, for the page's events. A control such as a CSRF token is left out. */
-export function inputOf(schema: Schema, posted: URLSearchParams, prefix = ""): Values {
-  const members: [string, unknown][] = [];
-  for (const key of Object.keys(schema.properties ?? {})) {
-    const field = memberSchema(schema, key);
-    const values = posted.getAll(prefix + key);
-    if (field?.properties) {
-      const inner = inputOf(field, posted, `${prefix}${key}.`);
-      if (Object.keys(inner).length) members.push([key, inner]);
-    } else if (values.length) {
-      members.push([key, field?.type === "array" ? values : values.at(-1)]);
+/** Returns the values that some controls offer, with their labels, or nothing if one of them takes any text. */
+export function optionsOf(controls: Control[]): { value: string; label: string }[] | undefined {
+  const options = controls.filter(isUsable).map((control) => {
+    if (control instanceof HTMLSelectElement) {
+      const enabled = [...control.options].filter((option) => !option.matches(":disabled"));
+      return enabled.map(({ value, label }) => ({ value, label }));
     }
-  }
-  return Object.fromEntries(members);
+    const label = (control.labels?.[0] ?? control).textContent ?? "";
+    return isTickable(control) || control.type === "submit" ? [{ value: control.value, label }] : undefined;
+  });
+  return options.every((each) => each !== undefined) ? options.flat() : undefined;
 }
 
-/** Names the checkboxes that post nothing, which the server could not otherwise tell from fields with no control. */
-export function untickedNames(form: HTMLFormElement, posted: URLSearchParams): string[] {
-  return elementsOf(form)
-    .filter((control) => control.matches("[type=checkbox][name]:enabled") && !posted.has(control.name))
-    .map(({ name }) => name);
+export const zoneControl = "webmcp-zone";
+
+/** Returns the time zone of the form's dates and times. */
+export function zoneOf(data: FormData): string {
+  return `${data.get(zoneControl) || "UTC"}`;
 }

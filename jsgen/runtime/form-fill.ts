@@ -1,138 +1,139 @@
-// A host fills in only the controls that an agent names, and leaves them filled, so the next call would inherit them.
-// This module puts them back. No event comes before a fill, and its input events look like a click's, so a run of
-// input events is noted, and is known to be an agent's when a submit or toolactivated event follows in the same task.
+// Fills in a form's controls as a person would, and checks that they hold what was given.
 
-import { type Control, elementsOf } from "./form-controls.ts";
+import { instantOf, withoutOffset } from "./form-clock.ts";
+import { type Control, controlsOf, isTickable, isUsable, optionsOf, zoneOf } from "./form-controls.ts";
+import type { Entry, Fault } from "./form-entries.ts";
+import { readScalar } from "./form-input.ts";
 import { nextTask } from "./wait.ts";
 
-/** What a control holds: its text, whether it is ticked, or whether each of its options is selected. */
-type Content = string | boolean | boolean[];
+/** What a control holds: its text or files, whether it is ticked, or whether each of its options is selected. */
+type Content = (string | File | boolean)[];
 
-interface Fill {
-  before: Map<Control, Content>;
-  /** The controls that were changed, each with what was put in it. */
-  after: Map<Control, Content>;
-  /** An agent made it, and the form is waiting for the person to submit it. */
-  inReview?: boolean;
+export interface Fill {
+  /** The button that an entry names by its value, or else the form's first. */
+  submitter: HTMLElement | undefined;
+  /** Puts back what the fill replaced, except where someone has since changed it. */
+  undo: () => void;
 }
 
-const fills = new Map<HTMLFormElement, Fill>();
+export async function fill(form: HTMLFormElement, entries: Entry[]): Promise<Fill> {
+  const zone = zoneOf(new FormData(form));
+  const before = new Map(controlsOf(form).map((control) => [control, contentOf(control)]));
+  let submitter: HTMLElement | undefined;
+  // One control may enable the next or give it its options, so they are filled in order, with time to draw between.
+  const names = [...before.keys()].map(({ name }) => name).concat(entries.map(({ name }) => name));
+  for (const entry of entries.toSorted((a, b) => names.indexOf(a.name) - names.indexOf(b.name))) {
+    const left = [...entry.values];
+    const take = (option: string): boolean => {
+      const at = left.findIndex((value) => meaning(entry, value, zone) === meaning(entry, option, zone));
+      return at >= 0 && !!left.splice(at, 1);
+    };
+    for (const control of controlsOf(form).filter((each) => each.name === entry.name && isUsable(each))) {
+      if (!before.has(control)) before.set(control, contentOf(control));
+      if (control.type === "submit") submitter = take(control.value) ? control : submitter;
+      else if (control.type === "file")
+        setContent(control, left.splice(0, control.matches("[multiple]") ? Infinity : 1));
+      else if (isTickable(control)) setContent(control, [take(control.value)]);
+      else if (control instanceof HTMLSelectElement) setContent(control, selection(control, take));
+      else setContent(control, [withoutOffset(control.type, `${left.shift() ?? ""}`, zone)]);
+    }
+    await nextTask();
+  }
+  const changes = [...before].map(([control, earlier]) => ({ control, earlier, filled: contentOf(control) }));
+  return {
+    submitter: submitter ?? controlsOf(form).find(({ type }) => type === "submit"),
+    undo() {
+      const untouched = changes.splice(0).filter(({ control, filled }) => same(contentOf(control), filled));
+      for (const { control, earlier } of untouched) setContent(control, earlier);
+    },
+  };
+}
 
-/** An input event comes after its control has changed, so the earlier content of a fill's first control is kept here. */
-const lastSeen = new WeakMap<Control, { content: Content; inMarkup: Content }>();
+function selection(select: HTMLSelectElement, take: (option: string) => boolean): boolean[] {
+  let room = select.multiple ? Infinity : 1;
+  return [...select.options].map((option) => {
+    const selected = room > 0 && !option.matches(":disabled") && take(option.value);
+    if (selected) room--;
+    return selected;
+  });
+}
 
-/** This module's own input events are being dispatched. */
-let undoing = false;
+/** Names each entry that the form would not send as it was given, as when a control has trimmed it or lacks its option. */
+export function faultsOfFill(form: HTMLFormElement, data: FormData, entries: Entry[]): Fault[] {
+  return entries.flatMap((entry) => {
+    const controls = controlsOf(form).filter((control) => control.name === entry.name && isUsable(control));
+    const message = isHeld(entry, data) ? lengthFault(controls) : whyNotHeld(controls);
+    return message ? [{ path: entry.name, message }] : [];
+  });
+}
 
-function isTickable(control: Control): control is HTMLInputElement {
-  return control.type === "checkbox" || control.type === "radio";
+function isHeld(entry: Entry, data: FormData): boolean {
+  const meanings = (values: (string | File)[]): string =>
+    JSON.stringify(values.map((value) => meaning(entry, value, zoneOf(data))).sort());
+  const held = data.getAll(entry.name);
+  const isFilled = (value: string | File): unknown => (value instanceof File ? value.name : value);
+  if (entry.isList) return meanings(held.filter(isFilled)) === meanings(entry.values.filter(isFilled));
+  const nothing = entry.field.type === "boolean" ? "false" : "";
+  return (held.length > 0 || !entry.isNull) && meanings([held.at(-1) ?? nothing]) === meanings(entry.values);
+}
+
+/** Returns text that is the same for two ways of writing one value, such as "on" and "true". */
+function meaning({ field }: Entry, value: string | File, zone: string): string {
+  if (value instanceof File) return `${value.name} ${value.size}`;
+  const read = `${readScalar(field, value, zone)}`;
+  const instant = /time$/.test(field.format ?? "") ? instantOf(read) : Number.NaN;
+  return Number.isNaN(instant) ? read : `${instant}`;
+}
+
+const mostOptions = 30;
+
+function whyNotHeld(controls: Control[]): string {
+  if (!controls.length) return "the form has no control in which this can be set now";
+  const options = optionsOf(controls)?.map(({ value }) => value);
+  if (options) return `the form offers only ${JSON.stringify(options.slice(0, mostOptions))}`;
+  const held = controls.map(({ value }) => JSON.stringify(value.slice(0, 100)));
+  return `the form's ${controls[0]?.type} control would change this to ${held.join(", ")}`;
+}
+
+/** A browser checks the length only of text that was typed. */
+function lengthFault(controls: Control[]): string | undefined {
+  for (const { value, minLength, maxLength, type } of controls as HTMLInputElement[]) {
+    if (!value || !/^(text|textarea|search|url|tel|email|password)$/.test(type)) continue;
+    if (value.length < minLength) return `has ${value.length} characters; the minimum is ${minLength}`;
+    if (maxLength >= 0 && value.length > maxLength)
+      return `has ${value.length} characters; the maximum is ${maxLength}`;
+  }
+  return;
 }
 
 function contentOf(control: Control): Content {
   if (control instanceof HTMLSelectElement) return [...control.options].map((option) => option.selected);
-  return isTickable(control) ? control.checked : control.value;
-}
-
-function contentInMarkup(control: Control): Content {
-  if (control instanceof HTMLSelectElement) return [...control.options].map((option) => option.defaultSelected);
-  return isTickable(control) ? control.defaultChecked : control.defaultValue;
+  if (control.type === "file") return [...((control as HTMLInputElement).files ?? [])];
+  return [isTickable(control) ? control.checked : control.value];
 }
 
 function same(a: Content, b: Content): boolean {
-  return `${a}` === `${b}`;
+  return a.length === b.length && a.every((part, at) => part === b[at]);
 }
 
-/** A framework that changes a control's content changes its markup too, which outdates what was last seen. */
-function earlierContent(control: Control): Content {
-  const seen = lastSeen.get(control);
-  const inMarkup = contentInMarkup(control);
-  return seen && same(seen.inMarkup, inMarkup) ? seen.content : inMarkup;
-}
-
-/** Notes what the form holds now as the server's or the person's, unless it may be an agent's. */
-export function remember(form: HTMLFormElement): void {
-  if (fills.has(form)) return;
-  for (const control of elementsOf(form)) {
-    lastSeen.set(control, { content: contentOf(control), inMarkup: contentInMarkup(control) });
-  }
-}
-
-/** Forgets all about a form that is being reset. */
-export function forget(form: HTMLFormElement): void {
-  fills.delete(form);
-  for (const control of elementsOf(form)) lastSeen.delete(control);
-}
-
-/** Notes a keystroke or a paste, which is never part of a fill, however soon one follows it. */
-export function noteTyping(form: HTMLFormElement): void {
-  remember(form);
-  // The page's own listeners may yet change the text.
-  nextTask().then(() => remember(form));
-}
-
-/** Notes any other input event, which may be part of an agent's fill. */
-export function noteInput(form: HTMLFormElement, changed: Control): void {
-  if (undoing || fills.get(form)?.inReview) return;
-  const controls = elementsOf(form);
-  // Choosing a radio button changes the others of its name, with no event for them.
-  const group = controls.filter(({ name }) => name === changed.name);
-  const fill = fills.get(form) ?? beginFill(form, controls, group);
-  for (const control of group) fill.after.set(control, contentOf(control));
-}
-
-function beginFill(form: HTMLFormElement, controls: Control[], alreadyChanged: Control[]): Fill {
-  const fill: Fill = { before: new Map(), after: new Map() };
-  for (const control of controls) {
-    fill.before.set(control, alreadyChanged.includes(control) ? earlierContent(control) : contentOf(control));
-  }
-  fills.set(form, fill);
-  nextTask().then(() => {
-    if (fills.get(form) !== fill || fill.inReview) return;
-    fills.delete(form);
-    remember(form);
-  });
-  return fill;
-}
-
-/** Handles the event that follows an agent's fill. By now a form that submits itself has done so, or was invalid. */
-export function onToolActivated(event: Event): void {
-  for (const [form, fill] of fillsOf(event)) {
-    // A polyfill looks at the invalid controls in a microtask of its own, which must come first.
-    if (form.hasAttribute("toolautosubmit")) queueMicrotask(() => undoFill(form));
-    else fill.inReview = true;
-  }
-}
-
-export function onToolCancel(event: Event): void {
-  for (const [form] of fillsOf(event)) undoFill(form);
-}
-
-function fillsOf({ toolName }: Event & { toolName?: string }): [HTMLFormElement, Fill][] {
-  return [...fills].filter(([form]) => form.getAttribute("toolname") === toolName);
-}
-
-/** Puts back what an agent's fill replaced, except where the person has since changed it. */
-export function undoFill(form: HTMLFormElement): void {
-  const fill = fills.get(form);
-  if (!fill) return;
-  fills.delete(form);
-  const untouched = [...fill.after].filter(([control, filled]) => same(contentOf(control), filled));
-  undoing = true;
-  for (const [control, filled] of untouched) {
-    const earlier = fill.before.get(control) ?? filled;
-    if (!same(earlier, filled)) setContent(control, earlier);
-  }
-  undoing = false;
-  remember(form);
-}
-
-/** Changes a control as a person would, so that a framework's state follows. */
+/** Changes a control, with the events by which a framework's state follows. */
 function setContent(control: Control, content: Content): void {
-  if (Array.isArray(content)) {
-    for (const option of (control as HTMLSelectElement).options) option.selected = !!content[option.index];
+  if (same(contentOf(control), content)) return;
+  // React ignores an event for a value that was set through the element's own setter, so this uses the prototype's.
+  const set = (key: string, value: unknown) => Reflect.set(Object.getPrototypeOf(control), key, value, control);
+  if (control instanceof HTMLSelectElement) {
+    control.selectedIndex = -1;
+    for (const option of control.options) if (content[option.index]) option.selected = true;
+  } else if (control.type === "file") {
+    const transfer = new DataTransfer();
+    for (const file of content) if (file instanceof File) transfer.items.add(file);
+    set("files", transfer.files);
   } else {
-    // React ignores an input event whose value was set through the element's own setter, so use the prototype's.
-    Reflect.set(Object.getPrototypeOf(control), isTickable(control) ? "checked" : "value", content, control);
+    set(isTickable(control) ? "checked" : "value", content[0]);
   }
-  for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+  if (control.type === "radio" && !content[0]) return; // A person's choice has events only for the chosen button.
+  // React learns of a tick from the click. One that is no MouseEvent does not tick the box again.
+  for (const type of isTickable(control) ? ["click", "input", "change"] : ["input", "change"]) {
+    control.dispatchEvent(new Event(type, { bubbles: true, composed: type !== "change" }));
+  }
 }

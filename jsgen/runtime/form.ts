@@ -1,178 +1,163 @@
-import { formsOnTheirWay, resultsDelivered } from "./awaited.ts";
-import type { Result } from "./contract.ts";
-import { type Control, formSelector, inputOf, postedValues, specOf } from "./form-controls.ts";
-import { beginSubmission, endSubmission, noteDropped } from "./form-dropped.ts";
-import { forget, noteInput, noteTyping, onToolActivated, onToolCancel, remember, undoFill } from "./form-fill.ts";
-import { overlay, readForm } from "./form-input.ts";
-import { submit } from "./form-post.ts";
-import { findToolForms, warnIfOutOfReach, warnOfSubmitButtons } from "./form-search.ts";
-import { expectToolChange } from "./host.ts";
-import type { Host } from "./modelcontext.ts";
+// Runs an agent's call to a form's tool: it fills in the form, lets the person review it if they must, and sends it.
+
+import type { CallOptions, Result } from "./contract.ts";
+import { controlsOf } from "./form-controls.ts";
+import { destinationOf } from "./form-destination.ts";
+import { type Entry, entriesOf, type Fault, isObject } from "./form-entries.ts";
+import { faultsOfFill, fill } from "./form-fill.ts";
+import { readForm, untickedControl } from "./form-input.ts";
+import { claimForms } from "./form-offer.ts";
+import { type Submission, submit } from "./form-post.ts";
+import { formGone, listenFirst, review } from "./form-review.ts";
+import { refuseRoundedNumbers } from "./json.ts";
 import { observe, pageFailure } from "./observe.ts";
-import type { OnProgress } from "./request.ts";
+import { failure } from "./result.ts";
 import type { Spec } from "./spec.ts";
-import { type FormPart, inBrowser, state } from "./state.ts";
-import { nextTask, sleep } from "./wait.ts";
+import { forgetEdits, isTypedIn, unsentEdits } from "./typing.ts";
+import { unshadowed } from "./unshadowed.ts";
+import { visitAfter } from "./visit.ts";
 
-interface AgentSubmitEvent extends SubmitEvent {
-  agentInvoked?: boolean;
-  respondWith(result: Promise<Result>): void;
+/** For how many milliseconds after a reviewed form's call a second click on its button is ignored. */
+const doubleClick = 500;
+
+/** One call's use of a form. */
+interface Turn {
+  /** Aborted when the form is put back: at the end of the call, or when a later call wants it. */
+  over: AbortController;
+  prepared: Promise<Submission | Result>;
+  /** Resolves when the controls have been filled and, unless they wait for review, read. */
+  filled: Promise<unknown>;
 }
 
-export const form: FormPart = {
-  watch,
+const turns = new Map<string, Turn>();
 
-  standsIn: (spec) => !!standInFor(spec),
-
-  standInValues(spec) {
-    const element = standInFor(spec);
-    return element && readForm(spec, element);
-  },
-
-  prefill(spec, input) {
-    const element = standInFor(spec);
-    return element ? overlay(readForm(spec, element), input) : input;
-  },
-};
-
-/** Where the host makes no tools of forms, the bundle stands in for a form that the agent may submit by itself. */
-function standInFor(spec: Spec): HTMLFormElement | undefined {
-  if (spec.form !== "auto" || "agentInvoked" in SubmitEvent.prototype) return;
-  return document.querySelector<HTMLFormElement>(formSelector(spec.name)) ?? undefined;
+export async function form(spec: Spec, input: unknown, options: CallOptions): Promise<Result> {
+  const turn = takeTurn(spec, input, options.signal);
+  const submission = await turn.prepared;
+  if ("success" in submission) {
+    turn.over.abort();
+    return observe(spec, null, "agent", async () => submission);
+  }
+  const named = (_key: string, value: unknown) => (value instanceof File ? { name: value.name } : value);
+  const shown = JSON.parse(JSON.stringify(readForm(spec, submission.data), named));
+  let next: URL | undefined;
+  const result = await observe(spec, shown, "agent", async (_guard, progress) => {
+    const submitted = await submit(spec, submission, options, progress).finally(() => turn.over.abort());
+    next = submitted.next;
+    return submitted.result;
+  });
+  return next ? visitAfter(result, next) : result;
 }
 
-/** The result of each form that the person has just submitted for an agent. A second click does not send it again. */
-const justReviewed = new WeakMap<HTMLFormElement, Promise<Result>>();
+/** Calls fill a form one at a time, so that none inherits another's values. A review gives way to the next call. */
+function takeTurn(spec: Spec, input: unknown, signal: AbortSignal | undefined): Turn {
+  const earlier = turns.get(spec.name);
+  const over = new AbortController();
+  let onReview = (): void => {};
+  const inReview = new Promise<void>((resolve) => {
+    onReview = resolve;
+  });
+  const prepared = (async () => {
+    await earlier?.filled;
+    earlier?.over.abort();
+    await earlier?.prepared;
+    return prepare(spec, input, over.signal, (element) => {
+      onReview();
+      return review(element, AbortSignal.any(signal ? [signal, over.signal] : [over.signal]));
+    });
+  })().catch(pageFailure);
+  const turn = { over, prepared, filled: Promise.race([prepared, inReview]) };
+  turns.set(spec.name, turn);
+  return turn;
+}
 
-/**
- * Takes an agent's submission before the page's own handlers see it. htmx or a script would post it as the person's,
- * with no idempotency key, and the host would tell the agent that it had failed.
- */
-function onSubmit(submitEvent: Event): void {
-  const event = submitEvent as AgentSubmitEvent;
-  const element = event.target as HTMLFormElement;
-  const spec = specOf(element);
-  if (!spec || event.defaultPrevented || element.hasAttribute("data-webmcp-manual")) return;
-  const firstResult = justReviewed.get(element);
-  if (!event.agentInvoked && !firstResult) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  if (firstResult) {
-    // Until the agent has its result, the host counts this click as the agent's too, and needs an answer to it.
-    if (event.agentInvoked) event.respondWith(firstResult);
-    return;
+/** Fills in the form until the turn is over, and returns what it would send, or the result if it must not be sent. */
+async function prepare(
+  spec: Spec,
+  input: unknown,
+  over: AbortSignal,
+  awaitReview: (element: HTMLFormElement) => Promise<SubmitEvent | Result>,
+): Promise<Submission | Result> {
+  const element = claimForms().get(spec.name);
+  if (!element) return formGone();
+  if (!isObject(input)) return failure("INVALID_INPUT", "The input must be an object.");
+  try {
+    refuseRoundedNumbers(input, spec.inputSchema);
+  } catch (error) {
+    return failure("INVALID_INPUT", (error as Error).message);
+  }
+  const [entries, misfits] = entriesOf(spec, input);
+  if (misfits.length) return invalid(misfits);
+  if (meetsPersonsEdits(spec, element, entries)) {
+    const advice = "Ask them to send or clear it, then call again.";
+    return failure("CONFLICT", `The person has begun to fill in this form, so nothing was changed or sent. ${advice}`);
   }
 
-  const result = submitForAgent(spec, element, event.submitter);
-  event.respondWith(result);
-  undoFill(element);
-  if (!element.hasAttribute("toolautosubmit")) {
-    justReviewed.set(element, result);
-    Promise.all([result, sleep(500)]).then(() => justReviewed.delete(element));
+  let allowSubmitting = holdSubmissions(element);
+  const filled = await fill(element, entries).finally(allowSubmitting);
+  over.addEventListener("abort", () => {
+    const allow = holdSubmissions(element);
+    filled.undo();
+    allow();
+    setTimeout(allowSubmitting, spec.form === "review" ? doubleClick : 0);
+  });
+  if (!unshadowed(element).isConnected) return formGone();
+  let submitter: HTMLElement | null | undefined = filled.submitter;
+  const faults = faultsOfFill(element, new FormData(element, submitter), entries);
+  if (spec.form === "auto" && !faults.length) faults.push(...faultsOfValidation(element, submitter));
+  if (faults.length) return invalid(faults);
+  if (spec.form === "review") {
+    const outcome = await awaitReview(element);
+    if ("success" in outcome) return outcome;
+    submitter = outcome.submitter;
+    forgetEdits(outcome);
+  } else if (submitter?.matches(":disabled") || meetsPersonsEdits(spec, element, entries)) {
+    return failure("CONFLICT", "The form's button is disabled, or the person is using the form. Nothing was sent.");
   }
+  allowSubmitting = holdSubmissions(element);
+  return submissionOf(element, submitter, entries);
 }
 
-/**
- * Sends the form, and then follows its redirect. The result comes before the page hears of it, because a host fails
- * the call if the form is reset or redrawn first.
- */
-function submitForAgent(spec: Spec, element: HTMLFormElement, submitter: HTMLElement | null): Promise<Result> {
-  const input = inputOf(spec.inputSchema, postedValues(element, submitter));
-  const submission = beginSubmission(spec, element, submitter);
-  return new Promise((answer) => {
-    let next: URL | undefined;
-    const run = async (progress?: OnProgress): Promise<Result> => {
-      formsOnTheirWay.add(submission);
-      submission.outcome ??= submit(spec, element, submitter, progress).catch((error: unknown) => ({
-        result: pageFailure(error),
-      }));
-      const submitted = await submission.outcome;
-      // Leaving the page would lose the result of a dropped call for good.
-      next = endSubmission(submission) ? submitted.next : undefined;
-      if (next) expectToolChange(sleep(longestNavigation));
-      answer(submitted.result);
-      await nextTask();
-      formsOnTheirWay.delete(submission);
-      return submitted.result;
-    };
-    const ended = submission.outcome ? run() : observe(spec, input, "agent", (_guard, progress) => run(progress));
-    ended.then(() => next && visit(next));
+/** Reports whether a call would overwrite what the person has typed, or send what they have entered without them. */
+function meetsPersonsEdits(spec: Spec, element: HTMLFormElement, entries: Entry[]): boolean {
+  return unsentEdits(element).some((edited) => {
+    const isGiven = entries.some(({ name }) => name === edited.getAttribute("name"));
+    return isGiven ? isTypedIn(edited) : spec.form === "auto";
   });
 }
 
-/** For how many milliseconds agents are asked to wait for the next page. A download would never bring one. */
-const longestNavigation = 3000;
-
-/** For how many milliseconds a redirect is put off while the agent waits for another call. */
-const waitForOtherCalls = 20_000;
-
-async function visit(target: URL): Promise<void> {
-  await resultsDelivered(waitForOtherCalls);
-  const fragmentOnly = target.hash && target.href.split("#")[0] === location.href.split("#")[0];
-  location.assign(target);
-  if (fragmentOnly) location.reload();
+/**
+ * Keeps a click or a script from sending the agent's values as the person's, until the returned function is called or
+ * the person has made the form their own.
+ */
+function holdSubmissions(element: HTMLFormElement): () => void {
+  const holding = new AbortController();
+  listenFirst(element, "submit", holding.signal, (event) => {
+    if (unsentEdits(element).length) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  });
+  return () => holding.abort();
 }
 
-function onInput(event: Event): void {
-  const control = event.composedPath()[0] as Control;
-  const element = control.form;
-  if (!element || !specOf(element)) return;
-  justReviewed.delete(element);
-  listenAround(element);
-  if ((event as InputEvent).inputType) noteTyping(element);
-  else noteInput(element, control);
+function faultsOfValidation(element: HTMLFormElement, submitter: HTMLElement | undefined): Fault[] {
+  if (unshadowed(element).noValidate || submitter?.hasAttribute("formnovalidate")) return [];
+  const failing = controlsOf(element).filter(({ willValidate, validity }) => willValidate && !validity.valid);
+  const byName = new Map(failing.map(({ name, validationMessage }) => [name, validationMessage]));
+  return [...byName].map(([path, message]) => ({ path, message }));
 }
 
-function onReset(event: Event): void {
-  forget(event.target as HTMLFormElement);
-  noteDropped(event.target as HTMLFormElement);
+function invalid(faults: Fault[]): Result {
+  const message = faults.map((fault) => `${fault.path}: ${fault.message}`).join("\n");
+  return { success: false, error: { code: "INVALID_INPUT", message, faults } };
 }
 
-/** Aborted when a later copy of the bundle takes the forms over. */
-const listening = new AbortController();
-const capturing = { capture: true, signal: listening.signal };
-
-/** The submit and reset events of a form in a shadow root never leave that root. */
-function listenAround(element: HTMLFormElement): void {
-  const root = element.getRootNode();
-  if (root instanceof ShadowRoot) listenIn(root);
-}
-
-function listenIn(root: EventTarget): void {
-  root.addEventListener("submit", onSubmit, capturing);
-  root.addEventListener("reset", onReset, capturing);
-}
-
-let watchedHost: Host | undefined;
-
-function watch(host: Host): void {
-  if (host === watchedHost) return;
-  watchedHost = host;
-  // Chromium fires these at the host, and the polyfill at the window.
-  for (const target of [host, window]) {
-    target.addEventListener?.("toolactivated", onToolActivated, capturing);
-    target.addEventListener?.("toolactivated", warnIfOutOfReach, capturing);
-    target.addEventListener?.("toolcancel", onToolCancel, capturing);
+function submissionOf(element: HTMLFormElement, submitter: HTMLElement | null | undefined, given: Entry[]): Submission {
+  const data = new FormData(element, submitter);
+  const destination = destinationOf(element, submitter);
+  for (const [name, value] of destination.htmx?.values ?? []) data.set(name, value);
+  for (const { name, field, isList } of given) {
+    if (field.type === "boolean" && !isList && !data.has(name)) data.append(untickedControl, name);
   }
-  let searchScheduled = false;
-  const search = async (): Promise<void> => {
-    if (searchScheduled) return;
-    searchScheduled = true;
-    await nextTask();
-    searchScheduled = false;
-    for (const element of findToolForms()) {
-      warnOfSubmitButtons(element);
-      listenAround(element);
-      remember(element);
-    }
-  };
-  host.addEventListener?.("toolchange", search, capturing);
-  search();
-}
-
-if (inBrowser) {
-  state.formListeners?.abort();
-  state.formListeners = listening;
-  listenIn(window);
-  window.addEventListener("input", onInput, capturing);
+  return { ...destination, data };
 }

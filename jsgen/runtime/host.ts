@@ -48,10 +48,12 @@ export function awaitHost(found: () => void): void {
 
 async function loadPolyfill(polyfill: string | (() => Promise<unknown>)): Promise<void> {
   try {
-    const loaded: { initializeWebMCPPolyfill?(): void } | undefined = await (typeof polyfill === "string"
+    const loaded: { installWebMCP?(): void; initializeWebMCPPolyfill?(): void } | undefined = await (typeof polyfill ===
+    "string"
       ? import(new URL(polyfill, document.baseURI).href)
       : polyfill());
-    if (!findHost()) loaded?.initializeWebMCPPolyfill?.();
+    // The standard's polyfill and @mcp-b's each have an entry that installs nothing until it is told to.
+    if (!findHost()) (loaded?.installWebMCP ?? loaded?.initializeWebMCPPolyfill)?.();
   } catch (error) {
     state.polyfillFailure = `The polyfill did not load: ${error}`;
     warnOnce(state.polyfillFailure);

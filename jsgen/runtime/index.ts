@@ -1,7 +1,6 @@
 import { call } from "./call.ts";
 import type { CallOptions, Result, Settings, Source } from "./contract.ts";
 import { warnOnce } from "./document.ts";
-import { takeOverFromFirstRelease } from "./handover.ts";
 import { schedule } from "./reconcile.ts";
 import { observeScopes } from "./scopes.ts";
 import type { Spec } from "./spec.ts";
@@ -32,10 +31,7 @@ export function start(specs: Spec[], parts: Parts): Tools {
     state.specs = new Map(specs.map((spec) => [spec.name, spec]));
     state.parts = parts;
     state.call = call;
-    if (!state.observer) {
-      takeOverFromFirstRelease(schedule);
-      state.observer = observeScopes(schedule);
-    }
+    state.observer ??= observeScopes(schedule);
     Object.assign(window, { __webmcp: { tools, callTool, status } });
     schedule();
   }

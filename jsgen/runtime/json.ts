@@ -1,32 +1,53 @@
-import { memberSchema, type Schema } from "./spec.ts";
+// JavaScript rounds integers from 2^53 up, so in a page such an integer is a string of its digits.
+
+import { memberSchema, type Schema, type Spec } from "./spec.ts";
 
 /** Parses JSON, keeping as a string any integer that JavaScript would round. */
 export function parseExactly(text: string): unknown {
   const keepDigits = (_key: string, value: unknown, context?: { source?: string }): unknown => {
     const source = context?.source ?? "";
-    return /^-?\d{16,}$/.test(source) && source !== `${value}` ? source : value;
+    // Go writes a float such as 1e20 in full. One past every 64-bit integer stays a number if nothing is lost.
+    const isFloat = Math.abs(value as number) > 2 ** 64 && source === `${value}`;
+    return /^-?\d{16,}$/.test(source) && !Number.isSafeInteger(value) && !isFloat ? source : value;
   };
   return JSON.parse(text, /\d{16}/.test(text) ? keepDigits : undefined);
 }
 
-/** Writes an input as JSON. It throws if a number in it may have been rounded, or has no form in JSON. */
-export function stringifyExactly(input: unknown, schema: Schema): string {
-  const text = JSON.stringify(input, (_key, value: unknown) => (typeof value === "bigint" ? `${value}` : value));
-  const check = (value: unknown, rule: Schema | undefined, path: string): void => {
-    if (typeof value === "number") {
-      if (!Number.isFinite(value) || (Math.abs(value) >= 2 ** 53 && rule?.type !== "number")) {
-        throw Error(`${path}: a browser cannot hold this number exactly; send its digits as a string, in quotes`);
-      }
-    } else if (typeof value === "object") {
-      for (const [key, member] of Object.entries(value ?? {})) {
-        check(
-          member,
-          memberSchema(rule, key),
-          Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key,
-        );
-      }
-    }
-  };
-  check(input, schema, "");
+/** Turns back into numbers the floats of a result that parseExactly took for long integers. */
+export function withFloats(value: unknown, schema: Schema | undefined): unknown {
+  if (schema?.type === "number" && typeof value === "string" && value === `${Number(value)}`) return Number(value);
+  if (schema && value && typeof value === "object") {
+    const members = value as Record<string, unknown>;
+    for (const key of Object.keys(members)) members[key] = withFloats(members[key], memberSchema(schema, key));
+  }
+  return value;
+}
+
+/** Writes a tool's input as JSON, with a long integer's digits bare. It throws as refuseRoundedNumbers does. */
+export function stringifyExactly(input: unknown, { callSchema, inputSchema }: Spec): string {
+  const { rawJSON = String } = JSON as { rawJSON?: (text: string) => unknown };
+  const schemas = new Map<unknown, Schema | undefined>();
+  const text = JSON.stringify(input, function (this: unknown, key: string, value: unknown) {
+    const schema = schemas.has(this) ? memberSchema(schemas.get(this), key) : (callSchema ?? inputSchema);
+    if (typeof value === "object") schemas.set(value, schema);
+    if (typeof value === "bigint") return schema?.type === "string" ? `${value}` : rawJSON(`${value}`);
+    const isDigits = typeof value === "string" && /^-?[1-9]\d{15,}$/.test(value);
+    return isDigits && (schema?.type === "integer" || schema?.type === "number") ? rawJSON(value) : value;
+  });
+  refuseRoundedNumbers(input, callSchema ?? inputSchema);
   return text;
+}
+
+/** Throws if a number in an input may have been rounded, or has no form in JSON. */
+export function refuseRoundedNumbers(value: unknown, schema: Schema | undefined, path = ""): void {
+  if (typeof value === "number") {
+    if (!Number.isFinite(value) || (Math.abs(value) >= 2 ** 53 && schema?.type !== "number")) {
+      throw Error(`${path}: a browser cannot hold this number exactly; send its digits as a string, in quotes`);
+    }
+  } else if (typeof value === "object") {
+    for (const [key, member] of Object.entries(value ?? {})) {
+      const inner = Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key;
+      refuseRoundedNumbers(member, memberSchema(schema, key), inner);
+    }
+  }
 }

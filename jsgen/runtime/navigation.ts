@@ -1,6 +1,9 @@
+import { beginLeaving, noteLoading } from "./leaving.ts";
+
 export interface NavigateEvent extends Event {
   navigationType: string;
   userInitiated: boolean;
+  sourceElement?: Element | null;
   formData: FormData | null;
   downloadRequest: string | null;
   destination: { url: string; sameDocument: boolean };
@@ -10,15 +13,26 @@ export interface NavigateEvent extends Event {
 const returningCalls = new Set<() => void>();
 /** Starts the navigation that was put off. */
 let resume: (() => void) | undefined;
+let endLeaving: (() => void) | undefined;
 
 function intercept(event: Event): void {
   const { navigationType: type, destination, userInitiated, formData, downloadRequest } = event as NavigateEvent;
   if (!returningCalls.size || destination.sameDocument || downloadRequest !== null) return;
   for (const returnNow of returningCalls) returnNow();
-  if (userInitiated || formData || type === "traverse" || event.defaultPrevented) return;
+  if (event.defaultPrevented) return;
+  if (userInitiated || formData || type === "traverse") {
+    noteLoading();
+    return;
+  }
   event.preventDefault();
-  resume = () =>
-    type === "reload" ? location.reload() : location[type === "push" ? "assign" : "replace"](destination.url);
+  endLeaving ??= beginLeaving();
+  resume = () => {
+    endLeaving?.();
+    endLeaving = undefined;
+    if (type === "reload") location.reload();
+    else location[type === "push" ? "assign" : "replace"](destination.url);
+    noteLoading();
+  };
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { CallStarted, Result, Source } from "./contract.ts";
 import { announce } from "./document.ts";
 import { expectToolChange } from "./host.ts";
+import { withFloats } from "./json.ts";
 import { postponeNavigation } from "./navigation.ts";
 import { busyHtmxElements, redrawn } from "./redraw.ts";
 import type { OnProgress } from "./request.ts";
@@ -39,6 +40,7 @@ export async function observe(
     announce("progress", { ...report, id: call.id, tool: call.tool }),
   ).catch(pageFailure);
   guardNavigation();
+  if (result.success) result.data = withFloats(result.data, spec.dataSchema?.anyOf?.[0] ?? spec.dataSchema);
 
   const redraws: unknown[] = [];
   const waitUntil = (redraw: unknown): void => {

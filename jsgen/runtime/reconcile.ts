@@ -1,11 +1,12 @@
 import type { Result } from "./contract.ts";
 import { announce, warnOnce } from "./document.ts";
 import { awaitHost, expectToolChange, explainRefusal, findHost, unregisterFromOlderHost } from "./host.ts";
+import { refusalIfLeaving } from "./leaving.ts";
 import type { Host, HostTool } from "./modelcontext.ts";
 import { resultSchema } from "./result.ts";
 import { activeScopeNames } from "./scopes.ts";
 import type { Spec } from "./spec.ts";
-import { inBrowser, type Registration, state } from "./state.ts";
+import { inBrowser, keepUntilReleased, type Registration, state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 /** Reconciles once the running script is done, so that a mount, an unmount and a mount are one change. */
@@ -13,6 +14,18 @@ export function schedule(): void {
   if (!inBrowser || state.reconcileScheduled) return;
   state.reconcileScheduled = true;
   queueMicrotask(reconcile);
+}
+
+let scheduledSoon = false;
+
+/** Reconciles within a moment, for changes that are too frequent to examine one by one. */
+export function scheduleSoon(): void {
+  if (scheduledSoon) return;
+  scheduledSoon = true;
+  setTimeout(() => {
+    scheduledSoon = false;
+    schedule();
+  }, 200);
 }
 
 /** Resolves when the host has the tools that the page calls for. */
@@ -32,7 +45,6 @@ function reconcile(): void {
     awaitHost(schedule);
     return;
   }
-  state.parts.form?.watch(host);
   let offered = [...state.specs.values()].filter((spec) => isOffered(spec, scopes));
   for (const offer of state.parts.offers ?? []) offered = offer(offered);
   const wanted = new Map(offered.map((spec) => [spec.name, spec]));
@@ -46,8 +58,9 @@ function reconcile(): void {
     const spec = wanted.get(name);
     const upToDate = spec && registration.fingerprint === fingerprint(spec) && registration.host === host;
     registration.removalPending = !upToDate;
-    // Some hosts lose the result of a tool that is removed while it runs.
-    if (upToDate || registration.runningCalls) continue;
+    // Some hosts lose the result of a tool that is removed while it runs. The others can be given its new schema at once.
+    const mustStay = [...state.running].some((call) => call.name === name && !(spec && call.hasSignal));
+    if (upToDate || mustStay) continue;
     beginChange();
     state.registrations.delete(name);
     registration.controller.abort();
@@ -61,7 +74,6 @@ function reconcile(): void {
 }
 
 function isOffered(spec: Spec, scopes: Set<string>): boolean {
-  if (spec.form) return !!state.parts.form?.standsIn(spec);
   if (spec.page && ![...state.implementations].some(({ name }) => name === spec.name)) return false;
   return spec.scopes?.some((scope) => scopes.has(scope)) ?? true;
 }
@@ -74,7 +86,7 @@ function register(host: Host, spec: Spec): void {
   const { name, title, description, inputSchema, dataSchema, annotations, run } = spec;
   const { exposedTo } = state.settings;
   const controller = new AbortController();
-  const registration: Registration = { host, fingerprint: fingerprint(spec), run, controller, runningCalls: 0 };
+  const registration: Registration = { host, fingerprint: fingerprint(spec), run, controller };
   const tool: HostTool = {
     name,
     description,
@@ -83,7 +95,7 @@ function register(host: Host, spec: Spec): void {
     inputSchema: /[\x80-\xff]/.test(JSON.stringify(inputSchema))
       ? { ...inputSchema, description: `${inputSchema.description ?? ""}\u2009` }
       : inputSchema,
-    execute: (input, options) => execute(registration, name, input, options?.signal),
+    execute: (input, options) => execute(name, input, options?.signal),
     ...(title && { title }),
     ...(dataSchema && { outputSchema: resultSchema(dataSchema) }),
     ...(annotations && { annotations }),
@@ -91,6 +103,7 @@ function register(host: Host, spec: Spec): void {
   state.registrations.set(name, registration);
   registration.answered = (async () => {
     try {
+      if (spec.form) await undefined; // A polyfill that made a tool of the form gives its name up in a mutation observer.
       await host.registerTool(tool, { signal: controller.signal, ...(exposedTo && { exposedTo }) });
     } catch (error) {
       if (controller.signal.aborted) return;
@@ -101,17 +114,20 @@ function register(host: Host, spec: Spec): void {
 }
 
 /** Runs an agent's call, and keeps its tool registered until the agent has the result or has given up. */
-function execute(registration: Registration, name: string, input: unknown, signal?: AbortSignal): Promise<Result> {
-  registration.runningCalls++;
+function execute(name: string, input: unknown, signal?: AbortSignal): Promise<Result> {
+  const refusal = refusalIfLeaving();
+  if (refusal) return Promise.resolve(refusal);
+  const end = keepUntilReleased(state.running, { name, hasSignal: !!signal }, undefined);
+  const isOutOfDate = () => state.registrations.get(name)?.removalPending;
   const result = state.call(name, input, { source: "agent", signal });
   const givenUp = new Promise((resolve) => signal?.addEventListener("abort", resolve));
   Promise.race([result, givenUp]).then(() => {
     // The host passes the result on before the timer fires.
     const released = sleep(0).then(() => {
-      registration.runningCalls--;
-      if (registration.removalPending) schedule();
+      end();
+      if (isOutOfDate()) schedule();
     });
-    if (registration.removalPending) expectToolChange(released.then(settled));
+    if (isOutOfDate()) expectToolChange(released.then(settled));
   });
   return result;
 }

@@ -1,4 +1,5 @@
 import { settled } from "./reconcile.ts";
+import { unshadowed } from "./unshadowed.ts";
 import { nextTask, sleep } from "./wait.ts";
 
 /** htmx gives an element this class while its request is under way. */
@@ -15,7 +16,7 @@ export function busyHtmxElements(): Element[] {
  */
 export async function redrawn(promises: unknown[], htmxElements: Element[], mayRender: boolean): Promise<void> {
   await Promise.all(promises);
-  while (htmxElements.some((element) => element.classList.contains(htmxBusy))) await sleep(5);
+  while (htmxElements.some((element) => unshadowed(element).classList.contains(htmxBusy))) await sleep(5);
   // A framework renders in one task and runs its effects in another.
   for (let task = 0; mayRender && task < 3; task++) await nextTask();
   await settled();

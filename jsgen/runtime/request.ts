@@ -1,5 +1,5 @@
 import type { Result, Source } from "./contract.ts";
-import { meta } from "./document.ts";
+import { meta, metas } from "./document.ts";
 import { parseExactly } from "./json.ts";
 import { failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
@@ -15,7 +15,7 @@ export function routeURL(route: "call/" | "outcome/" | "cancel/" | "", name: str
 /** Returns the headers of one call: the page's own, then the protocol's. Each write gets a new idempotency key. */
 export async function headersFor(spec: Spec, source: Source | undefined): Promise<Headers> {
   const headers = new Headers(await state.settings.headers?.());
-  for (const { content, dataset } of document.querySelectorAll<HTMLMetaElement>('meta[name="webmcp-header"]')) {
+  for (const { content, dataset } of metas("webmcp-header")) {
     const { cookie: cookieName, meta: metaName } = dataset;
     const cookie = cookieName && `; ${document.cookie}`.split(`; ${cookieName}=`)[1]?.split(";")[0];
     const value = cookie ? decodeURIComponent(cookie) : metaName && meta(metaName);

@@ -1,15 +1,17 @@
 import { warnOnce } from "./document.ts";
 import { type Activation, state } from "./state.ts";
+import { unshadowed } from "./unshadowed.ts";
 
-const markedSelector = "[data-webmcp-scope],[data-webmcp-opens],form[toolname]";
+const markedSelector = "[data-webmcp-scope],[data-webmcp-opens],form[tooldescription]";
 
 /** Lists the active scopes: first those in markup, each with its element, then those of activate. */
 export function activeScopes(): [scope: string, from: Element | Activation][] {
   const active: ReturnType<typeof activeScopes> = [];
   state.markedElements = [...document.querySelectorAll(markedSelector)];
   for (const element of state.markedElements) {
-    if (element.closest("dialog:not([open])")) continue;
-    for (const scope of element.getAttribute("data-webmcp-scope")?.match(/\S+/g) ?? []) active.push([scope, element]);
+    if (unshadowed(element).closest("dialog:not([open])")) continue;
+    for (const scope of unshadowed(element).getAttribute("data-webmcp-scope")?.match(/\S+/g) ?? [])
+      active.push([scope, element]);
   }
   for (const activation of state.activations) active.push([activation.scope, activation]);
   return active;
@@ -29,7 +31,7 @@ export function activeScopeNames(): Set<string> {
 export function observeScopes(changed: () => void): MutationObserver {
   const mayChangeTools = (record: MutationRecord): boolean => {
     for (let i = 0, added = record.addedNodes; i < added.length; i++) {
-      const node = added[i] as Element;
+      const node = unshadowed(added[i] as Element);
       if (node.nodeType === 1 && (node.matches(markedSelector) || node.querySelector(markedSelector))) return true;
     }
     return record.type === "attributes";
@@ -37,7 +39,8 @@ export function observeScopes(changed: () => void): MutationObserver {
   let batches = 0;
   let countingSince = 0;
   const observer = new MutationObserver((records) => {
-    if (records.some(mayChangeTools) || state.markedElements.some((element) => !element.isConnected)) changed();
+    if (records.some(mayChangeTools) || state.markedElements.some((element) => !unshadowed(element).isConnected))
+      changed();
     batches++;
     if (batches % 16) return;
     // When 16 batches come within 50 ms, searching the document once afterwards is cheaper than examining each.

@@ -23,7 +23,7 @@ export interface Spec {
   title?: string;
   description: string;
   inputSchema: Schema;
-  /** A form tool's input with the fields that its hidden controls fill in, if it has any. */
+  /** The input with the fields that the page fills in, if it has any. */
   callSchema?: Schema;
   /** The shape of a successful result's data. */
   dataSchema?: Schema;
@@ -61,6 +61,10 @@ export function fieldSchema(schema: Schema | undefined, key: string): Schema | u
 export function memberSchema(schema: Schema | undefined, key: string): Schema | undefined {
   const member = schema?.items ?? fieldSchema(schema, key) ?? schema?.additionalProperties;
   return member?.anyOf?.[0] ?? member;
+}
+
+export function isNullable(schema: Schema | undefined): boolean {
+  return !!schema?.anyOf?.some(({ type }) => type === "null");
 }
 
 /** Reports whether a schema is that of webmcp.File, by the mark that webmcp/internal/files gives it. */

@@ -22,10 +22,10 @@ export interface SendOptions extends CallOptions {
 
 /** The optional modules. A bundle has one only if one of its tools needs it. */
 export interface Parts {
-  confirm?: (spec: Spec, input: unknown, signal: AbortSignal | undefined) => Promise<boolean>;
+  confirm?: (spec: Spec, input: unknown, signal: AbortSignal | undefined) => Promise<Result | undefined>;
   mask?: (spec: Spec, event: CallEvent) => CallEvent;
   page?: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
-  form?: FormPart;
+  form?: (spec: Spec, input: unknown, options: CallOptions) => Promise<Result>;
   values?: (spec: Spec, input: unknown, fromPage: boolean) => Values;
   files?: (input: unknown) => Promise<unknown>;
   labelled?: (spec: Spec, input: unknown) => unknown;
@@ -34,17 +34,6 @@ export interface Parts {
   broadcast?: unknown;
   /** These are applied in order. */
   offers?: Offer[];
-}
-
-export interface FormPart {
-  /** Begins to follow what the host does with forms. Calling it again for the same host does nothing. */
-  watch: (host: Host) => void;
-  /** Reports whether the bundle has to register the tool in its form's place. */
-  standsIn: (spec: Spec) => boolean;
-  /** Returns the input that such a tool's form holds. */
-  standInValues: (spec: Spec) => Values | undefined;
-  /** Completes an agent's input for such a tool with the rest of its form. Any other tool's comes back as it is. */
-  prefill: (spec: Spec, input: unknown) => unknown;
 }
 
 /** A tool that has been handed to the host. */
@@ -60,8 +49,6 @@ export interface Registration {
   answered?: Promise<void>;
   /** Why the host refused the tool, if it did. */
   refusal?: string;
-  /** How many calls an agent is waiting for. */
-  runningCalls: number;
   /** The page no longer offers the tool, which will be removed when no call is running. */
   removalPending?: boolean;
 }
@@ -76,8 +63,16 @@ interface State {
   implementations: Set<{ name: string; run: Implementation }>;
   listeners: Set<{ listener: Listener }>;
   registrations: Map<string, Registration>;
-  /** The elements that named a scope, a view or a form tool when the document was last searched. */
+  /** The elements that named a scope, a view or a tool when the document was last searched. */
   markedElements: Element[];
+  /** The calls that an agent is waiting for. A host that passes a signal also answers a call whose tool has gone. */
+  running: Set<{ name: string; hasSignal: boolean }>;
+  /** Has an entry for each reason to believe that another page is about to replace this one. */
+  departures: Set<object>;
+  /** The elements that the person has changed and not sent, each with what it held before. */
+  edits: Map<HTMLElement, string>;
+  /** How many calls are waiting for the person's approval. */
+  approvalsAwaited: number;
   warnings: Set<string>;
   lastCallId: number;
   observer?: MutationObserver;
@@ -89,17 +84,13 @@ interface State {
   polyfillFailure?: string;
   /** Resolves when the server has last said which tools this person may use. */
   listing?: Promise<void>;
-  /** Aborting this removes the listeners of the copy that handles forms. */
-  formListeners?: AbortController;
 }
 
 export const inBrowser: boolean = typeof document !== "undefined";
 
-// Bundles of different releases can meet in one page, so State may gain optional members but never change one.
-// A change that breaks this rule needs a new key, and a handover like the one in handover.ts.
 const key = Symbol.for("webmcp.state.2");
 const holder = (inBrowser ? window : {}) as Record<symbol, Omit<State, "call"> | undefined>;
-holder[key] ??= {
+const fresh: Omit<State, "call"> = {
   specs: new Map(),
   parts: {},
   settings: {},
@@ -109,8 +100,14 @@ holder[key] ??= {
   registrations: new Map(),
   markedElements: [],
   warnings: new Set(),
+  running: new Set(),
+  departures: new Set(),
+  edits: new Map(),
+  approvalsAwaited: 0,
   lastCallId: 0,
 };
+// A deploy can bring a newer bundle to an open page, so State may gain members but never change one.
+holder[key] = Object.assign(holder[key] ?? {}, { ...fresh, ...holder[key] });
 
 /** Every copy of the bundle in a page shares this, so loading it twice registers nothing twice. */
 export const state = holder[key] as State;

@@ -8,16 +8,19 @@ import { sleep } from "./wait.ts";
 /** How many milliseconds past a tool's timeout the reply may take to arrive, and then the answer about its outcome. */
 const replyGrace = 2000;
 const outcomeGrace = 5000;
+/** How many bytes a slow connection sends in a millisecond. A tool's timeout starts only when its input has arrived. */
+const slowestUpload = 8;
 
 /** Sends JSON to a tool's route, and returns the true result or says that it is not known. */
 export async function send(spec: Spec, body: string, options: SendOptions, progress?: OnProgress): Promise<Result> {
   const { source, signal } = options;
+  const url = routeURL("call/", spec.name); // The page may move to another endpoint while its headers are awaited.
   const headers = await headersFor(spec, source);
   headers.set("Content-Type", "application/json");
   if (signal?.aborted) return cancelled();
   const init = { headers, body, progress };
   options.onSend?.(init);
-  return (await exchange(spec, routeURL("call/", spec.name), init, signal))?.result ?? noReply(spec, signal);
+  return (await exchange(spec, url, init, signal))?.result ?? noReply(spec, signal);
 }
 
 /**
@@ -25,7 +28,9 @@ export async function send(spec: Spec, body: string, options: SendOptions, progr
  * came. The signal cancels only a read, since a write that has been sent runs to its end.
  */
 export async function exchange(spec: Spec, url: string, init: Post, signal?: AbortSignal): Promise<Reply | undefined> {
-  const deadline = (grace: number) => (spec.timeoutMs ? AbortSignal.timeout(spec.timeoutMs + grace) : null);
+  const parts = init.body instanceof FormData ? [...init.body.values()] : [`${init.body}`];
+  const upload = spec.timeoutMs ? Math.ceil(new Blob(parts).size / slowestUpload) : 0;
+  const deadline = (grace: number) => (spec.timeoutMs ? AbortSignal.timeout(spec.timeoutMs + upload + grace) : null);
   const replyDeadline = deadline(replyGrace);
   if (!isWrite(spec)) {
     const either = signal && replyDeadline ? AbortSignal.any([signal, replyDeadline]) : (signal ?? replyDeadline);

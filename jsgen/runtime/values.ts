@@ -1,7 +1,8 @@
 import { parseExactly } from "./json.ts";
 import { activeScopes } from "./scopes.ts";
 import type { Spec } from "./spec.ts";
-import { state, type Values } from "./state.ts";
+import type { Values } from "./state.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 /** Fills in the fields that come from a scope, which only the page's own script may set. */
 export function values(spec: Spec, given: unknown, fromPage: boolean): Values {
@@ -17,8 +18,10 @@ function scopeValues(spec: Spec): Values | undefined {
   for (const [scope, from] of activeScopes().reverse()) {
     if (!spec.scopes?.includes(scope)) continue;
     const found =
-      from instanceof Element ? parseExactly(from.getAttribute("data-webmcp-values") ?? "null") : from.values;
+      from instanceof Element
+        ? parseExactly(unshadowed(from).getAttribute("data-webmcp-values") ?? "null")
+        : from.values;
     if (found) return found as Values;
   }
-  return state.parts.form?.standInValues(spec);
+  return;
 }

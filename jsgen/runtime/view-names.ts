@@ -1,4 +1,5 @@
 import { capped, tidy } from "./label.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 export const viewSelector = "[data-webmcp-opens]";
 
@@ -52,13 +53,19 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
 function addSurroundings(namesakes: View[]): void {
   const namesakesWithin = new Map<Element, number>();
   for (const { element } of namesakes) {
-    for (let outer = element.parentElement; outer; outer = outer.parentElement) {
+    for (let outer = element.parentElement; outer; outer = unshadowed(outer).parentElement) {
       namesakesWithin.set(outer, (namesakesWithin.get(outer) ?? 0) + 1);
     }
   }
   for (const view of namesakes) {
     let row: Element = view.element;
-    while (row.parentElement && namesakesWithin.get(row.parentElement) === 1) row = row.parentElement;
+    for (
+      let outer = row.parentElement;
+      outer && namesakesWithin.get(outer) === 1;
+      outer = unshadowed(outer).parentElement
+    ) {
+      row = outer;
+    }
     const text = tidy(textWithin(row, view.element));
     if (text) view.name = `${view.name} (${capped(text, 40)})`;
   }
@@ -86,13 +93,11 @@ function accessibleName(element: Element): string {
   return labelledBy.join(" ").trim() || ownName(element).trim() || (element.getAttribute("title") ?? "");
 }
 
-function ownName(element: Element, except?: Element): string {
+function ownName(named: Element, except?: Element): string {
+  const element = unshadowed(named);
   const buttonText = element.matches("input[type=button],input[type=submit]") && element.getAttribute("value");
   return (
-    element.getAttribute("aria-label")?.trim() ||
-    element.getAttribute("alt") ||
-    buttonText ||
-    textWithin(element, except)
+    element.getAttribute("aria-label")?.trim() || element.getAttribute("alt") || buttonText || textWithin(named, except)
   );
 }
 
@@ -101,12 +106,12 @@ const unspoken = "[aria-hidden=true],dialog,script,select,style,template,textare
 function textWithin(element: Element, except?: Element): string {
   let text = "";
   if (element === except) return text;
-  for (const child of element.childNodes) {
+  for (const child of unshadowed(element).childNodes) {
     if (child instanceof Text) text += child.data;
-    if (!(child instanceof Element) || child === except || child.matches(unspoken)) continue;
+    if (!(child instanceof Element) || child === except || unshadowed(child).matches(unspoken)) continue;
     const { display } = getComputedStyle(child);
-    if (display === "none" && !child.matches("svg title")) continue;
-    const gap = display === "inline" && !child.matches("br,img,svg") ? "" : " ";
+    if (display === "none" && !unshadowed(child).matches("svg title")) continue;
+    const gap = display === "inline" && !unshadowed(child).matches("br,img,svg") ? "" : " ";
     text += gap + ownName(child, except) + gap;
   }
   return text;

@@ -7,6 +7,7 @@ import { redrawn } from "./redraw.ts";
 import { failure } from "./result.ts";
 import { activeScopes } from "./scopes.ts";
 import { state } from "./state.ts";
+import { unshadowed } from "./unshadowed.ts";
 import { findViews, folded, type View } from "./view-names.ts";
 import { sleep } from "./wait.ts";
 
@@ -39,9 +40,10 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
 
   let leaving = false;
   const awaited = awaitedTools();
-  const endGuard = (awaited.length ? preventNavigation : postponeNavigation)(() => {
+  const onLeaving = (): void => {
     leaving = true;
-  });
+  };
+  const endGuard = awaited.length ? preventNavigation(view.element, onLeaving) : postponeNavigation(onLeaving);
   try {
     const opening = clickAndWait(view, () => leaving);
     expectToolChange(opening);
@@ -67,11 +69,13 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
 }
 
 /** Keeps a script from loading another page until the returned function is called, and reports each attempt. */
-function preventNavigation(attempted: () => void): () => void {
+function preventNavigation(clicked: Element, attempted: () => void): () => void {
   const { navigation } = globalThis as { navigation?: EventTarget };
   const prevent = (event: Event): void => {
-    const { destination, downloadRequest, userInitiated } = event as NavigateEvent;
-    if (destination.sameDocument || downloadRequest !== null || userInitiated) return;
+    const { destination, downloadRequest, userInitiated, sourceElement } = event as NavigateEvent;
+    // A form's navigation is marked as the person's even if a script clicked its button.
+    const isPersons = userInitiated && !(sourceElement && unshadowed(sourceElement).contains(clicked));
+    if (destination.sameDocument || downloadRequest !== null || isPersons) return;
     event.preventDefault();
     attempted();
   };
@@ -110,7 +114,7 @@ function notFound(wanted: string): Result {
  */
 async function closeDialogsOver(element: Element): Promise<Result | undefined> {
   const dialogs = [...document.querySelectorAll<HTMLDialogElement & { requestClose?(): void }>("dialog:modal")];
-  if (dialogs.some((dialog) => dialog.matches(".webmcp-confirm"))) {
+  if (state.approvalsAwaited) {
     return failure("CONFLICT", "The person is being asked to approve a call. Wait for its result.");
   }
   for (const dialog of dialogs.reverse()) {
@@ -130,7 +134,7 @@ function sourcesOf(scopes: string[]): Map<unknown, string> {
   const sources = new Map<unknown, string>();
   for (const [scope, from] of activeScopes()) {
     if (!scopes.includes(scope)) continue;
-    const values = from instanceof Element ? from.getAttribute("data-webmcp-values") : "";
+    const values = from instanceof Element ? unshadowed(from).getAttribute("data-webmcp-values") : "";
     sources.set(from, `${sources.get(from) ?? ""} ${scope} ${values}`);
   }
   return sources;
@@ -161,12 +165,18 @@ async function clickAndWait(view: View, isLeaving: () => boolean): Promise<"open
   return "opened";
 }
 
-/** The agent could not reach the tools of another tab, so a link's target is set aside. */
+/** The agent could not reach the tools of another tab, so a target that names one is set aside. */
 function clickInThisTab(element: HTMLElement): void {
-  const opensTab = element.getAttribute("target") === "_blank";
-  if (opensTab) element.setAttribute("target", "_self");
+  const attribute = element.matches("button,input") ? "formtarget" : "target";
+  const own = element.getAttribute(attribute);
+  const { form } = element as HTMLButtonElement;
+  const target = own ?? (form && unshadowed(form).target) ?? document.querySelector("base")?.target;
+  const isFrame = [...document.querySelectorAll("iframe")].some(({ name }) => name === target);
+  const opensTab = target && !/^_(self|top|parent)$/i.test(target) && !isFrame;
+  if (opensTab) element.setAttribute(attribute, "_self");
   // An SVG element has no click method.
   if (element instanceof HTMLElement) element.click();
   else (element as Element).dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
-  if (opensTab) element.setAttribute("target", "_blank");
+  if (opensTab && own === null) element.removeAttribute(attribute);
+  else if (opensTab) element.setAttribute(attribute, target);
 }

@@ -1,7 +1,8 @@
 import { warnOnce } from "./document.ts";
-import { schedule } from "./reconcile.ts";
+import { schedule, scheduleSoon } from "./reconcile.ts";
 import type { Spec } from "./spec.ts";
 import { state } from "./state.ts";
+import { unshadowed } from "./unshadowed.ts";
 import { findViews, groupBy, type View, viewSelector } from "./view-names.ts";
 import { openView } from "./view-open.ts";
 
@@ -63,7 +64,6 @@ function describe(found: View[]): object {
 }
 
 let observer: MutationObserver | undefined;
-let searchScheduled = false;
 
 /** The core notices views that come and go. This follows their names, as when a page is morphed, while there are any. */
 function watchNames(found: View[]): void {
@@ -74,12 +74,13 @@ function watchNames(found: View[]): void {
   });
   const touchesView = ({ target, type }: MutationRecord): unknown => {
     const element = target instanceof Element ? target : target.parentElement;
-    return element?.closest(viewSelector) ?? (type === "attributes" && element?.querySelector(viewSelector));
+    const changed = element && unshadowed(element);
+    return changed?.closest(viewSelector) ?? (type === "attributes" && changed?.querySelector(viewSelector));
   };
   observer = new MutationObserver((records) => {
     if (records.some(touchesView)) schedule();
     // Any text in the page could be part of such a name, so a busy page is searched only now and then.
-    else if (namedFromOutside) searchSoon();
+    else if (namedFromOutside) scheduleSoon();
   });
   observer.observe(document, {
     subtree: true,
@@ -87,13 +88,4 @@ function watchNames(found: View[]): void {
     characterData: true,
     attributeFilter: ["alt", "aria-disabled", "aria-label", "aria-labelledby", "disabled", "href", "title", "value"],
   });
-}
-
-function searchSoon(): void {
-  if (searchScheduled) return;
-  searchScheduled = true;
-  setTimeout(() => {
-    searchScheduled = false;
-    schedule();
-  }, 200);
 }

@@ -5,7 +5,10 @@ export default function answer(tool: string, approve: boolean): "dialog" | "form
     dialog.querySelector<HTMLElement>(approve ? 'button[value="allow"]' : "button")?.click();
     return "dialog";
   }
-  const form = document.querySelector(`form[toolname="${CSS.escape(tool)}"]:not([toolautosubmit]):tool-form-active`);
+  const name = CSS.escape(tool);
+  const form =
+    document.querySelector(`form[data-webmcp-form="${name}"][data-webmcp-review]`) ??
+    document.querySelector(`form[toolname="${name}"]:not([toolautosubmit]):tool-form-active`);
   if (!form) return "";
   if (approve) form.querySelector<HTMLElement>("button:not([type]),[type=submit]")?.click();
   return "form";

@@ -29,7 +29,8 @@ func (t *Tab) navigated(event *page.EventFrameNavigated) {
 	// tools again, but not those of its frames.
 	t.framesLeft[t.top.loader] = t.tools
 	t.top, t.tools = document{event.Frame.ID, event.Frame.LoaderID}, map[toolKey]*protocol.Tool{}
-	if event.Type == page.NavigationTypeBackForwardCacheRestore {
+	t.parsing = event.Type != page.NavigationTypeBackForwardCacheRestore
+	if !t.parsing {
 		maps.Copy(t.tools, t.framesLeft[t.top.loader])
 		go t.relist()
 	}

@@ -36,6 +36,8 @@ type Tab struct {
 	calls map[string]cdp.FrameID
 	// loads counts the documents that have finished loading.
 	loads int
+	// parsing reports that the page's deferred scripts and modules have yet to run.
+	parsing bool
 	// confirming reports that the page is held up by window.confirm.
 	confirming bool
 }
@@ -139,6 +141,8 @@ func (t *Tab) hear(event any) {
 		if t.responses[event.InvocationID] == nil { // a navigation can send a second, empty one
 			t.responses[event.InvocationID] = event
 		}
+	case *page.EventDomContentEventFired:
+		t.parsing = false
 	case *page.EventLoadEventFired:
 		t.loads++
 	case *page.EventJavascriptDialogOpening:

@@ -82,7 +82,13 @@ func (t *Tab) Invoke(ctx context.Context, name string, input json.RawMessage) (s
 }
 
 func (t *Tab) awaitTool(ctx context.Context, name string) (tool *protocol.Tool, err error) {
-	if t.Await(ctx, func() bool { tool = t.tool(name); return tool != nil }) != nil {
+	isOffered := func() bool {
+		// The browser makes a tool of a form as it reads the page, and the bundle may be about to take that over.
+		parsing := locked(t, func() bool { return t.parsing })
+		tool = t.tool(name)
+		return tool != nil && (tool.BackendNodeID == 0 || !parsing)
+	}
+	if t.Await(ctx, isOffered) != nil {
 		return nil, fmt.Errorf("%w as %q; it has %q", ErrNoTool, name, t.Names())
 	}
 	return tool, nil

@@ -198,10 +198,12 @@ export interface ToolError {
 
 /**
  * How a call ended; calls never reject. `warning` is set only when a write was done
- * but its data could not be sent, and `data` is then null.
+ * but its data could not be sent, and `data` is then null. An agent whose call leads to another page
+ * is told so by `loading` and `note`.
  */
 export type Result<Data = unknown> =
-  { success: true; data: Data; warning?: string } | { success: false; error: ToolError };
+  | { success: true; data: Data; warning?: string; loading?: true; note?: string }
+  | { success: false; error: ToolError; loading?: true; note?: string };
 
 export interface CallOptions {
   /** Cancels a read-only call, or a write that is Cancellable. Any other write that has been sent runs to its end. */

@@ -1,0 +1,33 @@
+import { awaitedTools, resultsDelivered } from "./awaited.ts";
+import type { Result } from "./contract.ts";
+import { expectToolChange } from "./host.ts";
+import { beginLeaving, noteLoading } from "./leaving.ts";
+import { hasUnsentTyping } from "./typing.ts";
+import { nextTask, sleep } from "./wait.ts";
+
+/** For how many milliseconds agents are asked to wait for the next page. A download would never bring one. */
+const waitForPage = 3000;
+/** For how many milliseconds the agent's other calls may run on. After that the page stays, to answer them. */
+const waitForOtherCalls = 20_000;
+
+/** Goes to another page once the agent has its results, and returns this result with a note of what will happen. */
+export function visitAfter(result: Result, target: URL): Result {
+  if (hasUnsentTyping()) {
+    return { ...result, note: "The next page was not loaded, since that would erase what the person has typed." };
+  }
+  expectToolChange(sleep(waitForPage));
+  visit(target);
+  return { ...result, loading: true, note: "Another page is loading. List the tools again when it has." };
+}
+
+async function visit(target: URL): Promise<void> {
+  const endLeaving = beginLeaving();
+  await nextTask();
+  await resultsDelivered(waitForOtherCalls);
+  endLeaving();
+  if (awaitedTools().length || hasUnsentTyping()) return;
+  const fragmentOnly = target.hash && target.href.split("#")[0] === location.href.split("#")[0];
+  location.assign(target);
+  if (fragmentOnly) location.reload();
+  noteLoading();
+}

@@ -1,0 +1,1 @@
+window.loadPolyfill = () => import("@w3c/webmcp-polyfill");
