@@ -70,6 +70,9 @@ func (p *Page) Start(name, input string) *Pending {
 		call.id, err = p.tab.Invoke(ctx, name, json.RawMessage(cmp.Or(input, "{}")))
 		return err
 	})
+	if warning := p.tab.RoundingWarning(name); warning != "" {
+		p.t.Logf("warning: %s", warning)
+	}
 	return call
 }
 

@@ -50,6 +50,11 @@ func (c *command) doctor(tab *browser.Tab) error {
 	}
 	findings := e.diagnose()
 	advice := append([]string{}, e.manifest().Advice()...)
+	for _, name := range tab.Names() {
+		if warning := tab.RoundingWarning(name); warning != "" {
+			advice = append(advice, warning)
+		}
+	}
 	switch {
 	case c.json:
 		err = c.print(map[string]any{"url": e.URL, "tools": append([]string{}, tab.Names()...), "findings": findings, "advice": advice})

@@ -54,14 +54,17 @@ interface Declared {
   [key: string]: unknown;
 }
 
+interface BundleState {
+  specs: Map<string, Declared>;
+  settings: { endpoint?: string | (() => string) };
+}
+
 /** Compares the tools of this SDK's bundle with those of the registry that it posts to, if both can be read. */
 async function compareBundle(): Promise<object> {
-  const shared = window as unknown as Record<symbol, object | undefined>;
-  const state = Object.values(shared[Symbol.for("webmcp.state.2")] ?? shared[Symbol.for("webmcp.state.1")] ?? {});
-  // The first release minified the names in its state, so its members are known by what they hold.
-  const specs = state.find((member) => member instanceof Map && [...member.values()][0]?.inputSchema);
-  if (!specs) return {};
-  const setting = state.find((member) => member?.endpoint)?.endpoint;
+  const state = (window as unknown as Record<symbol, BundleState | undefined>)[Symbol.for("webmcp.state.2")];
+  if (!state?.specs.size) return {};
+  const { specs } = state;
+  const setting = state.settings.endpoint;
   const inMarkup = document.querySelector<HTMLMetaElement>('meta[name="webmcp-endpoint"]')?.content;
   const endpoint: string = ((typeof setting === "function" ? setting() : setting) ?? inMarkup) || "/webmcp/";
   try {
@@ -83,9 +86,9 @@ async function compareBundle(): Promise<object> {
   }
 }
 
-/** A tool's version is left out, because releases work it out differently. */
+/** What the bundle and the manifest both say of a tool. */
 const compared = [
-  ...["name", "title", "description", "inputSchema", "annotations", "scopes", "scopeFields", "choiceFields"],
+  ...["name", "version", "title", "description", "inputSchema", "annotations", "scopes", "scopeFields", "choiceFields"],
   ...["confirm", "form", "page", "authorizedOnly", "cancellable", "broadcast"],
 ];
 

@@ -88,7 +88,9 @@ func serveShop(t *testing.T) string {
 		"/{$}": script + `<a href="/orders" {{webmcpOpens "orders"}}>Orders</a>`,
 		"/orders": script + `<main {{webmcpScope "orders"}}><button {{webmcpOpens "order"}} onclick="order.showModal()">Order 7</button></main>
 			<dialog id="order" {{webmcpScope "order" "order" 7}}></dialog>`,
-		"/form":       script + `<form {{webmcpForm "sign"}}><input {{webmcpField "sign" "name"}}><button>Sign</button></form>`,
+		"/form": script + `<form {{webmcpForm "sign"}}><input {{webmcpField "sign" "name"}}><button>Sign</button></form>`,
+		"/manual": script + `<form data-webmcp-manual {{webmcpForm "sign"}}><input type="number" name="tip" step="0.01" max="99999">
+			<input type="number" name="guests" max="9"><input type="number" name="card"></form>`,
 		"/old":        `{{webmcpScript "/stale/"}}<main {{webmcpScope "orders"}}></main>`,
 		"/wrong":      `<meta name="webmcp-endpoint" content="/webmcp/"><script type="module" src="/other/tools.js"></script>`,
 		"/both":       script + `<script type="module" src="/other/tools.js"></script>`,
@@ -125,6 +127,7 @@ func TestWholeJobs(t *testing.T) {
 		{"views draw no lint", exitOK, "No faults", []string{"doctor", url + "/orders"}},
 		{"only optional fields", exitOK, "No faults", []string{"doctor", url + "/form"}},
 		{"advice", exitOK, "advice: other.tool: OpenAI", []string{"doctor", url + "/advised"}},
+		{"numbers that the browser rounds", exitOK, `may round ["card" "tip"]`, []string{"doctor", url + "/manual"}},
 		{"a stale bundle", exitFault, "stale-bundle: The bundle differs from the server in these tools: added.", []string{"doctor", url + "/old"}},
 		{"another registry", exitFault, "other-registry: The bundle posts to /webmcp/", []string{"doctor", url + "/wrong"}},
 		{"two bundles", exitFault, "two-bundles:", []string{"doctor", url + "/both"}},
@@ -139,7 +142,8 @@ func TestWholeJobs(t *testing.T) {
 
 func TestTheKitDoesTheSameJobs(t *testing.T) {
 	url := serveShop(t)
-	p := webmcptest.Open(t, url)
+	log := &logged{TB: t}
+	p := webmcptest.Open(log, url)
 	p.SetTimeout(time.Minute)
 	p.OpenView("Orders")
 	export := p.Start("export", "")
@@ -163,8 +167,24 @@ func TestTheKitDoesTheSameJobs(t *testing.T) {
 	check(p.Start("attach", input).Approve(), "order 7 has a.txt")
 	p.Navigate(url + "/form")
 	check(p.Start("sign", `{"name":"Ada"}`).Approve(), "signed by Ada")
+	p.Navigate(url + "/manual")
+	p.Start("sign", `{"tip":12345.67}`)
+	p.Wait(`document.forms[0].tip.value === "12345.7"`)
+	if len(log.lines) != 1 || !strings.Contains(log.lines[0], `may round ["card" "tip"]`) {
+		t.Errorf("the kit logged %q; want one warning, of the form that is left to the browser", log.lines)
+	}
 	p.Navigate(url + "/wrong")
 	check(p.Call("other.tool", ""), "a registry that does not have this tool")
+}
+
+// logged is a test that keeps what it is told to log.
+type logged struct {
+	testing.TB
+	lines []string
+}
+
+func (l *logged) Logf(format string, args ...any) {
+	l.lines = append(l.lines, fmt.Sprintf(format, args...))
 }
 
 func answerNothing(context.Context, json.RawMessage) (any, error) { return nil, nil }
