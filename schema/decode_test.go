@@ -73,7 +73,6 @@ var refusals = map[string]string{
 	`{"byId":{"x":"done"}}`:             `byId.x: the key does not match the pattern ^(0|-?[1-9][0-9]*)$`,
 	`{"byId":{"200":"done"}}`:           `byId.200: the key is outside the range -128 to 127`,
 	`{"addr":"x","bytes":"!"}`:          `addr: "x" is not valid: ParseAddr("x"): unable to parse IP; bytes: "!" is not valid base64`,
-	`{"any":[9007199254740993]}`:        `any: holds a whole number too large to keep exactly; send it as a string`,
 	`{"unique":[[1,2],[-1],[1.0,2]]}`:   `unique: items 0 and 2 are the same; each must be unique`,
 	`{"spans":[{"from":-1,"to":-2}]}`:   `spans[0].to: must not be before from; spans[0]: starts too early`,
 	`{"login":{"pin":"hunter2"}}`:       `login.pin: the value does not match the pattern ^[0-9]{4}$`,

@@ -11,6 +11,11 @@ type Fault struct {
 	// Path locates the value, as in items[2].qty. It is empty for the whole input.
 	Path    string `json:"path"`
 	Message string `json:"message"`
+	// Keyword names the rule that the value breaks, such as minLength or required, and Limit is
+	// what the schema gives that rule, such as 1. With them a site can word the fault itself.
+	// Either may be empty, and neither is sent to an agent.
+	Keyword string `json:"keyword,omitempty"`
+	Limit   string `json:"limit,omitempty"`
 }
 
 func (f Fault) Error() string {

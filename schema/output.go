@@ -94,7 +94,8 @@ func (out *Output[T]) Encode(v T) (json.RawMessage, error) {
 }
 
 // Decode reads a T from JSON that another program wrote. Nothing is validated: it reads as
-// encoding/json does, except for the types that the rules convert.
+// encoding/json does, except for the types that the rules convert, and for a number in an any
+// that a float64 would change, which becomes a [json.Number].
 func (out *Output[T]) Decode(data []byte) (T, error) {
 	var value T
 	err := out.writer.read(data, &value)

@@ -21,7 +21,8 @@ func newError(faults []Fault, limit int) *Error {
 
 func newFault(explainer *explain.Explainer, f finding.Finding) Fault {
 	path, message := explainer.Fault(f)
-	return Fault{Path: path, Message: message}
+	keyword, limit := explain.Keyword(f)
+	return Fault{Path: path, Message: message, Keyword: keyword, Limit: limit}
 }
 
 // explain words what was found in an input, which is nil if it is not JSON.
@@ -57,7 +58,8 @@ func (s *stages) explainMethods(refusals []methods.Refusal, input []byte) *Error
 		path, _ := explainer.Path(refusal.Path)
 		for _, fault := range faultsIn(refusal.Err) {
 			if len(faults) <= s.options.MaxFaults {
-				faults = append(faults, Fault{Path: joinPaths(path, explainer.MaskPath(fault.Path)), Message: explainer.Mask(fault.Message)})
+				fault.Path, fault.Message = joinPaths(path, explainer.MaskPath(fault.Path)), explainer.Mask(fault.Message)
+				faults = append(faults, fault)
 			}
 		}
 	}

@@ -67,7 +67,6 @@ func TestARuleHoldsForTheValueThatTheHandlerGets(t *testing.T) {
 const (
 	lowerID = "123e4567-e89b-42d3-a456-426614174000"
 	upperID = "123E4567-E89B-42D3-A456-426614174000"
-	inexact = "holds a whole number too large to keep exactly; send it as a string"
 )
 
 func TestADefaultNeverSpoilsValidInput(t *testing.T) {

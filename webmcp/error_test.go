@@ -48,3 +48,14 @@ func TestAnErrorsCauseReachesOnlyTheLog(t *testing.T) {
 	equal(t, strings.Count(log.String(), "\n"), 1)
 	equal(t, strings.Contains(reply.Body.String(), "acquirer") || strings.Contains(log.String(), "4111"), false)
 }
+
+func TestOnlyAPersonsCallIsToldAFaultsKeyword(t *testing.T) {
+	r, _ := newCounter()
+	for source, told := range map[string]bool{"human": true, "agent": false, "": false} {
+		body := post(r, "/call/add", `{"n":101}`, "Webmcp-Source", source).Body.String()
+		equal(t, strings.Contains(body, `"keyword":"maximum","limit":"100"`), told)
+		equal(t, strings.Contains(body, `keyword`), told)
+	}
+	result := r.Call(t.Context(), webmcp.Call{Tool: "add", Input: []byte(`{"n":101}`)})
+	equal(t, result.Error.Faults[0].Limit, "100")
+}

@@ -107,14 +107,14 @@ func (r *Registry) vet(c *activeCall, e *Error) *Error {
 func (r *Registry) vetFaults(c *activeCall, faults []schema.Fault) []schema.Fault {
 	shown, total := slices.Clone(faults[:min(len(faults), r.input.MaxFaults)]), 0
 	for i, f := range shown {
-		shown[i] = schema.Fault{Path: c.masker.Path(f.Path), Message: c.masker.Text(f.Message)}
+		shown[i].Path, shown[i].Message = c.masker.Path(f.Path), c.masker.Text(f.Message)
 		total += len(shown[i].Path) + len(shown[i].Message)
 	}
 	if total > r.errorBytes() {
 		share := r.errorBytes() / len(shown)
 		for i, f := range shown {
 			path := cut(f.Path, share/2)
-			shown[i] = schema.Fault{Path: path, Message: cut(f.Message, share-len(path))}
+			shown[i].Path, shown[i].Message = path, cut(f.Message, share-len(path))
 		}
 	}
 	return shown

@@ -36,6 +36,7 @@ func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
 		*from.running = noted.running
 		return result // Waiting asks about once a second, and only its last answer is traced.
 	}
+	result.forPerson = c.Source == SourceHuman
 	c.masker.Learn(result.Data)
 	if len(r.traces) > 0 {
 		r.trace(c, start, result)

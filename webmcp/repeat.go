@@ -70,6 +70,7 @@ func (r *Registry) storedForm(result Result) []byte {
 	if len(result.Data) > max(maxStoredBytes, r.maxResultBytes) {
 		result = Result{Warning: "The call was done, but its result was too large to keep. Do not repeat it."}
 	}
+	result.forPerson = true // whoever repeats the call gets what is meant for them
 	return result.encode()
 }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+
+	"github.com/gowebmcp/sdk/schema"
 )
 
 // A Result is how a call ended: with Data, or with an Error. Its JSON is the same
@@ -24,6 +26,9 @@ type Result struct {
 	Replayed bool
 	// Cookies holds what [SetCookie] was given. It is not part of the JSON.
 	Cookies []*http.Cookie
+
+	// forPerson keeps each fault's keyword and limit in the JSON, where an agent has no use for them.
+	forPerson bool
 }
 
 // Status returns the HTTP status that fits the result.
@@ -42,7 +47,14 @@ func (r Result) MarshalJSON() ([]byte, error) { return r.encode(), nil }
 
 func (r Result) encode() []byte {
 	if r.Error != nil {
-		failure, _ := json.Marshal(r.Error) // strings and numbers always encode
+		shown := *r.Error
+		if !r.forPerson {
+			shown.Faults = nil
+			for _, fault := range r.Error.Faults {
+				shown.Faults = append(shown.Faults, schema.Fault{Path: fault.Path, Message: fault.Message})
+			}
+		}
+		failure, _ := json.Marshal(shown) // strings and numbers always encode
 		return append(append([]byte(`{"success":false,"error":`), failure...), '}')
 	}
 	out := append(make([]byte, 0, len(r.Data)+32), `{"success":true,"data":`...)

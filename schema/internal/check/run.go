@@ -145,9 +145,6 @@ func (r *Run) apply(rule *rule, at int) (verdict Verdict, end int) {
 // holds reports whether the value's Go type takes it as it is.
 func (r *Run) holds(rule *rule, at, end int) bool {
 	r.steps += (end - at) / 16
-	if rule.holder.RoundsWholeNumber(&r.text, at) {
-		return false
-	}
 	return !r.tryGoTypes || rule.holder.Try(r.text.Data[at:end]) == nil
 }
 

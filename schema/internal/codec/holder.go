@@ -24,16 +24,13 @@ type Holder struct {
 // HolderOf returns the holder of a shape's values, or nil if the schema says all there is to say.
 func HolderOf(s *shape.Shape) *Holder {
 	t := s.GoType
-	if t == nil || UnionTag(s) != "" {
+	if t == nil || t.Kind() == reflect.Interface {
 		return nil
 	}
 	h := &Holder{Type: t, ReadsItself: ReadsJSON(t) || ReadsText(t)}
 	h.Quoted = !h.ReadsItself && s.Kind() == "string" && (IsInteger(t) || IsFloat(t) || t.Kind() == reflect.Bool)
 	return h
 }
-
-// IsAny reports whether the holder is an interface, in which each number becomes a float64.
-func (h *Holder) IsAny() bool { return h.Type.Kind() == reflect.Interface }
 
 // Read decodes one value, and returns a pointer to it.
 func (h *Holder) Read(value []byte) (reflect.Value, error) {
@@ -50,21 +47,8 @@ func (h *Holder) Try(value []byte) error {
 	if !h.ReadsItself && scan.IsNumber(value[0]) && h.holdsNumber(value) {
 		return nil
 	}
-	if h.IsAny() && h.holdsEveryNumber(value) {
-		return nil
-	}
 	_, err := h.Read(value)
 	return err
-}
-
-func (h *Holder) holdsEveryNumber(value []byte) bool {
-	text := scan.Text{Data: value}
-	for number := range text.Numbers(0) {
-		if !h.holdsNumber(number) {
-			return false
-		}
-	}
-	return true
 }
 
 func (h *Holder) holdsNumber(number []byte) bool {
@@ -84,10 +68,7 @@ func (h *Holder) holdsNumber(number []byte) bool {
 
 // floatBits returns the width of the float that holds a number, or 0 if none does.
 func (h *Holder) floatBits() int {
-	switch {
-	case h.IsAny():
-		return 64
-	case IsFloat(h.Type) && !h.ReadsItself:
+	if IsFloat(h.Type) && !h.ReadsItself {
 		return h.Type.Bits()
 	}
 	return 0
@@ -96,8 +77,10 @@ func (h *Holder) floatBits() int {
 // Round returns the number that a float would hold in place of this one, written in the
 // fewest digits that identify it. It returns nil if that is the same number, as for 0.1,
 // or if the float cannot hold it at all.
-func (h *Holder) Round(number []byte) []byte {
-	bits, exact := h.floatBits(), decimal.Parse(number)
+func (h *Holder) Round(number []byte) []byte { return round(number, h.floatBits()) }
+
+func round(number []byte, bits int) []byte {
+	exact := decimal.Parse(number)
 	digits, magnitude := 15, 300 // every decimal within these survives a float64
 	if bits == 32 {
 		digits, magnitude = 6, 36
@@ -112,19 +95,4 @@ func (h *Holder) Round(number []byte) []byte {
 		return nil
 	}
 	return text
-}
-
-// RoundsWholeNumber reports whether an any would change a whole number within a value,
-// such as an ID above 2^53.
-func (h *Holder) RoundsWholeNumber(text *scan.Text, at int) bool {
-	if !h.IsAny() {
-		return false
-	}
-	for number := range text.Numbers(at) {
-		exact := decimal.Parse(number)
-		if exact.IsInteger() && h.Round(number) != nil {
-			return true
-		}
-	}
-	return false
 }

@@ -38,7 +38,7 @@ var (
 
 var usualHooks = hooks{
 	write: jsonv2.JoinMarshalers(jsonv2.MarshalToFunc(writeNumber), jsonv2.MarshalToFunc(writeKey)),
-	read:  jsonv2.UnmarshalFromFunc(readNumber),
+	read:  jsonv2.JoinUnmarshalers(jsonv2.UnmarshalFromFunc(readNumber), jsonv2.UnmarshalFromFunc(readAny)),
 }
 
 func writeNumber(enc *jsontext.Encoder, n json.Number) error {
@@ -105,7 +105,7 @@ func (c *Custom) reader(t reflect.Type) jsonv2.Options {
 		return jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(c.joinedHooks().read))
 	}
 	options := common
-	if Contains(t, func(t reflect.Type) bool { return t == numberType }) {
+	if holdsAny(t) || Contains(t, func(t reflect.Type) bool { return t == numberType }) {
 		options = ReadAny
 	}
 	// Legacy errors cost a whole pass over the input, so they stay only for a struct that
@@ -125,9 +125,9 @@ func (c *Custom) reader(t reflect.Type) jsonv2.Options {
 }
 
 // LaxReader returns the options for reading a value of type t as encoding/json would, but
-// for the custom types within it. It returns nil if there are none.
+// for the custom types and the interfaces within it. It returns nil if there are none.
 func (c *Custom) LaxReader(t reflect.Type) jsonv2.Options {
-	if !c.appliesTo(t, false) {
+	if !c.appliesTo(t, false) && !holdsAny(t) {
 		return nil
 	}
 	return jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv2.WithUnmarshalers(c.joinedHooks().read))

@@ -55,8 +55,6 @@ func (e *Explainer) describe(f finding.Finding, shown string) string {
 		return "is not allowed here"
 	case finding.SameKey:
 		return "is another spelling of an earlier key; send each once"
-	case finding.Inexact:
-		return "holds a whole number too large to keep exactly; send it as a string"
 	case finding.Unreadable:
 		return e.Mask(describeUnreadable(f, shown))
 	case finding.Refused:

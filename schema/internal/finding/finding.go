@@ -76,7 +76,6 @@ const (
 	Never      = "never"      // the schema is false
 	Unreadable = "unreadable" // the Go type cannot hold the value
 	Refused    = "refused"    // the application's own code, as in a conversion, refused the value with Err
-	Inexact    = "inexact"    // an any would round a whole number
 	Rounded    = "rounded"    // a float would round the number to one that breaks a rule
 	SameKey    = "sameKey"    // the key is another spelling of an earlier one
 )

@@ -30,7 +30,7 @@ func (v *validator) collect(err error) []finding.Finding {
 
 	// That the Go type cannot hold a value is no news if the value also breaks a rule.
 	aboutGoType := func(f finding.Finding) bool {
-		return len(f.Path) == 0 && (f.Rule == finding.Unreadable || f.Rule == finding.Inexact || f.Rule == finding.Rounded)
+		return len(f.Path) == 0 && (f.Rule == finding.Unreadable || f.Rule == finding.Rounded)
 	}
 	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return !aboutGoType(f) }) {
 		findings = slices.DeleteFunc(findings, aboutGoType)

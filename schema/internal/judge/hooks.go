@@ -271,10 +271,6 @@ func (v *validator) uniqueItemsHook(goItems *shape.Shape) hook {
 func (v *validator) goTypeHook(s *jsonschema.Schema, source *shape.Shape, holder *codec.Holder) hook {
 	return func(_ *jsonschema.ValidatorContext, value any) []finding.Finding {
 		fault := finding.Finding{Value: v.text.Value(v.at), Shape: source}
-		if holder.RoundsWholeNumber(v.text, v.at) {
-			fault.Rule = finding.Inexact
-			return []finding.Finding{fault}
-		}
 		fault.Err = holder.Try(fault.Value)
 		if fault.Err != nil {
 			fault.Rule = finding.Unreadable

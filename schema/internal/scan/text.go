@@ -253,23 +253,3 @@ func (t *Text) Members(object int) iter.Seq2[[]byte, int] {
 		}
 	}
 }
-
-// Numbers yields each number within a value, at any depth.
-func (t *Text) Numbers(at int) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for end := t.End(at); at < end; {
-			switch c := t.Data[at]; {
-			case c == '"':
-				at = t.stringEnd(at)
-			case IsNumber(c):
-				number := t.Value(at)
-				if !yield(number) {
-					return
-				}
-				at += len(number)
-			default:
-				at++
-			}
-		}
-	}
-}

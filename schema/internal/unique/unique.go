@@ -102,11 +102,11 @@ func (f *Finder) hash(at int, s *shape.Shape) uint64 {
 	hash := uint64(f.text.Byte(at))
 	if f.text.Byte(at) == '[' {
 		for _, item := range f.text.Items(at) {
-			hash = combine(hash, f.hash(item, inside(s, holder, nil)))
+			hash = combine(hash, f.hash(item, inside(s, nil)))
 		}
 	} else {
 		for name, value := range f.text.Members(at) { // a sum is the same in any order
-			hash += combine(maphash.Bytes(seed, name), f.hash(value, inside(s, holder, name)))
+			hash += combine(maphash.Bytes(seed, name), f.hash(value, inside(s, name)))
 		}
 	}
 	if f.text.End(at)-at >= longContainer {
@@ -135,10 +135,10 @@ func (f *Finder) resolve(s *shape.Shape) (*shape.Shape, *codec.Holder) {
 }
 
 // inside returns the shape of a container's member, or of its items if name is nil.
-func inside(s *shape.Shape, holder *codec.Holder, name []byte) *shape.Shape {
+func inside(s *shape.Shape, name []byte) *shape.Shape {
 	switch {
-	case s == nil, holder != nil && holder.IsAny():
-		return s
+	case s == nil:
+		return nil
 	case name == nil:
 		return s.Items
 	}
@@ -153,7 +153,7 @@ func (f *Finder) hashScalar(at int, holder *codec.Holder) uint64 {
 	if len(value) == 0 {
 		return 0
 	}
-	if holder != nil && (holder.ReadsItself || value[0] == '"' && holder.Type.Kind() != reflect.Interface) {
+	if holder != nil && (holder.ReadsItself || value[0] == '"') {
 		held, err := holder.Read(value)
 		switch held = held.Elem(); {
 		case err != nil:

@@ -88,7 +88,7 @@ export interface ToolError {
   code: string;
   message: string;
   /** Each thing wrong with the input, with a path such as items[2].qty. */
-  faults?: { path: string; message: string }[];
+  faults?: { path: string; message: string; keyword?: string; limit?: string }[];
   retryAfterSeconds?: number;
   /** Finds an unexpected error in the server's log. */
   id?: string;
