@@ -57,9 +57,9 @@ func TestARuleHoldsForTheValueThatTheHandlerGets(t *testing.T) {
 		{"one UUID twice in a list", `{"ids":["` + lowerID + `","` + upperID + `"]}`, `ids: items 0 and 1 are the same; each must be unique`},
 		{"two numbers that are one float32", `{"sizes":[0.1,0.100000001]}`, `sizes: items 0 and 1 are the same; each must be unique`},
 		{"one UUID twice as a key", `{"counts":{"` + lowerID + `":1,"` + upperID + `":2}}`, `counts.` + upperID + `: is another spelling of an earlier key; send each once`},
-		{"a large integer with a fraction", `{"any":9007199254740993.0}`, `any: ` + inexact},
-		{"a large integer with an exponent", `{"bag":{"n":[90071992547409930e-1]}}`, `bag.n: ` + inexact},
-		{"a large integer that is nullable", `{"maybe":9007199254740993}`, `maybe: ` + inexact},
+		{"a large integer with a fraction", `{"any":9007199254740993.0}`, `{"any":9007199254740993.0}`},
+		{"a large integer with an exponent", `{"bag":{"n":[90071992547409930e-1]}}`, `{"bag":{"n":[90071992547409930e-1]}}`},
+		{"a large integer that is nullable", `{"maybe":9007199254740993}`, `{"maybe":9007199254740993}`},
 		{"a large integer that a float holds", `{"any":9007199254740992}`, `{"any":9007199254740992}`},
 	})
 }
