@@ -4,8 +4,14 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
@@ -67,4 +73,84 @@ func TestConfirmationIsAccessibleAndReplaceable(t *testing.T) {
 	p.Eval(`m.configure({confirm: async ({title, input}) => title === "Erase files" && (input.path === "ok" || "yes")})`)
 	contains(t, text(p.Call("erase", `{"path":"ok"}`)), `"success":true`)
 	equal(t, p.Call("erase", `{"path":"other"}`).Error.Code, "DECLINED")
+}
+
+// press sends keys to whatever has the focus.
+func press(t *testing.T, p *webmcptest.Page, keys string) {
+	t.Helper()
+	equal(t, chromedp.Do(p.Context(), chromedp.KeyEvent(keys)), nil)
+}
+
+func TestDialogTakesNoKeyThatWasMeantForThePage(t *testing.T) {
+	t.Parallel()
+	build := func(t *testing.T) *site {
+		s := newSite(t)
+		s.page("/{$}", polyfillMeta+`<main data-webmcp-scope="danger"><input id="plan"><textarea id="goal"></textarea><p id="rich" contenteditable></p></main>`)
+		return s
+	}
+	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
+		const dialog = `document.querySelector("dialog:modal")`
+		notice := func() {
+			a.Wait(dialog)
+			time.Sleep(1100 * time.Millisecond)
+		}
+		a.Type("#plan", "New")
+		wait := a.start("erase", `{"path":"x"}`)
+		press(t, a.Page, " plan")
+		a.Wait(dialog)                      // It has opened in a pause, and the person goes on.
+		a.Eval(`performance.now = () => 0`) // However slow this machine is, they have had no time to notice it.
+		press(t, a.Page, "\tWe will")
+		a.Eval(`delete performance.now`)
+		notice() // They are looking at the keyboard.
+		press(t, a.Page, " ship")
+		equal(t, a.Eval(`[plan.value, goal.value]`), `["New plan","We will ship"]`)
+		equal(t, s.count("/webmcp/call"), 0)
+
+		notice()
+		press(t, a.Page, "\t\t\r")
+		contains(t, text(wait()), `"success":true`)
+		press(t, a.Page, "!\tab")
+		equal(t, a.Eval(`goal.value`), `"We will ship!"`)
+
+		first, second := a.start("erase", `{"path":"1"}`), a.start("erase", `{"path":"2"}`)
+		a.Wait(dialog)
+		equal(t, a.Eval(`document.querySelectorAll("dialog").length`), "1")
+		press(t, a.Page, "c")
+		for range 2 {
+			a.Wait(dialog)
+			a.Eval(dialog + `.remove()`)
+		}
+		contains(t, text(first()), "CONFLICT")
+		contains(t, text(second()), "CONFLICT")
+		press(t, a.Page, "d")
+		equal(t, a.Eval(`rich.textContent`), `"abcd"`)
+		console(t, a.Page)
+	})
+}
+
+type Tidy struct {
+	webmcp.Tool `name:"tidy" title:"Tidy up" description:"Delete these entries for good." confirm:"true"`
+	Reason      string `json:"reason" jsonschema:"title=Reason"`
+	IDs         []int  `json:"ids" choices:"scope" jsonschema:"title=Entries"`
+}
+
+func TestDialogWithLongValuesOnADarkPhone(t *testing.T) {
+	t.Parallel()
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Tidy]) })
+	s.serveNPM("/axe.js", "axe-core/axe.min.js")
+	p := s.open(`<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark"><script src="/axe.js"></script>
+		<style>h2, p { color: #222 }</style><h1>Entries</h1>`)
+	p.Resize(360, 640)
+	_, err := chromedp.Call(p.Context(), emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}})
+	equal(t, err, nil)
+	p.Eval(`const ids = [...Array(2000).keys()];
+		m.activate("a", {choices: {ids: ids.map((value) => ({value, label: "Entry " + value}))}});
+		m.callTool("tidy", {reason: "` + strings.Repeat("unbroken", 20) + `", ids}, "agent"); 0`)
+	p.Wait(`document.querySelector("dialog:modal")?.textContent.includes("Entry 1999")`)
+	p.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "confirm-phone.png"))
+	equal(t, p.Eval(`[...document.querySelectorAll("dialog :is(h2,button)")].map((each) => {
+		const {left, right, top, bottom} = each.getBoundingClientRect();
+		return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+	})`), `[true,true,true]`)
+	equal(t, p.Eval(`axe.run("dialog").then(({violations}) => violations.map(({id}) => id))`), "[]")
 }

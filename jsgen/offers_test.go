@@ -18,7 +18,7 @@ import (
 type Move struct {
 	webmcp.Tool `name:"move" title:"Move a task" description:"Move a task." scope:"board" confirm:"true"`
 
-	TaskID      int `json:"taskId" from:"scope" choices:"scope"`
+	TaskID      int `json:"taskId" from:"scope" choices:"scope" jsonschema:"title=Task"`
 	MilestoneID int `json:"milestoneId" choices:"scope" jsonschema:"title=Milestone"`
 	Lines       []struct {
 		Sizes []string `json:"sizes" choices:"scope"`
@@ -31,8 +31,8 @@ func TestLiveChoices(t *testing.T) {
 		s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Move]) })
 		page := template.Must(template.New("").Funcs(s.registry.FuncMap()).Parse(head + polyfillMeta + expose + `
 			<meta name="webmcp-confirm-words" content='{"heading":"Darf der Agent „{title}“?","allow":"Ja","decline":"Nein",
-				"texts":{"Move a task":"Aufgabe verschieben","Move a task.":"Verschiebt sie.","Milestone":"Meilenstein","taskId":"Aufgabe"}}'>
-			<main {{webmcpScope "board" "taskId" 7 "taskId" .Task "milestoneId" .Milestones}}></main>`))
+				"texts":{"Move a task":"Aufgabe verschieben","Move a task.":"Verschiebt sie.","Milestone":"Meilenstein","Task":"Aufgabe"}}'>
+			<main {{webmcpScope "board" "taskId" .Task "milestoneId" .Milestones}}></main>`))
 		s.mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
 			equal(t, page.Execute(w, map[string][]webmcp.Choice{
 				"Task":       {{Value: 7, Label: "Paint"}},
@@ -52,7 +52,8 @@ func TestLiveChoices(t *testing.T) {
 			`"Darf der Agent „Aufgabe verschieben“?|Verschiebt sie.|Meilenstein|<b>\"Design\"</b>|Aufgabe|Paint|Nein|Ja"`)
 		a.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "choices.png"))
 		a.Click(`button[value="allow"]`)
-		contains(t, text(wait()), `"milestoneId":1`)
+		contains(t, text(wait()), `"taskId":7,"milestoneId":1`)
+		a.Eval(`document.querySelector("main").dataset.webmcpValues = '{"taskId":7}'`)
 
 		a.Eval(`document.querySelector("main").dataset.webmcpChoices = '{"milestoneId":[3]}'`)
 		a.waitSchema("move", `"enum":[3]`)

@@ -1,10 +1,12 @@
 import css from "./confirm.css";
+import { isTyping, mayGoOnTyping, watchForStrayKeys } from "./confirm-keys.ts";
 import type { Approval, ConfirmWords, Result } from "./contract.ts";
 import { meta, warnOnce } from "./document.ts";
 import { routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { fieldSchema, isFile, memberSchema, type Schema, type Spec } from "./spec.ts";
 import { state } from "./state.ts";
+import { sleep } from "./wait.ts";
 
 /**
  * Asks the person, by the application's function or by a dialog. Only the answer true approves the call. It returns the
@@ -12,7 +14,7 @@ import { state } from "./state.ts";
  */
 export async function confirm(spec: Spec, input: unknown, signal?: AbortSignal): Promise<Result | undefined> {
   if (signal?.aborted) return cancelled();
-  const ask = state.settings.confirm ?? showDialog;
+  const ask = state.settings.confirm ?? askByDialog;
   const { name: tool, title, description } = spec;
   const labelled = state.parts.labelled?.(spec, input) ?? input;
   const shown = spec.takesFiles ? withFilesNamed(labelled, spec.inputSchema) : labelled;
@@ -35,6 +37,20 @@ export async function confirm(spec: Spec, input: unknown, signal?: AbortSignal):
 
 /** The dialog's answer when the page has removed it. */
 const unanswered = Symbol();
+/** The dialog's answer when it has given way to the person's typing. */
+const interrupted = Symbol();
+
+/** Asks one question at a time, and only while the person is not typing. */
+async function askByDialog(approval: Approval): Promise<boolean | symbol> {
+  while (!approval.signal?.aborted) {
+    const mustWait = isTyping() || document.querySelector("dialog.webmcp-confirm:modal");
+    const answer = mustWait
+      ? await sleep(50).then(() => interrupted)
+      : await show(dialogFor(approval), approval.signal);
+    if (answer !== interrupted) return answer;
+  }
+  return false;
+}
 
 function withFilesNamed(value: unknown, schema: Schema | undefined): unknown {
   if (!value || typeof value !== "object") return value;
@@ -76,7 +92,7 @@ function revealHiddenCharacters(value: unknown): string {
   return text.replace(/[\u200b\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
 }
 
-function showDialog({ tool, title, description, shown, signal }: Approval): Promise<boolean | symbol> {
+function dialogFor({ tool, title, description, shown }: Approval): HTMLDialogElement {
   const words = wordsOfPage();
   const translations = new Map(Object.entries(words.texts ?? {}));
   const translate = (text: string): string => translations.get(text) ?? text;
@@ -101,25 +117,41 @@ function showDialog({ tool, title, description, shown, signal }: Approval): Prom
   form.method = "dialog";
   append(form, "button", words.decline ?? "Decline").autofocus = true;
   append(form, "button", words.allow ?? "Allow").value = "allow";
+  // The second click of a double click was meant for the page, or for the question before.
+  form.onclick = ({ detail }) => detail < 2;
+  return dialog;
+}
 
+function show(dialog: HTMLDialogElement, signal: AbortSignal | undefined): Promise<boolean | symbol> {
   // A constructed sheet needs no allowance in a Content-Security-Policy.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
   document.adoptedStyleSheets.push(sheet);
+  const focused = document.activeElement as HTMLElement | null;
+  const isAtKeyboard = mayGoOnTyping();
   dialog.showModal();
 
   return new Promise((answer) => {
-    const finish = (): void => {
-      signal?.removeEventListener("abort", finish);
+    const open = new AbortController();
+    const finish = (outcome: boolean | symbol): void => {
+      open.abort();
       removal.disconnect();
-      answer(dialog.returnValue === "allow" || (dialog.open ? unanswered : false));
+      // Closing gives the focus back, unless the page has removed the dialog.
+      if (dialog.isConnected) dialog.close();
+      else if (document.activeElement === document.body) focused?.focus();
       dialog.remove();
       document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+      answer(outcome);
     };
+    const answered = (): void => finish(dialog.returnValue === "allow" || (dialog.open ? unanswered : false));
     // A router that swaps the body removes the dialog without closing it.
-    const removal = new MutationObserver(() => dialog.isConnected || finish());
+    const removal = new MutationObserver(() => dialog.isConnected || answered());
     removal.observe(document, { childList: true, subtree: true });
-    signal?.addEventListener("abort", finish);
-    dialog.addEventListener("close", finish);
+    signal?.addEventListener("abort", answered, { signal: open.signal });
+    dialog.addEventListener("close", answered, { signal: open.signal });
+    if (!isAtKeyboard) return;
+    dialog.tabIndex = -1;
+    dialog.focus(); // A space or Enter then presses no button.
+    watchForStrayKeys(dialog, () => finish(interrupted));
   });
 }
