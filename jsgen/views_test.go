@@ -51,6 +51,7 @@ func TestViews(t *testing.T) {
 		a.waitTools("open_view")
 		_, schema := a.listing("open_view")
 		contains(t, schema, `"enum":["All tasks"]`, "Has the tools: a, ab.")
+		equal(t, strings.Count(schema, "All tasks"), 1)
 		for _, name := range []string{"Unmarked", "Disabled", "Closed", "All"} {
 			contains(t, a.call("open_view", `{"view":"`+name+`"}`), "NOT_FOUND", "All tasks")
 		}
@@ -172,4 +173,28 @@ func TestViewsThatAreHardToOpen(t *testing.T) {
 
 	contains(t, text(p.Call("open_view", `{"view":"Named tab"}`)), `"loading":true`)
 	waitTools(p, "a", "ab")
+}
+
+func TestViewNeverDiscardsTyping(t *testing.T) {
+	t.Parallel()
+	build := func(t *testing.T) *site {
+		s := newSite(t)
+		s.page("/{$}", polyfillMeta+`<form><input id="draft"></form><input id="query" type="search"><dialog id="over" data-webmcp-scope="b"></dialog>
+			<a href="/next" data-webmcp-opens="a">Link</a><button onclick="draft.remove()" data-webmcp-opens="a">Script</button>
+			<button aria-haspopup="dialog" onclick="location = '/next'" data-webmcp-opens="a">Mislabelled</button>
+			<button commandfor="over" command="show-modal" data-webmcp-opens="b">Dialog</button>`)
+		s.page("/next", polyfillMeta+`<p data-webmcp-scope="a"></p>`)
+		return s
+	}
+	inEachHost(t, build, func(t *testing.T, _ *site, a visitor) {
+		a.Type("#query", "shoes")
+		a.Type("#draft", "Dear")
+		for _, view := range []string{"Link", "Script", "Mislabelled"} {
+			contains(t, a.call("open_view", `{"view":"`+view+`"}`), "CONFLICT", "has typed text")
+		}
+		contains(t, a.call("open_view", `{"view":"Dialog"}`), `"tools":["b","ab"]`)
+		equal(t, a.Eval(`draft.value`), `"Dear"`)
+		a.Eval(`draft.form.reset()`)
+		contains(t, a.call("open_view", `{"view":"Link"}`), `"loading":true`)
+	})
 }

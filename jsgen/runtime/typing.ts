@@ -3,9 +3,13 @@
 import { inBrowser, state } from "./state.ts";
 import { unshadowed } from "./unshadowed.ts";
 
-/** Reports whether the person has typed anything that loading another page would erase. */
-export function hasUnsentTyping(): boolean {
-  return unsentEdits().some(isTypedIn);
+/** Reports whether the person has typed anything, in the page or in a part of it, that leaving would erase. */
+export function hasUnsentTyping(within?: Element): boolean {
+  // A search is not a draft, and neither is what was left in a dialog that the person closed.
+  const drafts = unsentEdits().filter(
+    (element) => isTypedIn(element) && !element.closest("[type=search],dialog:not([open])"),
+  );
+  return drafts.some((element) => within?.contains(element) ?? true);
 }
 
 /** Returns the controls and editable elements that hold a change of the person's: in one form, or in the whole page. */

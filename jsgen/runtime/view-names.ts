@@ -28,7 +28,7 @@ export function findViews(): View[] {
     destinations.add(destination);
     views.push({ element, scopes, label, name: capped(label) });
   }
-  for (const namesakes of groupBy(views, ({ name }) => folded(name)).values()) {
+  for (const namesakes of Map.groupBy(views, ({ name }) => folded(name)).values()) {
     if (namesakes.length > 1) addSurroundings(namesakes);
   }
   addNumbers(views);
@@ -38,15 +38,6 @@ export function findViews(): View[] {
 /** Erases the differences that do not count when names are compared. */
 export function folded(name: string): string {
   return tidy(name).normalize().toLowerCase();
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Tells namesakes apart by the text around each, such as its row's, which stays true when rows are reordered. */
@@ -72,7 +63,7 @@ function addSurroundings(namesakes: View[]): void {
 }
 
 function addNumbers(views: View[]): void {
-  const groups = groupBy(views, ({ name }) => folded(name));
+  const groups = Map.groupBy(views, ({ name }) => folded(name));
   const taken = new Set(groups.keys());
   for (const namesakes of groups.values()) {
     let number = 2;

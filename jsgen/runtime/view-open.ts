@@ -7,6 +7,7 @@ import { redrawn } from "./redraw.ts";
 import { failure } from "./result.ts";
 import { activeScopes } from "./scopes.ts";
 import { state } from "./state.ts";
+import { hasUnsentTyping } from "./typing.ts";
 import { unshadowed } from "./unshadowed.ts";
 import { findViews, folded, type View } from "./view-names.ts";
 import { sleep } from "./wait.ts";
@@ -24,6 +25,9 @@ const mostSuggestions = 20;
 /** htmx and Turbo mark what they are loading in these ways. */
 const busySelector = ".htmx-request,.htmx-swapping,.htmx-settling,[aria-busy=true]";
 
+/** These say that they open something over the page. A click on any other view may replace a part of it. */
+const keepsPageSelector = "[aria-haspopup]:not([aria-haspopup=false]),[commandfor],[popovertarget]";
+
 /** Runs open_view. toolsOf names the tools that some scopes have. */
 export async function openView(input: unknown, toolsOf: (scopes: string[]) => string[]): Promise<Result> {
   const wanted = (input as { view?: unknown } | null)?.view;
@@ -33,6 +37,7 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
   await resultsDelivered(waitForOtherCalls);
   let view = findView(wanted);
   if (!view) return notFound(wanted);
+  if (hasUnsentTyping() && !view.element.matches(keepsPageSelector)) return wouldEraseTyping();
   const refusal = await closeDialogsOver(view.element);
   if (refusal) return refusal;
   if (!view.element.isConnected) view = findView(wanted); // Closing a dialog may redraw the page.
@@ -43,12 +48,15 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
   const onLeaving = (): void => {
     leaving = true;
   };
-  const endGuard = awaited.length ? preventNavigation(view.element, onLeaving) : postponeNavigation(onLeaving);
+  const isDrafting = hasUnsentTyping();
+  const mustStay = isDrafting || awaited.length > 0;
+  const endGuard = mustStay ? preventNavigation(view.element, onLeaving) : postponeNavigation(onLeaving);
   try {
     const opening = clickAndWait(view, () => leaving);
     expectToolChange(opening);
     const outcome = await opening;
     const data = { view: view.name, tools: toolsOf(view.scopes) };
+    if (leaving && isDrafting) return wouldEraseTyping();
     if (leaving && awaited.length) {
       const message = `That view is on another page, and loading it would lose the result of ${awaited.join(", ")}.`;
       return failure("CONFLICT", `${message} Wait for that result, then open the view.`);
@@ -66,6 +74,11 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
   } finally {
     endGuard();
   }
+}
+
+function wouldEraseTyping(): Result {
+  const message = "The person has typed text that is not yet sent, and opening the view could erase it.";
+  return failure("CONFLICT", `${message} Ask them to send or clear it, then open the view.`);
 }
 
 /** Keeps a script from loading another page until the returned function is called, and reports each attempt. */
@@ -119,6 +132,7 @@ async function closeDialogsOver(element: Element): Promise<Result | undefined> {
   }
   for (const dialog of dialogs.reverse()) {
     if (dialog.contains(element)) continue;
+    if (hasUnsentTyping(dialog)) return wouldEraseTyping();
     const closed = new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
     (dialog.requestClose ?? dialog.close).call(dialog);
     await Promise.race([closed, sleep(200)]);

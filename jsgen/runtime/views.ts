@@ -3,7 +3,7 @@ import { schedule, scheduleSoon } from "./reconcile.ts";
 import type { Spec } from "./spec.ts";
 import { state } from "./state.ts";
 import { unshadowed } from "./unshadowed.ts";
-import { findViews, groupBy, type View, viewSelector } from "./view-names.ts";
+import { findViews, type View, viewSelector } from "./view-names.ts";
 import { openView } from "./view-open.ts";
 
 const toolName = "open_view";
@@ -42,7 +42,7 @@ function toolsOf(scopes: string[]): string[] {
 
 /** Groups the views by their tools. People's text appears only as values, and never in a description. */
 function describe(found: View[]): object {
-  const groups = [...groupBy(found, ({ scopes }) => [...scopes].sort().join(" ")).values()];
+  const groups = [...Map.groupBy(found, ({ scopes }) => [...scopes].sort().join(" ")).values()];
   // The largest groups are cut first, so that a long table does not crowd out the navigation.
   let share = mostNames;
   while (share > 1 && groups.reduce((sum, group) => sum + Math.min(group.length, share), 0) > mostNames) share--;
@@ -54,11 +54,9 @@ function describe(found: View[]): object {
     const more = `There are ${group.length} views like these. Give any one's name, or some words of it to search.`;
     return { type: "string", examples: names, description: `${description} ${more}` };
   });
-  const complete = anyOf.every((choice) => choice.enum);
   return {
     type: "string",
     description: "The name of the view to open.",
-    ...(complete && { enum: found.map(({ name }) => name) }),
     anyOf,
   };
 }
