@@ -3,12 +3,16 @@ package jsgen_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
@@ -235,4 +239,42 @@ func TestTimeoutDoesNotCountTheUpload(t *testing.T) {
 	})
 	equal(t, p.Eval(`m.tools.slow_write({outcome: "x".repeat(90_000)}).then(({success}) => success)`), "true")
 	equal(t, s.count("/webmcp/outcome"), 0)
+}
+
+func TestManualsRecipeRenewsAToken(t *testing.T) {
+	t.Parallel()
+	var recipe string
+	for block := range strings.SplitSeq(readFile(t, "../docs/existing-apps.md"), "```") {
+		if strings.Contains(block, "async fetch(") {
+			recipe = strings.TrimPrefix(block, "ts")
+		}
+	}
+	var current atomic.Int64
+	s := shop(t, webmcp.WithCaller(func(*http.Request) webmcp.Caller { return webmcp.Caller{User: "ada"} }))
+	s.script("/recipe.js", string(api.Transform(recipe, api.TransformOptions{Loader: api.LoaderTS}).Code))
+	s.mux.HandleFunc("POST /token", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, current.Load()) })
+	var losesReply atomic.Bool
+	s.answer(func(w http.ResponseWriter, req *http.Request) {
+		switch {
+		case req.Header.Get("Authorization") != fmt.Sprint("Bearer ", current.Load()):
+			w.WriteHeader(http.StatusUnauthorized)
+		case losesReply.Swap(false):
+			s.registry.ServeHTTP(httptest.NewRecorder(), req)
+			current.Add(1)
+			cutOff(w)
+		default:
+			s.registry.ServeHTTP(w, req)
+		}
+	})
+	other := shop(t, webmcp.WithTrustedOrigins(s.URL))
+	p := s.open(`<script type="module" src="/recipe.js"></script>` + strings.Replace(orderForm, "/order", other.URL+"/order", 1))
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+	equal(t, s.count("/token"), 1)
+
+	losesReply.Store(true) // The token expires between the write and the question of its outcome.
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":2}`)
+	equal(t, s.total.Load(), 2)
+
+	contains(t, text(p.Call("order", `{"name":"Ada"}`)), `"success":true`)
+	equal(t, other.lastHeader("Authorization"), "")
 }

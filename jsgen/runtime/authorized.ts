@@ -2,7 +2,7 @@ import type { CallEnded } from "./contract.ts";
 import { warnOnce } from "./document.ts";
 import { expectToolChange } from "./host.ts";
 import { schedule } from "./reconcile.ts";
-import { headersFor, routeURL } from "./request.ts";
+import { headersFor, request, routeURL } from "./request.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { inBrowser, state } from "./state.ts";
 import { unshadowed } from "./unshadowed.ts";
@@ -51,7 +51,7 @@ async function fetchNames(url: string): Promise<Set<string> | undefined> {
     const headers = await headersFor({ ...(anyTool as Spec), annotations: { readOnlyHint: true } }, undefined);
     const signal = AbortSignal.timeout(patience);
     // A service worker's cache takes no notice of Cache-Control, but cannot hold the reply to a POST.
-    const response = await fetch(url, { method: "POST", headers, signal, credentials: "include", redirect: "manual" });
+    const response = await request(url, { headers, signal });
     // A site's own sign-in check may answer in the registry's place, and would refuse every call too.
     if (response.status === 401 || response.type === "opaqueredirect") return new Set();
     const { tools } = await response.json();

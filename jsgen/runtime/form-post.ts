@@ -2,7 +2,7 @@ import type { CallOptions, Result } from "./contract.ts";
 import { type Destination, webURL } from "./form-destination.ts";
 import { readForm, untickedControl } from "./form-input.ts";
 import { stringifyExactly } from "./json.ts";
-import { headersFor, type OnProgress, routeURL } from "./request.ts";
+import { headersFor, isOwn, type OnProgress } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { type SendOptions, state } from "./state.ts";
@@ -79,8 +79,7 @@ function urlEncoded({ data, htmx }: Submission): URLSearchParams {
 async function headersOfPost(spec: Spec, url: URL, { multipart, htmx }: Submission): Promise<Headers> {
   const headers = await headersFor(spec, "agent");
   for (const [name, value] of htmx?.headers ?? []) headers.set(name, value);
-  // The page's own headers may hold a token, which is for the site and its registry alone.
-  if (![location.origin, new URL(routeURL("", ""), document.baseURI).origin].includes(url.origin)) {
+  if (!isOwn(url)) {
     for (const name of [...headers.keys()]) if (!/^(webmcp-|idempotency-key$|accept$)/.test(name)) headers.delete(name);
   }
   if (!multipart) headers.set("Content-Type", "application/x-www-form-urlencoded");

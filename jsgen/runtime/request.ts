@@ -7,7 +7,8 @@ import { state } from "./state.ts";
 
 /** Returns the address of one of the registry's routes. */
 export function routeURL(route: "call/" | "outcome/" | "cancel/" | "", name: string): string {
-  const { endpoint = meta("webmcp-endpoint") || "/webmcp/" } = state.settings;
+  const ofScript = () => document.querySelector<HTMLElement>("script[data-webmcp-endpoint]")?.dataset.webmcpEndpoint;
+  const { endpoint = meta("webmcp-endpoint") || ofScript() || "/webmcp/" } = state.settings;
   const base = typeof endpoint === "string" ? endpoint : endpoint();
   return `${base.replace(/\/?$/, "/")}${route}${name}`;
 }
@@ -53,10 +54,23 @@ const refusals: Record<number, [code: string, advice: string]> = {
   429: ["RATE_LIMITED", "Wait before trying again."],
 };
 
+/** Reports whether an address is the site's or its registry's. The page's headers and fetch may add a token for those alone. */
+export function isOwn(url: string | URL): boolean {
+  const originOf = (address: string | URL): string => new URL(address, document.baseURI).origin;
+  return [location.origin, originOf(routeURL("", ""))].includes(originOf(url));
+}
+
+/** Sends any of the bundle's posts. */
+export function request(url: string, { progress: _, ...init }: Post): Promise<Response> {
+  const custom = state.settings.fetch;
+  const send = custom && isOwn(url) ? custom : fetch;
+  return send(url, { ...init, method: "POST", credentials: "include", redirect: "manual" });
+}
+
 /** Posts once. It returns nothing if the reply was lost, in which case the handler may or may not have run. */
 export async function post(url: string, init: Post): Promise<Reply | undefined> {
   try {
-    const response = await fetch(url, { ...init, method: "POST", credentials: "include", redirect: "manual" });
+    const response = await request(url, init);
     const { status } = response;
     const type = response.headers.get("Content-Type") ?? "";
     const text = await (/ndjson/.test(type) ? lastLine(response, init.progress) : response.text());
