@@ -13,14 +13,45 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/form"
 )
 
-// Attributes returns, as plain data, the attributes that one of the functions of
-// [Registry.FuncMap] writes, for templ, gomponents or any other way of making HTML.
+// ScopeAttributes returns, as plain data, the attributes that webmcpScope writes, for templ,
+// gomponents or any other way of making HTML. Each function of [Registry.FuncMap] has such a method.
 //
-//	r.Attributes("webmcpScope", "task", "taskId", task.ID)
+//	r.ScopeAttributes("task", "taskId", task.ID)
 //
-// For webmcpScript they are the script element's, and for webmcpOnce the input element's.
 // Every value is a string that has not been escaped, and is "" for an attribute such as required.
-// It panics where the function would fail its template.
+// These methods panic where the function would fail its template.
+func (r *Registry) ScopeAttributes(scopes string, pairs ...any) map[string]any {
+	return r.Attributes("webmcpScope", append([]any{scopes}, pairs...)...)
+}
+
+// OpensAttributes returns the attributes of a link or a button that leads to some scopes.
+func (r *Registry) OpensAttributes(scopes string) map[string]any {
+	return r.Attributes("webmcpOpens", scopes)
+}
+
+// FormAttributes returns the attributes of a tool's form.
+func (r *Registry) FormAttributes(tool string) map[string]any {
+	return r.Attributes("webmcpForm", tool)
+}
+
+// FieldAttributes returns the attributes of the control for one of a tool's fields.
+func (r *Registry) FieldAttributes(tool, field string) map[string]any {
+	return r.Attributes("webmcpField", tool, field)
+}
+
+// OnceAttributes returns the attributes of the input element that webmcpOnce writes.
+func (r *Registry) OnceAttributes() map[string]any {
+	return r.Attributes("webmcpOnce")
+}
+
+// ScriptAttributes returns the attributes of a script element that loads the bundle of the
+// registry at prefix. The nonce may be empty.
+func (r *Registry) ScriptAttributes(prefix, nonce string) map[string]any {
+	return r.Attributes("webmcpScript", prefix, nonce)
+}
+
+// Attributes is [Registry.ScopeAttributes] and the methods like it, by the name and arguments of a
+// function of [Registry.FuncMap]. Prefer those, whose arguments the compiler checks.
 func (r *Registry) Attributes(function string, args ...any) map[string]any {
 	list, err := r.attributesOf(function, args)
 	must(function, err)
@@ -99,7 +130,8 @@ func (r *Registry) scriptAttributes(prefix, nonce string) (attributes, error) {
 	if b == nil {
 		return nil, errNoBundle
 	}
-	return attributes{}.with("type", "module", "src", strings.TrimSuffix(prefix, "/")+"/tools.js?v="+b.version, "nonce", nonce), nil
+	prefix = strings.TrimSuffix(prefix, "/") + "/"
+	return attributes{}.with("type", "module", "src", prefix+b.link(), "data-webmcp-endpoint", prefix, "nonce", nonce), nil
 }
 
 // scopeFieldsOf returns the fields that some scopes fill in, and those that they give choices to.

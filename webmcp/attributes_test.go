@@ -45,6 +45,8 @@ func TestAttributesAsData(t *testing.T) {
 			contains(t, fmt.Sprint(got, panicked), each.want)
 		})
 	}
+	contains(t, fmt.Sprint(r.ScopeAttributes("board", "task", 7), r.OpensAttributes("board"), r.FormAttributes("send"), r.FieldAttributes("send", "files"), r.OnceAttributes()),
+		`data-webmcp-values:{"task":7}`, "data-webmcp-opens:board", "toolname:send", "name:files", "name:webmcp-once")
 }
 
 func TestAuthorizedKeepsAToolWhoseCheckFails(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -44,6 +45,8 @@ func (r *Registry) loadBundle() *bundle {
 type bundle struct {
 	plain, gzipped []byte
 	version        string
+	// isLinked reports that a page has been given the address that has the version.
+	isLinked atomic.Bool
 }
 
 func readBundle(fsys fs.FS) (b *bundle, dir string, err error) {
@@ -74,7 +77,7 @@ func readBundle(fsys fs.FS) (b *bundle, dir string, err error) {
 	zw, _ := gzip.NewWriterLevel(&gzipped, gzip.BestCompression) // fails only on a bad level
 	_, _ = zw.Write(plain)                                       // a buffer takes everything
 	_ = zw.Close()
-	return &bundle{plain, gzipped.Bytes(), digest(plain)[:16]}, path.Dir(found[0]), nil
+	return &bundle{plain: plain, gzipped: gzipped.Bytes(), version: digest(plain)[:16]}, path.Dir(found[0]), nil
 }
 
 // staleTools returns the tools that have been added, removed or changed since the bundle
@@ -109,6 +112,12 @@ func sameDeclaration(generated, current ManifestTool) bool {
 	return bytes.Equal(a, b)
 }
 
+// link returns the address, within the registry's, at which a browser may keep the bundle for good.
+func (b *bundle) link() string {
+	b.isLinked.Store(true)
+	return "tools.js?v=" + b.version
+}
+
 var acceptsGzip = regexp.MustCompile(`(^|,)gzip(;q=(1|0\.0*[1-9])[0-9.]*)?(,|$)`)
 
 func (b *bundle) serve(w http.ResponseWriter, req *http.Request) {
@@ -117,7 +126,10 @@ func (b *bundle) serve(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	h, content, etag := w.Header(), b.plain, b.version
-	if acceptsGzip.MatchString(strings.ReplaceAll(req.Header.Get("Accept-Encoding"), " ", "")) {
+	if b.isLinked.Load() && req.URL.RawQuery == "" && req.Header.Get("Sec-Fetch-Dest") == "script" {
+		// A browser knows a module by its address, so it would load the page's bundle a second time.
+		content, etag = []byte(`export * from "./tools.js?v=`+b.version+`";`), etag+"-link"
+	} else if acceptsGzip.MatchString(strings.ReplaceAll(req.Header.Get("Accept-Encoding"), " ", "")) {
 		content, etag = b.gzipped, etag+"-gzip"
 		h.Set("Content-Encoding", "gzip")
 	}
@@ -126,6 +138,7 @@ func (b *bundle) serve(w http.ResponseWriter, req *http.Request) {
 		h.Set("Cache-Control", "private, max-age=31536000, immutable")
 	}
 	h.Add("Vary", "Accept-Encoding")
+	h.Add("Vary", "Sec-Fetch-Dest")
 	h.Set("Content-Type", "text/javascript; charset=utf-8")
 	h.Set("ETag", `"`+etag+`"`)
 	http.ServeContent(w, req, "", time.Time{}, bytes.NewReader(content))

@@ -43,7 +43,7 @@ func ExampleCancellable() {
 	// Output: CANCELLED: Stopped after 40 rows, which were kept.
 }
 
-func ExampleRegistry_Attributes() {
+func ExampleRegistry_ScopeAttributes() {
 	type Schedule struct {
 		webmcp.Tool `name:"schedule" description:"Choose a milestone." scope:"board"`
 
@@ -53,7 +53,7 @@ func ExampleRegistry_Attributes() {
 	webmcp.Handle(r, func(context.Context, Schedule) (bool, error) { return true, nil })
 
 	milestones := []webmcp.Choice{{Value: 1, Label: "Design"}, {Value: 2, Label: "Build"}}
-	attributes := r.Attributes("webmcpScope", "board", "milestoneId", milestones)
+	attributes := r.ScopeAttributes("board", "milestoneId", milestones)
 	fmt.Println(attributes["data-webmcp-choices"])
 	// Output: {"milestoneId":[{"value":1,"label":"Design"},{"value":2,"label":"Build"}]}
 }

@@ -7,7 +7,7 @@ import (
 
 // FuncMap returns functions for html/template. Each escapes what it writes, and
 // fails the template on a tool, field or scope that the registry does not have.
-// For other template libraries, see [Registry.Attributes].
+// For other template libraries, see [Registry.ScopeAttributes].
 //
 //	{{webmcpScript "/webmcp/" .Nonce}}
 //
@@ -55,7 +55,7 @@ func (r *Registry) FuncMap() template.FuncMap {
 
 // scriptTemplate is not parsed at start-up, which would link the parser into every server.
 const scriptTemplate = `<meta name="webmcp-endpoint" content="{{.Prefix}}">` +
-	`<script type="module" src="{{.Prefix}}tools.js?v={{.Version}}"{{with .Nonce}} nonce="{{.}}"{{end}}></script>`
+	`<script type="module" src="{{.Source}}"{{with .Nonce}} nonce="{{.}}"{{end}}></script>`
 
 func (r *Registry) scriptTags(tags *template.Template, prefix string, nonce []string) (template.HTML, error) {
 	b := r.loadBundle()
@@ -63,6 +63,7 @@ func (r *Registry) scriptTags(tags *template.Template, prefix string, nonce []st
 		return "", errNoBundle
 	}
 	var out strings.Builder
-	err := tags.Execute(&out, struct{ Prefix, Version, Nonce string }{strings.TrimSuffix(prefix, "/") + "/", b.version, strings.Join(nonce, "")})
+	prefix = strings.TrimSuffix(prefix, "/") + "/"
+	err := tags.Execute(&out, struct{ Prefix, Source, Nonce string }{prefix, prefix + b.link(), strings.Join(nonce, "")})
 	return template.HTML(out.String()), err // written by html/template
 }

@@ -65,7 +65,9 @@ async function compareBundle(): Promise<object> {
   if (!state?.specs.size) return {};
   const { specs } = state;
   const setting = state.settings.endpoint;
-  const inMarkup = document.querySelector<HTMLMetaElement>('meta[name="webmcp-endpoint"]')?.content;
+  const inMarkup =
+    document.querySelector<HTMLMetaElement>('meta[name="webmcp-endpoint"]')?.content ??
+    document.querySelector("script[data-webmcp-endpoint]")?.getAttribute("data-webmcp-endpoint");
   const endpoint: string = ((typeof setting === "function" ? setting() : setting) ?? inMarkup) || "/webmcp/";
   try {
     const reply = await fetch(`${endpoint.replace(/\/?$/, "/")}tools.json`, {
@@ -89,7 +91,7 @@ async function compareBundle(): Promise<object> {
 /** What the bundle and the manifest both say of a tool. */
 const compared = [
   ...["name", "version", "title", "description", "inputSchema", "annotations", "scopes", "scopeFields", "choiceFields"],
-  ...["confirm", "form", "page", "authorizedOnly", "cancellable", "broadcast"],
+  ...["confirm", "form", "page", "authorizedOnly", "cancellable", "broadcast", "refresh"],
 ];
 
 function report(): object {

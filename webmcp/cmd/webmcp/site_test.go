@@ -90,7 +90,7 @@ func serveShop(t *testing.T) string {
 			<dialog id="order" {{webmcpScope "order" "order" 7}}></dialog>`,
 		"/form": script + `<form {{webmcpForm "sign"}}><input {{webmcpField "sign" "name"}}><button>Sign</button></form>`,
 		"/manual": script + `<form data-webmcp-manual {{webmcpForm "sign"}}><input type="number" name="tip" step="0.01" max="99999">
-			<input type="number" name="guests" max="9"><input type="number" name="card"></form>`,
+			<input type="number" name="guests" max="9"><input type="number" name="card"><button>Sign</button></form>`,
 		"/old":        `{{webmcpScript "/stale/"}}<main {{webmcpScope "orders"}}></main>`,
 		"/wrong":      `<meta name="webmcp-endpoint" content="/webmcp/"><script type="module" src="/other/tools.js"></script>`,
 		"/both":       script + `<script type="module" src="/other/tools.js"></script>`,
@@ -144,7 +144,7 @@ func TestTheKitDoesTheSameJobs(t *testing.T) {
 	url := serveShop(t)
 	log := &logged{TB: t}
 	p := webmcptest.Open(log, url)
-	p.SetTimeout(time.Minute)
+	p.SetTimeout(20 * time.Second)
 	p.OpenView("Orders")
 	export := p.Start("export", "")
 	for deadline := time.Now().Add(10 * time.Second); fmt.Sprint(p.Progress()) != "[{export 1 9 exporting}]"; {
@@ -169,7 +169,10 @@ func TestTheKitDoesTheSameJobs(t *testing.T) {
 	check(p.Start("sign", `{"name":"Ada"}`).Approve(), "signed by Ada")
 	p.Navigate(url + "/manual")
 	p.Start("sign", `{"tip":12345.67}`)
-	p.Wait(`document.forms[0].tip.value === "12345.7"`)
+	p.Wait(`document.forms[0].tip.value`)
+	if got := p.Eval(`document.forms[0].tip.value`); got != `"12345.7"` {
+		t.Errorf("the browser filled in %s; if it no longer rounds, the warning can go", got)
+	}
 	if len(log.lines) != 1 || !strings.Contains(log.lines[0], `may round ["card" "tip"]`) {
 		t.Errorf("the kit logged %q; want one warning, of the form that is left to the browser", log.lines)
 	}

@@ -38,7 +38,7 @@ func spread(attributes map[string]any) (group g.Group) {
 
 func Example_gomponents() {
 	r := renaming()
-	page := html.Main(spread(r.Attributes("webmcpScope", "item", "old", `"><b>`)), html.Input(spread(r.Attributes("webmcpField", "rename", "new"))))
+	page := html.Main(spread(r.ScopeAttributes("item", "old", `"><b>`)), html.Input(spread(r.FieldAttributes("rename", "new"))))
 	if err := page.Render(os.Stdout); err != nil {
 		log.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func Example_gomponents() {
 
 // RenderAttributes is what templ's generated code calls for { attributes... }.
 func Example_templ() {
-	attributes := templ.Attributes(renaming().Attributes("webmcpScope", "item", "old", `"><b>`))
+	attributes := templ.Attributes(renaming().ScopeAttributes("item", "old", `"><b>`))
 	if err := runtime.RenderAttributes(context.Background(), os.Stdout, io.Discard, "main", attributes); err != nil {
 		log.Fatal(err)
 	}
