@@ -34,6 +34,15 @@ var parts = []part{
 	{"authorized", "authorized", func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }},
 	{"cancel", "cancel", func(t webmcp.ManifestTool) bool { return t.Cancellable }},
 	{"broadcast", "broadcast", func(t webmcp.ManifestTool) bool { return t.Broadcast }},
+	{"refresh", "refresh", func(t webmcp.ManifestTool) bool { return t.Refresh }},
+}
+
+// exports are the functions that a bundle has only if a tool needs them. Each module has its
+// declarations beside it, in a file that ends in .api.d.ts.
+var exports = []part{
+	{"implement", "page", func(t webmcp.ManifestTool) bool { return t.Page }},
+	{"refresh", "refresh", func(t webmcp.ManifestTool) bool { return t.Refresh }},
+	{"waitForScope", "scope-wait", func(t webmcp.ManifestTool) bool { return len(t.Scopes) > 0 }},
 }
 
 // offers are the parts that change the list of tools, in the order that they are applied.
@@ -97,12 +106,11 @@ func entry(m webmcp.Manifest) string {
 	if offered := importNeeded(offers); len(offered) > 0 {
 		used = append(used, "offers: ["+strings.Join(offered, ", ")+"]")
 	}
-	if slices.Contains(used, "page") {
-		source.WriteString(`export { implement } from "./page.ts";`)
-	}
+	exported := strings.Join(importNeeded(exports), ", ")
 	fmt.Fprintf(&source, `import { start } from "./index.ts";
+export { %s };
 export { activate, callTool, configure, status, subscribe } from "./index.ts";
-export const tools = start(webmcpTools, { %s });`, strings.Join(used, ", "))
+export const tools = start(webmcpTools, { %s });`, exported, strings.Join(used, ", "))
 	return source.String()
 }
 

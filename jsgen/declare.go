@@ -65,7 +65,11 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 	static := []string{"runtime/api.d.ts", "runtime/contract.ts"}
 	if len(pageTools) > 0 {
 		fmt.Fprintf(out, "\nexport type PageTool = %s;\n", strings.Join(pageTools, " | "))
-		static = slices.Insert(static, 0, "runtime/page.api.d.ts")
+	}
+	for _, export := range exports {
+		if slices.ContainsFunc(m.Tools, export.needed) {
+			static = slices.Insert(static, 0, "runtime/"+export.module+".api.d.ts")
+		}
 	}
 	for _, name := range static {
 		source, err := runtime.ReadFile(name)

@@ -139,6 +139,7 @@ func TestRuntimeSize(t *testing.T) {
 		"roles":      func(t *webmcp.ManifestTool) { t.AuthorizedOnly = true },
 		"cancelling": func(t *webmcp.ManifestTool) { t.Cancellable = true },
 		"files":      func(t *webmcp.ManifestTool) { t.TakesFiles = true },
+		"refreshing": func(t *webmcp.ManifestTool) { t.Refresh = true },
 		"other tabs": func(t *webmcp.ManifestTool) { t.Broadcast = true },
 	} {
 		m := r.Manifest()

@@ -2,6 +2,7 @@ package jsgen_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/gowebmcp/sdk/webmcp"
@@ -160,4 +161,26 @@ func TestLongIntegersAreExact(t *testing.T) {
 	contains(t, text(p.Call("comment", `{"text":"x"}`)), `"taskId":"9007199254740994"`)
 	contains(t, string(s.lastTrace().Input), `"taskId":9007199254740994`)
 	contains(t, text(p.Call("ban", "")), `"id":"1234567890123456789"`, `"even":"9007199254740994"`, `"float":1e+20`)
+}
+
+func TestPageToolWaitsForTheNextRoutesTools(t *testing.T) {
+	t.Parallel()
+	p := newSite(t).open("")
+	p.Eval(`m.implement("highlight", () => { setTimeout(m.activate, 200, "b"); return m.waitForScope("b"); }); 0`)
+	equal(t, p.Eval(callThenList("highlight", "{row: 1}")), `"ab,add,b,echo,highlight"`)
+	equal(t, p.Eval(`m.waitForScope("a", {signal: AbortSignal.timeout(20)})`), "false")
+}
+
+func TestScriptImportsThePagesOwnCopy(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	p := s.open(`{{webmcpScript "/webmcp/"}}`)
+	equal(t, p.Eval(`import(document.querySelector("script").src).then(({tools}) => tools === m.tools)`), "true")
+	waitTools(p)
+
+	s.mux.Handle("/team/webmcp/", s.registry)
+	script := s.registry.ScriptAttributes("/team/webmcp", "")
+	p.Navigate(s.bare("/spread", fmt.Sprintf(`<script type="module" src=%q data-webmcp-endpoint=%q></script>`, script["src"], script["data-webmcp-endpoint"])))
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+	equal(t, s.count("/team/webmcp/call/add"), 1)
 }

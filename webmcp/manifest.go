@@ -35,6 +35,8 @@ type ManifestTool struct {
 	Cancellable bool `json:"cancellable,omitempty"`
 	// Broadcast reports that the tool is a write of which other tabs are told; see [WithBroadcast].
 	Broadcast bool `json:"broadcast,omitempty"`
+	// Refresh reports that the tool's pages can redraw themselves; see [WithRefresh].
+	Refresh bool `json:"refresh,omitempty"`
 	// TakesFiles reports that the input may hold a [File].
 	TakesFiles bool `json:"takesFiles,omitempty"`
 	// TimeoutMilliseconds is the tool's [Timeout], rounded up, or zero if it has none.

@@ -67,6 +67,14 @@ func WithBroadcast() Option {
 	return func(r *Registry) { r.broadcast = true }
 }
 
+// WithRefresh has the bundle redraw a server-rendered page after each write, done or refused.
+// Each element that has an id and the attribute data-webmcp-refresh is brought up to date from
+// the page's own address. What the person has typed, chosen, focused or opened stays.
+// With [WithBroadcast], the site's other tabs redraw too.
+func WithRefresh() Option {
+	return func(r *Registry) { r.refresh = true }
+}
+
 // WithStrictInput refuses input that would otherwise be repaired, such as "5" for 5.
 func WithStrictInput() Option {
 	return func(r *Registry) { r.input.Strict = true }

@@ -41,6 +41,7 @@ type Registry struct {
 	trustedOrigins []string
 	authorizedOnly bool
 	broadcast      bool
+	refresh        bool
 
 	// chain is dispatch with the middleware around it.
 	chain         CallFunc
@@ -100,6 +101,7 @@ func (r *Registry) add(t *tool) error {
 	}
 	t.AuthorizedOnly = r.authorizedOnly && len(t.authorize) > 0
 	t.Broadcast = r.broadcast && t.writes()
+	t.Refresh = r.refresh
 	t.Cancellable = t.Cancellable && t.writes() // a read is cancelled with its request
 	r.byName.Store(t.Name, t)
 	r.ordered = append(r.ordered, t)

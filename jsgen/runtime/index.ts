@@ -32,7 +32,7 @@ export function start(specs: Spec[], parts: Parts): Tools {
     state.parts = parts;
     state.call = call;
     state.observer ??= observeScopes(schedule);
-    Object.assign(window, { __webmcp: { tools, callTool, status } });
+    Object.assign(window, { __webmcp: { tools, callTool, status, refresh: parts.refresh } });
     schedule();
   }
   return tools;

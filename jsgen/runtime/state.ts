@@ -32,6 +32,7 @@ export interface Parts {
   authorized?: Offer;
   cancel?: (spec: Spec, options: CallOptions, run: (options: SendOptions) => Promise<Result>) => Promise<Result>;
   broadcast?: unknown;
+  refresh?: (page?: Document) => Promise<void>;
   /** These are applied in order. */
   offers?: Offer[];
 }

@@ -121,6 +121,12 @@ export interface ChoiceMap {
 export type PageTool = "highlight";
 
 /**
+ * Resolves to true once a scope is active and its tools are listed, as after a change of route. It resolves to false
+ * if the signal aborts first, or with no signal after five seconds.
+ */
+export declare function waitForScope(scope: Scope, options?: { signal?: AbortSignal | undefined }): Promise<boolean>;
+
+/**
  * Implements a page tool, and offers it until the signal aborts or the returned function
  * is called. To fail with a code, throw an object with a `code` and a `message`.
  */
@@ -282,6 +288,8 @@ export interface Settings {
   endpoint?: string | (() => string);
   /** Gives extra headers for each call, such as a bearer token. */
   headers?: () => HeadersInit | Promise<HeadersInit>;
+  /** Replaces the function that sends requests to the site and its registry, as to renew a token and send again. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** A polyfill's URL or loader, used only where the API is missing. The default is `<meta name="webmcp-polyfill">`. */
   polyfill?: string | (() => Promise<unknown>);
   /** Other origins whose frames may see and call the tools. The default is none. */
