@@ -46,7 +46,7 @@ func shows(page *webmcptest.Page, text string) {
 
 // redraw has the page fetch itself now, as it does every few seconds, and waits until it has drawn.
 func redraw(page *webmcptest.Page) {
-	page.Eval(`new Promise((drawn) => dispatchEvent(new CustomEvent("webmcp:write", {detail: {waitUntil: drawn}})))`)
+	page.Eval(`__webmcp.refresh()`)
 }
 
 func quiet(t *testing.T, page *webmcptest.Page) {
@@ -80,7 +80,7 @@ func TestTypingOutlivesEveryRedraw(t *testing.T) {
 	page.Call("update_task_status", `{"taskId":2,"status":"in_progress"}`)
 	contains(t, page.Eval(typing), `["blockedBy","Legal","in_progress","Half a thought"]`)
 
-	contains(t, fmt.Sprint(page.Call("open_view", `{"view":"Goals"}`).Error), "would not close")
+	contains(t, fmt.Sprint(page.Call("open_view", `{"view":"Goals"}`).Error), "has typed text")
 
 	gatewayIsDown.Store(true)
 	redraw(page)

@@ -25,6 +25,7 @@ func tools(a advisor.Advisor) *webmcp.Registry {
 		webmcp.WithErrorMapper(mapError),
 		webmcp.WithRateLimit(600, time.Minute),
 		webmcp.WithAuthorizedOnly(),
+		webmcp.WithRefresh(),
 		webmcp.WithBroadcast(),
 	)
 	h, writers, slow := advised{a}, webmcp.Authorize(canWrite), webmcp.Timeout(80*time.Second)

@@ -1,7 +1,7 @@
 // The pages work without this script, and the tools do too. It keeps what is shown up to date.
 
 import type {} from "../webmcp/tools.js";
-import { accountOf, adopt, refresh } from "./redraw.ts";
+import { accountOf, adopt, checkAccount, refresh, setUpRedrawing } from "./redraw.ts";
 import { setUpForms } from "./save.ts";
 
 /** How many milliseconds a colleague's change may take to show. */
@@ -20,7 +20,7 @@ function watchAccount(): void {
   const otherTabs = new BroadcastChannel("visionboard");
   otherTabs.postMessage(accountOf(document));
   otherTabs.onmessage = ({ data }: MessageEvent<string | undefined>) => {
-    if (accountOf(document) && data !== accountOf(document)) refresh();
+    if (accountOf(document) && data !== accountOf(document)) checkAccount();
   };
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
@@ -34,8 +34,5 @@ adopt(document);
 setUpForms();
 setUpProgress();
 watchAccount();
-if (document.querySelector("[data-live]")) {
-  addEventListener("webmcp:write", (event) => event.detail.waitUntil(refresh()));
-  addEventListener("webmcp:broadcast", refresh);
-  setTimeout(poll, pollInterval);
-}
+setUpRedrawing();
+setTimeout(poll, pollInterval);

@@ -1,8 +1,6 @@
-import { Idiomorph } from "idiomorph";
-import { hasEdits, mustStay } from "./typing.ts";
+// The bundle redraws the page after a write. This adds what only the app knows: its accounts, addresses and dialogs.
 
-/** Counts the fetches and draws begun, so that a slow fetch cannot undo a later one. */
-let latest = 0;
+import { hasEdits, keepInStep } from "./typing.ts";
 
 export function accountOf(page: Document): string | undefined {
   return page.body.dataset.account;
@@ -31,33 +29,41 @@ export function adopt(page: Document): void {
   };
 }
 
-/** Makes the page look like a fresh copy of itself. The focus, and whatever is typed or unfolded, stay. */
+/** The bundle's address depends on the workspace, so it is not imported. A page with no workspace has none. */
+export async function refresh(page?: Document): Promise<void> {
+  await (window.__webmcp as { refresh?: typeof refresh } | undefined)?.refresh?.(page);
+}
+
+/** Makes the page look like a fresh copy of itself. */
 export function draw(page: Document): void {
-  latest++;
-  const [shown, fresh] = [document.querySelector("[data-live]"), page.querySelector("[data-live]")];
-  if (!shown || !fresh) return;
-  Idiomorph.morph(shown, fresh, {
-    callbacks: {
-      beforeNodeMorphed: (node) => !mustStay(node),
-      beforeAttributeUpdated: (name) => name !== "open",
-    },
-  });
+  keepInStep(page);
+  refresh(page);
   adopt(page);
 }
 
-/** Draws the page afresh. If the server does not give it, what is shown stays. */
-export async function refresh(): Promise<void> {
-  const mine = ++latest;
+/** Once signed out, a form keeps its typing: sending it leads through the sign-in page. */
+function followAccount(page: Document): void {
+  if (accountOf(page) !== accountOf(document) && (accountOf(page) || !hasEdits(document))) location.reload();
+}
+
+/** Looks at who is signed in now, also in a page that has nothing to redraw. */
+export async function checkAccount(): Promise<void> {
   const response = await fetch(location.href).catch(() => undefined);
-  const page = response && (await pageOf(response).catch(() => undefined));
-  if (!response || !page || mine !== latest) return;
-  if (accountOf(page) === accountOf(document)) {
+  if (response?.ok) followAccount(await pageOf(response));
+}
+
+export function setUpRedrawing(): void {
+  addEventListener("webmcp:refresh", (event) => {
+    event.preventDefault();
+    const { page, status } = event.detail;
+    if (accountOf(page) !== accountOf(document)) {
+      if (status === 200) followAccount(page);
+      return;
+    }
     // What was open may have been deleted. Its dialog goes, unless something is typed in it.
-    if (!response.ok && hasEdits(document.querySelector("main dialog") ?? document.head)) return;
+    if (status !== 200 && hasEdits(document.querySelector("main dialog") ?? document.head)) return;
     draw(page);
     // The notice of that shows until the next redraw, which no longer asks for it.
-    if (response.status === 404) history.replaceState(null, "", location.pathname);
-  } else if (response.ok && (accountOf(page) || !hasEdits(document))) {
-    location.reload(); // Once signed out, a form keeps its typing: sending it leads through the sign-in page.
-  }
+    if (status === 404) history.replaceState(null, "", location.pathname);
+  });
 }

@@ -1,6 +1,6 @@
 // What a person has entered and not yet saved, which no redraw may lose.
 
-export function isEdited(control: Node): boolean {
+function isEdited(control: Node): boolean {
   if (control instanceof HTMLSelectElement) {
     return (
       control.selectedIndex !==
@@ -18,15 +18,16 @@ export function hasEdits(within: ParentNode): boolean {
   return [...within.querySelectorAll("input, select, textarea")].some(isEdited);
 }
 
-/** Reports whether a redraw must leave a node as it is. */
-export function mustStay(node: Node): boolean {
-  if (isEdited(node)) return true;
-  if (!(node instanceof Element)) return false;
-  const form = node.closest("form");
-  if (!form) return false;
-  if (form.ariaBusy === "true" || node.matches(".problem")) return true;
-  if (!(node instanceof HTMLInputElement) || node.type !== "hidden") return false;
-  // A field's shown value goes with the field. The others, such as a document's version, say what the typing began from.
-  const field = node.name.startsWith("shown-") && form.elements.namedItem(node.name.slice("shown-".length));
-  return field instanceof Node ? isEdited(field) : hasEdits(form);
+/** Readies the forms for a redraw from a fresh copy of the page, which knows nothing of what was typed or refused. */
+export function keepInStep(page: Document): void {
+  for (const form of document.querySelectorAll<HTMLFormElement>("form[data-saves]:not([aria-busy=true])")) {
+    const fresh = page.getElementById(form.id);
+    fresh?.querySelector(".problem")?.replaceChildren(form.querySelector(".problem")?.textContent ?? "");
+    // The hidden controls of an edited form stay as they are, but a field's shown value must go with the field.
+    for (const shown of form.querySelectorAll<HTMLInputElement>("[name^=shown-]")) {
+      const field = form.elements.namedItem(shown.name.slice("shown-".length));
+      const now = fresh?.querySelector<HTMLInputElement>(`[name="${shown.name}"]`);
+      if (now && field instanceof Node && !isEdited(field)) shown.value = now.value;
+    }
+  }
 }

@@ -686,6 +686,25 @@ export interface ChoiceMap {
   workspace: Record<string, never>;
 }
 
+/**
+ * Resolves to true once a scope is active and its tools are listed, as after a change of route. It resolves to false
+ * if the signal aborts first, or with no signal after five seconds.
+ */
+export declare function waitForScope(scope: Scope, options?: { signal?: AbortSignal | undefined }): Promise<boolean>;
+
+/**
+ * Brings each element that has an id and data-webmcp-refresh up to date from the page's own address, or at once from
+ * a copy of the page that script already has. If the server does not give the page, what is shown stays.
+ */
+export declare function refresh(page?: Document): Promise<void>;
+
+declare global {
+  interface GlobalEventHandlersEventMap {
+    /** A fresh copy of the page has come, with any status. Preventing the default leaves the page as it is. */
+    "webmcp:refresh": CustomEvent<{ page: Document; status: number }>;
+  }
+}
+
 export type ToolName = keyof ToolMap;
 export type Input<Name extends ToolName> = ToolMap[Name]["input"];
 export type Output<Name extends ToolName> = ToolMap[Name]["output"];
@@ -838,6 +857,8 @@ export interface Settings {
   endpoint?: string | (() => string);
   /** Gives extra headers for each call, such as a bearer token. */
   headers?: () => HeadersInit | Promise<HeadersInit>;
+  /** Replaces the function that sends requests to the site and its registry, as to renew a token and send again. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** A polyfill's URL or loader, used only where the API is missing. The default is `<meta name="webmcp-polyfill">`. */
   polyfill?: string | (() => Promise<unknown>);
   /** Other origins whose frames may see and call the tools. The default is none. */
