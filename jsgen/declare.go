@@ -100,18 +100,15 @@ func noteChoices(choices map[string]map[string]string, t webmcp.ManifestTool, in
 }
 
 // choiceArgument returns the type argument for the choices of the field at a path such as lines.size.
-func choiceArgument(s *shape.Shape, path string) string {
-	for step := range strings.SplitSeq(path, ".") {
-		s = s.Field(step)
-		if s == nil {
-			return ""
-		}
-		s, _ = s.NonNull()
-		for s.Items != nil {
-			s, _ = s.Items.NonNull()
+func choiceArgument(input *shape.Shape, path string) string {
+	arguments := map[string]string{"string": "<string>", "integer": "<number>", "number": "<number>", "boolean": "<boolean>"}
+	bare := strings.NewReplacer("[]", "", ".*", "")
+	for at, s := range input.Walk() {
+		if argument := arguments[s.Kind()]; argument != "" && bare.Replace(at) == bare.Replace("."+path) {
+			return argument
 		}
 	}
-	return map[string]string{"string": "<string>", "integer": "<number>", "number": "<number>", "boolean": "<boolean>"}[s.Kind()]
+	return ""
 }
 
 // parseSchemas returns the shapes of a tool's whole input, scope fields included, and of its

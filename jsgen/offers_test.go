@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
@@ -208,6 +209,40 @@ func TestServiceWorkerCannotKeepTheListOfAuthorizedTools(t *testing.T) {
 	isAdmin.Store(false)
 	p.Navigate(s.URL + "/page")
 	equal(t, p.Eval(`m.status().then((status) => status.tools.sort())`), `["add","echo"]`)
+}
+
+func TestChoicesReachQuotedNumbersUnionsAndMaps(t *testing.T) {
+	t.Parallel()
+	type (
+		target any
+		lane   struct {
+			Lane string `json:"lane" choices:"scope"`
+		}
+		bin  struct{}
+		send struct {
+			webmcp.Tool `name:"send" description:"Send a card." scope:"board"`
+
+			ID     int64            `json:"id,string" choices:"scope"`
+			To     target           `json:"to"`
+			Counts map[string][]int `json:"counts" choices:"scope"`
+		}
+	)
+	build := func(t *testing.T) *site {
+		targets := schema.Union("kind", map[string]target{"bin": bin{}, "lane": lane{}})
+		s := newSiteWith(t, func(s *site) {
+			webmcp.Handle(s.registry, same[send], webmcp.ForInput(targets), webmcp.ForResult(targets))
+		})
+		s.mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = w.Write([]byte(head + polyfillMeta + expose + `<main data-webmcp-scope="board" data-webmcp-choices='{"id":[7],"to.lane":["Done"],"counts":[3]}'></main>`))
+		})
+		return s
+	}
+	inEachHost(t, build, func(t *testing.T, _ *site, a visitor) {
+		a.waitTools("send")
+		_, listed := a.listing("send")
+		contains(t, listed, `"enum":["7"]`, `"enum":["Done"]`, `"enum":[3]`)
+		contains(t, a.call("send", `{"id":"7","to":{"kind":"lane","lane":"Done"},"counts":{"a":[3]}}`), `"success":true`)
+	})
 }
 
 func TestChoicesChangeWhileTheirToolRuns(t *testing.T) {

@@ -197,12 +197,12 @@ func TestFiles(t *testing.T) {
 	}
 	inEachHost(t, build, func(t *testing.T, _ *site, a visitor) {
 		a.waitTools("upload", "apply")
-		wait := a.start("upload", `{"picture":{"name":"dot.png","data":"AAEC"}}`)
+		wait := a.start("upload", `{"picture":{"name":"dot.png","data":"/9j/"}}`)
 		a.Wait(`document.querySelector("dd")?.textContent === "dot.png (3 B)"`)
 		a.Click(`button[value="allow"]`)
 		contains(t, text(wait()), `["dot.png","image/png",3,`)
 
-		equal(t, a.Eval(`m.tools.upload({picture: new File([new Uint8Array(2e6)], "big.jpg", {type: "image/jpeg"}),
+		equal(t, a.Eval(`m.tools.upload({picture: new File([Uint8Array.of(255, 216, 255), new Uint8Array(2e6 - 3)], "big.jpg", {type: "image/jpeg"}),
 			more: [new Blob(["é"], {type: "text/plain"}), new File([], "empty.txt")]}).then(JSON.stringify)`),
 			`"`+strings.ReplaceAll(`{"success":true,"data":["big.jpg","image/jpeg",2000000,[{"name":"blob","mediaType":"text/plain","text":"é"},{"name":"empty.txt","mediaType":"text/plain","text":""}]]}`, `"`, `\"`)+`"`)
 

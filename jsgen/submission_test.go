@@ -258,9 +258,9 @@ func TestFileThatThePersonChoseReachesTheHandler(t *testing.T) {
 		}
 	}))
 	p := s.open(`<form method="post" action="/upload" enctype="multipart/form-data" {{webmcpForm "order"}}><input type="file" id="photo" name="photo">` + orderControls + `</form>`)
-	p.Eval(`const chosen = new DataTransfer(); chosen.items.add(new File(["x"], "cat.png")); photo.files = chosen.files; 0`)
+	p.Eval(`const chosen = new DataTransfer(); chosen.items.add(new File(["x"], "cat.txt")); photo.files = chosen.files; 0`)
 	equal(t, text(p.Call("order", `{"name":"Ada"}`)), `{"success":true,"data":{"name":"Ada"}}`)
-	p.Wait(`location.search === "?got=cat.png"`)
+	p.Wait(`location.search === "?got=cat.txt"`)
 }
 
 func TestFormWithTheMethodGET(t *testing.T) {

@@ -37,8 +37,6 @@ type stages struct {
 	secrets []string
 	// keepsText reports that the decoded value is the JSON itself, so the order of its keys shows.
 	keepsText bool
-	// omitted has the names that rules left out, by the pointer of their object.
-	omitted map[string][]string
 
 	quick    *check.Check
 	judge    *judge.Judge
@@ -49,11 +47,10 @@ type stages struct {
 
 // A declaration is a type's schema with every rule applied.
 type declaration struct {
-	*reflector.Reflection
-	custom  *codec.Custom
-	pruner  *fields.Pruner
-	omitted map[string][]string
-	relaxed []reflect.StructField
+	fields.Edited
+	// source is the schema before the rules for fields.
+	source *reflector.Reflection
+	config *reflector.Config
 }
 
 func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
@@ -61,29 +58,52 @@ func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
 	if err != nil {
 		return declaration{}, err
 	}
-	d := declaration{custom: &set.Custom}
+	d := declaration{config: &set.Config}
 	if document := set.Described[t]; document != nil && (t.Kind() == reflect.Interface || t == rawMessageType) {
-		d.Reflection, err = parseDocument(document) // the type has nothing to add to it
+		d.source, err = parseDocument(document) // the type has nothing to add to it
 	} else {
-		d.Reflection, err = reflector.Reflect(t, set.Config)
+		d.source, err = reflector.Reflect(t, set.Config)
 	}
 	if err != nil {
 		return d, fmt.Errorf("schema: %w", err)
 	}
-	if !input && len(set.Custom.Conversions) > 0 && codec.Contains(t, func(t reflect.Type) bool { return t.Kind() == reflect.Interface }) {
-		for _, conversion := range set.Custom.Conversions { // any of them may be behind the interface
-			d.Secrets = append(d.Secrets, reflector.SecretsWithin(conversion.As)...)
-		}
-	}
-	if len(set.edits) == 0 {
-		return d, nil
-	}
-	edited, err := set.applyEdits(d.Shape, set.edits, input)
+	d.Edited, err = fields.Apply(d.source.Shape, set.edits, input)
 	if err != nil {
 		return d, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 	}
-	d.Shape, d.pruner, d.omitted, d.relaxed = edited.Shape, edited.Pruner, edited.Omitted, edited.Relaxed
+	d.Secrets, d.Warnings = append(d.Secrets, d.source.Secrets...), append(d.Warnings, d.source.Warnings...)
+	if !input && len(set.Custom.Conversions) > 0 && codec.HoldsAny(t) {
+		for from, conversion := range set.Custom.Conversions { // any of them may be behind the interface
+			d.Secrets = append(d.Secrets, reflector.SecretsOfConversion(from, conversion.As)...)
+		}
+	}
+	slices.Sort(d.Secrets)
+	d.Secrets = slices.Compact(d.Secrets)
 	return d, nil
+}
+
+// checkFixed refuses a fixed value that its field would not accept from a sender.
+func (d *declaration) checkFixed() error {
+	if len(d.Fixed) == 0 {
+		return nil
+	}
+	original := d.source.Shape
+	s := &stages{root: original, options: Options{}.withDefaults(), secrets: d.Secrets, judge: judge.New(original, maxSchemaFaults)}
+	quick := check.Compile(original, judge.Format)
+	for field := range original.All() {
+		for _, fixed := range d.Fixed {
+			if fixed.Pointer != field.Pointer() {
+				continue
+			}
+			if findings := s.judge.Findings(field, fixed.JSON, quick); len(findings) > 0 {
+				for i := range findings {
+					findings[i] = findings[i].Under(finding.Member(fixed.Name))
+				}
+				return fmt.Errorf("in Fixed: %q: the value breaks the field's own rules (%w); correct it", fixed.Path, s.explain(findings, nil))
+			}
+		}
+	}
+	return nil
 }
 
 var rawMessageType = reflect.TypeFor[json.RawMessage]()
@@ -117,10 +137,10 @@ func verifyDocument(document []byte) error {
 }
 
 // compile makes the stages, and refuses a schema that is not valid or whose defaults are not.
-func compile(from *reflector.Reflection, options Options) (*stages, error) {
-	s := &stages{root: from.Shape, options: options.withDefaults(), secrets: secretNames(from)}
+func compile(from declaration, options Options) (*stages, error) {
+	s := &stages{root: from.Shape, options: options.withDefaults(), secrets: from.Secrets}
 	s.judge = judge.New(s.root, s.options.MaxFaults)
-	if from.Handwritten {
+	if from.source.Handwritten {
 		if err := s.verifySchema(); err != nil {
 			return nil, err
 		}
@@ -131,7 +151,7 @@ func compile(from *reflector.Reflection, options Options) (*stages, error) {
 	}
 	s.top, s.quick = places[0], check.Compile(s.root, judge.Format)
 	s.repairer = sync.OnceValue(func() *repair.Repairer { return s.newRepairer(places, s.options) })
-	return s, s.compileDefaults(places, from.GoNames)
+	return s, s.compileDefaults(places, from.source.GoNames)
 }
 
 func (s *stages) verifySchema() error {
@@ -146,23 +166,9 @@ func (s *stages) verifySchema() error {
 	return err
 }
 
-// secretNames lists the fields that are tagged secret or are writeOnly, in order.
-func secretNames(from *reflector.Reflection) []string {
-	names := slices.Clone(from.Secrets)
-	for s := range from.Shape.All() {
-		for i := range s.Fields {
-			if outline.IsSecret(s.Fields[i].Shape) {
-				names = append(names, s.Fields[i].Name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 func (s *stages) newRepairer(places []*outline.Place, options Options) *repair.Repairer {
 	return repair.New(places, repair.Options{
-		Strict: options.Strict, DropUnknown: options.DropUnknown, Omitted: s.omitted,
+		Strict: options.Strict, DropUnknown: options.DropUnknown,
 		Limits: s.options.limits(), MaxNotes: s.options.MaxFaults,
 		Accepts: func(place *outline.Place, value string) bool {
 			return !slices.ContainsFunc(place.Declared, func(declared *shape.Shape) bool {

@@ -14,13 +14,15 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/finding"
 	"github.com/gowebmcp/sdk/schema/internal/methods"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // A reader is an [Input] without its type parameter, so that its code is compiled only once.
 type reader struct {
 	*stages
-	warnings []string
+	declared declaration
 	decoder  func() jsonv2.Options
+	encoder  func() jsonv2.Options
 	// validators is nil if nothing in the type has a Validate method.
 	validators *methods.Walk
 }
@@ -30,41 +32,82 @@ func newReader(t reflect.Type, opts Options, rules []Rule) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := compile(declared.Reflection, opts)
+	compiled, err := compile(declared, opts)
+	if err == nil {
+		err = declared.checkFixed()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 	}
-	compiled.keepsText, compiled.omitted = t == rawMessageType, declared.omitted
+	compiled.keepsText = t == rawMessageType
 	return &reader{
-		stages: compiled, warnings: declared.Warnings,
-		decoder:    sync.OnceValue(func() jsonv2.Options { return declared.custom.Reader(t, compiled.options.MaxNumberLength) }),
-		validators: methods.Plan(t, declared.custom, declared.relaxed),
+		stages: compiled, declared: declared,
+		decoder:    sync.OnceValue(func() jsonv2.Options { return declared.config.Custom.Reader(t, compiled.options.MaxNumberLength) }),
+		encoder:    sync.OnceValue(func() jsonv2.Options { return declared.config.Custom.Writer(t) }),
+		validators: methods.Plan(t, &declared.config.Custom, declared.Relaxed),
 	}, nil
 }
 
+// A checkedInput is an input that passed every check, by its sender's names and by the handler's.
+type checkedInput struct {
+	sent, own []byte
+	repairs   []string
+}
+
 // read takes an input through every stage, into the value that target points to.
-func (r *reader) read(data []byte, target any) (checked []byte, repairs []string, refusal *Error) {
+func (r *reader) read(data []byte, target any) (in checkedInput, refusal *Error) {
 	if len(data) > r.options.MaxBytes {
-		return nil, nil, refuse(fmt.Sprintf("the input is larger than the limit of %d bytes", r.options.MaxBytes))
+		return in, refuse(fmt.Sprintf("the input is larger than the limit of %d bytes", r.options.MaxBytes))
 	}
 	value := reflect.ValueOf(target).Elem()
-	checked = r.vouch(data)
-	if checked == nil || jsonv2.Unmarshal(checked, target, r.decoder()) != nil {
-		checked, repairs, refusal = r.examine(data)
+	// What is vouched for may yet be malformed, which the decoder cannot see in a mapped copy.
+	if in.sent = r.vouch(data); in.sent != nil && (r.declared.ToHandler == nil || jsontext.Value(in.sent).IsValid()) {
+		in.own, _ = r.toHandler(in.sent) // the long way gives any refusal
+	}
+	if in.own == nil || jsonv2.Unmarshal(in.own, target, r.decoder()) != nil {
+		if in.sent, in.repairs, refusal = r.examine(data); refusal == nil {
+			in.own, refusal = r.toHandler(in.sent)
+		}
 		if refusal != nil {
-			return nil, nil, refusal
+			return in, refusal
 		}
 		value.SetZero() // the short way may have filled a part of it
-		if err := jsonv2.Unmarshal(checked, target, r.decoder()); err != nil {
-			return nil, nil, r.explainUnreadable(codec.Locate(err, checked, value.Type(), r.decoder()), checked)
+		if err := jsonv2.Unmarshal(in.own, target, r.decoder()); err != nil {
+			return in, r.toSender(r.explainUnreadable(codec.Locate(err, in.own, value.Type(), r.decoder()), in.own))
 		}
 	}
 	if r.validators != nil {
 		if refusals := r.validators.Run(value, r.options.MaxFaults); len(refusals) > 0 {
-			return nil, nil, r.explainMethods(refusals, checked)
+			return in, r.toSender(r.explainMethods(refusals, in.own))
 		}
 	}
-	return checked, repairs, nil
+	return in, nil
+}
+
+// toHandler gives a valid input the handler's names and its fixed values.
+func (r *reader) toHandler(sent []byte) ([]byte, *Error) {
+	own, refused := r.declared.ToHandler.Apply(sent)
+	if refused != nil {
+		return nil, r.explain([]finding.Finding{{Path: refused, Rule: finding.Unknown, Shape: &shape.Shape{}}}, sent)
+	}
+	return own, nil
+}
+
+func (r *reader) write(pointer any) ([]byte, error) {
+	for t, conversion := range r.declared.config.Custom.Conversions {
+		if !conversion.Works(false) && codec.Contains(reflect.TypeOf(pointer), func(inner reflect.Type) bool { return inner == codec.Deref(t) }) {
+			return nil, fmt.Errorf("schema: the conversion of %s has a nil function for writing; give it one", t)
+		}
+	}
+	return r.declared.write(pointer, r.encoder())
+}
+
+// toSender gives faults that were found in the handler's names the sender's.
+func (r *reader) toSender(refusal *Error) *Error {
+	for i := range refusal.Faults {
+		refusal.Faults[i].Path = r.declared.ToAgent.Path(refusal.Faults[i].Path)
+	}
+	return refusal
 }
 
 // vouch is the short way. It returns the input with its defaults if the compiled check is

@@ -26,8 +26,8 @@ func NewDynamic(t reflect.Type) (*Dynamic, error) {
 	}
 	ways := waysOf(in, t)
 	return &Dynamic{
-		InputSchema: documentOf(in.root), OutputSchema: documentOf(out.root), Ways: ways,
-		Write: func(v any) ([]byte, error) { return out.write(v) },
+		InputSchema: documentOf(in.root), OutputSchema: documentOf(out.Shape), Ways: ways,
+		Write: func(v any) ([]byte, error) { return out.write(v, out.encoder()) },
 		Read: func(data []byte) (Decoded[any], error) {
 			if got, ok := ways.Short(data); ok {
 				return got, nil

@@ -15,9 +15,11 @@ type Input[T any] struct{ reader *reader }
 // Decoded is an input that passed every check.
 type Decoded[T any] struct {
 	Value T
-	// JSON is the input as it was validated: repaired, with defaults filled in.
+	// JSON is what Value was read from: the input repaired, with defaults filled in.
 	// It may share memory with the bytes given to [Input.Decode].
 	JSON json.RawMessage
+	// Sent is the same input as the schema describes it, before [Rename] and [Fixed] had their say.
+	Sent json.RawMessage
 	// Repairs describes the first repairs made, without the values involved.
 	Repairs []string
 }
@@ -36,7 +38,7 @@ func NewInputWith[T any](opts Options, rules ...Rule) (*Input[T], error) {
 
 // Compile makes an Input from a JSON Schema, of draft 2020-12 unless it names
 // another. A $ref must point inside the document: nothing is ever loaded.
-// Properties marked writeOnly are treated as secret.
+// Properties that are writeOnly or have the format password are treated as secret.
 func Compile(schema []byte, opts Options) (*Input[json.RawMessage], error) {
 	if err := verifyDocument(schema); err != nil {
 		return nil, fmt.Errorf("schema: %w", err)
@@ -50,22 +52,32 @@ func (in *Input[T]) Schema() json.RawMessage { return documentOf(in.reader.root)
 // Shape returns the schema as a model that a program can walk. It must not be changed.
 func (in *Input[T]) Shape() *shape.Shape { return in.reader.root }
 
+// HandlerShape describes [Decoded.JSON]. It is [Input.Shape] itself unless a field is renamed or fixed.
+func (in *Input[T]) HandlerShape() *shape.Shape { return in.reader.declared.HandlerShape }
+
 // Secrets returns the JSON names of the secret fields, at any depth, in order.
 func (in *Input[T]) Secrets() []string { return slices.Clone(in.reader.secrets) }
 
 // Warnings describes parts of the declaration that are not enforced, such as
 // another library's validation tags.
-func (in *Input[T]) Warnings() []string { return slices.Clone(in.reader.warnings) }
+func (in *Input[T]) Warnings() []string { return slices.Clone(in.reader.declared.Warnings) }
 
 // Decode repairs, validates and decodes data. Any error is an [*Error].
 func (in *Input[T]) Decode(data []byte) (Decoded[T], error) {
 	value := new(T)
-	checked, repairs, refusal := in.reader.read(data, value)
+	read, refusal := in.reader.read(data, value)
 	if refusal != nil {
 		return Decoded[T]{}, refusal
 	}
-	return Decoded[T]{Value: *value, JSON: checked, Repairs: repairs}, nil
+	return Decoded[T]{Value: *value, JSON: read.own, Sent: read.sent, Repairs: read.repairs}, nil
 }
+
+// Encode writes v as its sender would, by the names that the schema has and without the fields
+// that it lacks. Nothing is validated.
+func (in *Input[T]) Encode(v T) (json.RawMessage, error) { return in.reader.write(&v) }
+
+// Path returns the path that the sender knows a value by, given its path in [Decoded.JSON].
+func (in *Input[T]) Path(own string) string { return in.reader.declared.ToAgent.Path(own) }
 
 func documentOf(root *shape.Shape) json.RawMessage {
 	document, _ := root.MarshalJSON() // never fails

@@ -9,7 +9,7 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 
-	"github.com/gowebmcp/sdk/schema/internal/fields"
+	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
@@ -18,18 +18,16 @@ type Output[T any] struct{ writer *writer }
 
 // A writer is an [Output] without its type parameter, so that its code is compiled only once.
 type writer struct {
-	root     *shape.Shape
-	secrets  []string
-	warnings []string
-	encoder  func() jsonv2.Options
-	pruner   *fields.Pruner
+	declaration
+	dynamic *dynamicTypes
+	encoder func() jsonv2.Options
 	// decoder returns nil for a type that no rule applies to.
 	decoder func() jsonv2.Options
 }
 
 // NewOutput reflects the schema of the JSON that is written for T. It differs
 // from the input schema where the codec does: a pointer may be null, and a field
-// is required whenever it is always written.
+// is required whenever it is always written. A field that is writeOnly is left out.
 func NewOutput[T any]() (*Output[T], error) { return NewOutputWith[T]() }
 
 // NewOutputWith is [NewOutput] with rules.
@@ -47,24 +45,32 @@ func newWriter(t reflect.Type, rules []Rule) (*writer, error) {
 		return nil, err
 	}
 	// Results are not validated, so the schema is compiled only where that could find a mistake in it.
-	if declared.Handwritten || len(declared.GoNames) > 0 {
-		if _, err := compile(declared.Reflection, Options{}); err != nil {
+	if declared.source.Handwritten || len(declared.source.GoNames) > 0 {
+		if _, err := compile(declared, Options{}); err != nil {
 			return nil, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 		}
 	}
+	dynamic := &dynamicTypes{config: *declared.config}
 	return &writer{
-		root: declared.Shape, secrets: secretNames(declared.Reflection), warnings: declared.Warnings, pruner: declared.pruner,
-		encoder: sync.OnceValue(func() jsonv2.Options { return declared.custom.Writer(t) }),
-		decoder: sync.OnceValue(func() jsonv2.Options { return declared.custom.LaxReader(t) }),
+		declaration: declared, dynamic: dynamic,
+		encoder: sync.OnceValue(func() jsonv2.Options {
+			if codec.HoldsAny(t) {
+				return dynamic.addTo(declared.config.Custom.Writer(t))
+			}
+			return declared.config.Custom.Writer(t)
+		}),
+		decoder: sync.OnceValue(func() jsonv2.Options { return declared.config.Custom.LaxReader(t) }),
 	}, nil
 }
 
-func (w *writer) write(pointer any) (json.RawMessage, error) {
-	data, err := jsonv2.Marshal(pointer, w.encoder())
+// write returns the JSON that an agent knows a value by.
+func (d *declaration) write(pointer any, options jsonv2.Options) (json.RawMessage, error) {
+	data, err := jsonv2.Marshal(pointer, options)
 	if err != nil {
 		return nil, err
 	}
-	return w.pruner.Prune(data), nil
+	data, _ = d.ToAgent.Apply(data) // this way refuses nothing
+	return data, nil
 }
 
 func (w *writer) read(data []byte, pointer any) error {
@@ -75,22 +81,30 @@ func (w *writer) read(data []byte, pointer any) error {
 }
 
 // Schema returns the JSON Schema.
-func (out *Output[T]) Schema() json.RawMessage { return documentOf(out.writer.root) }
+func (out *Output[T]) Schema() json.RawMessage { return documentOf(out.writer.Shape) }
 
 // Shape returns the schema as a model that a program can walk. It must not be changed.
-func (out *Output[T]) Shape() *shape.Shape { return out.writer.root }
+func (out *Output[T]) Shape() *shape.Shape { return out.writer.Shape }
+
+// HandlerShape is [Output.Shape] with each field by its own name, as [Output.Decode] reads it.
+func (out *Output[T]) HandlerShape() *shape.Shape { return out.writer.HandlerShape }
 
 // Secrets returns the JSON names of the secret fields, at any depth, in order.
-func (out *Output[T]) Secrets() []string { return slices.Clone(out.writer.secrets) }
+func (out *Output[T]) Secrets() []string { return slices.Clone(out.writer.Secrets) }
+
+// SecretsOf is [Output.Secrets] for a value of type t that stands behind an interface in a T.
+func (out *Output[T]) SecretsOf(t reflect.Type) []string {
+	return slices.Clone(out.writer.dynamic.describe(t).Secrets)
+}
 
 // Warnings describes parts of the type that are probably not written as was meant, such as
 // a field that is always {}.
-func (out *Output[T]) Warnings() []string { return slices.Clone(out.writer.warnings) }
+func (out *Output[T]) Warnings() []string { return slices.Clone(out.writer.Warnings) }
 
 // Encode writes v, with nil slices as [] and nil maps as {}. The shape always
 // agrees with the schema; rules on values, such as a maximum, are not checked.
 func (out *Output[T]) Encode(v T) (json.RawMessage, error) {
-	return out.writer.write(&v)
+	return out.writer.write(&v, out.writer.encoder())
 }
 
 // Decode reads a T from JSON that another program wrote. Nothing is validated: it reads as

@@ -11,20 +11,17 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/internal/methods"
 	"github.com/gowebmcp/sdk/schema/internal/reflector"
-	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // A Rule says from outside what a type's own tags and methods do not, which is how a type
 // from another package is fitted. Pass rules to [NewInputWith] and [NewOutputWith], which
-// report any mistake in them. Of two rules that disagree, the later wins.
+// report any mistake in them. Of two rules for one type, the later wins.
 type Rule struct{ apply func(*ruleSet) error }
 
 // A ruleSet is what some rules add up to.
 type ruleSet struct {
 	reflector.Config
 	edits []fields.Edit
-	// applyEdits is set with the first edit, so that a program with none does not link it.
-	applyEdits func(*shape.Shape, []fields.Edit, bool) (fields.Edited, error)
 }
 
 func collect(rules []Rule, input bool) (*ruleSet, error) {
@@ -123,7 +120,7 @@ func Tags(names ...string) Rule {
 				return fmt.Errorf(`the tags %q are not known; use "validate", "binding" or "huma"`, name)
 			}
 		}
-		set.ReadTags(names)
+		set.Tags = append(set.Tags, names...)
 		return nil
 	}}
 }

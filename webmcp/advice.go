@@ -11,7 +11,9 @@ import (
 
 // Advice lists what is valid, and may be just what was meant, but will not serve every agent:
 //
-//   - a missing or placeholder description, two tools described alike, or a very large schema;
+//   - a missing or placeholder description, or two tools described alike;
+//   - an input or a result that is too large for a model, with the fields that cost most;
+//   - a field of a result that is named like a credential;
 //   - a schema for which one model's API, by its users' reports, rejects the whole request. Each
 //     item names the API, so ignore those that your visitors' agents do not use.
 func (m Manifest) Advice() []string {
@@ -26,6 +28,11 @@ func (m Manifest) Advice() []string {
 			continue // Lint reports it
 		}
 		found.adviseOnWording(t, input, described)
+		found.adviseOnInputSize(t, input)
+		if result, err := shape.Parse(t.OutputSchema); err == nil {
+			found.adviseOnResultSize(t, result)
+			found.adviseOnCredentials(t, input, result)
+		}
 		for _, field := range input.Fields {
 			if !portableFieldName.MatchString(field.Name) {
 				found.add(t.Name+"."+field.Name, "Anthropic's API rejects this name; use 1 to 64 of A-Z a-z 0-9 _ . -")

@@ -2,6 +2,7 @@ package webmcp_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -64,4 +65,31 @@ func TestAdviceOnToolsThatAreDescribedAlike(t *testing.T) {
 		}})
 	}
 	equal(t, strings.Join(m.Advice(), "|"), "c: it is described as a is, so a model cannot choose between them; say how they differ")
+}
+
+func TestAdviceOnWhatCostsTooMuchOrShouldNotBeSeen(t *testing.T) {
+	texts := func(prefix string, count int) string {
+		var fields []string
+		for i := range count {
+			fields = append(fields, fmt.Sprintf(`"%s%d":{"type":"string"}`, prefix, i))
+		}
+		return strings.Join(fields, ",")
+	}
+	object := func(fields string) string {
+		return `{"type":"object","description":"A thing.","properties":{` + fields + `}}`
+	}
+	long := `{"type":"string","description":"Which one.","enum":["` + strings.Repeat("x", 3000) + `"]}`
+	for _, test := range []struct{ name, input, result, want string }{
+		{"a tool that is fine", "", `"nextPageToken":{"type":"string"},"tokens":{"type":"integer"},"all":{"type":"array","items":` + object(texts("f", 20)) + `}`, ""},
+		{"a large input", `"memo":` + object(`"small":{"enum":["a"],"type":"string"},"zone":`+long), "", `webmcp.ForInput(schema.Omit("memo.zone"))`},
+		{"large items", "", `"entries":{"type":"array","items":` + object(texts("f", 10)+`,"feed":`+object(texts("g", 30))) + `}`, `webmcp.ForResult(schema.Omit("entries.feed"))`},
+		{"credentials", "", `"feed":` + object(`"cookie":{"type":"string"},"api_key":{"type":"string"},"hasPassword":{"type":"boolean"}`), `schema.Omit("feed.cookie", "feed.api_key")`},
+	} {
+		m := webmcp.Manifest{Tools: []webmcp.ManifestTool{{Definition: webmcp.Definition{
+			Name: "t", Description: "Do a thing.", InputSchema: json.RawMessage(object(test.input)), OutputSchema: json.RawMessage(object(test.result)),
+		}}}}
+		if advice := m.Advice(); len(advice) != min(len(test.want), 1) || !strings.Contains(strings.Join(advice, ""), test.want) {
+			t.Errorf("%s: got %q; want %q", test.name, advice, test.want)
+		}
+	}
 }

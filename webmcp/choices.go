@@ -1,8 +1,10 @@
 package webmcp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -18,26 +20,34 @@ type Choice struct {
 }
 
 // choiceFields returns the paths of the fields tagged choices:"scope". A path has dots between
-// JSON names, and passes through lists, as in lines.size.
-func choiceFields(object *shape.Shape, prefix string) ([]string, error) {
-	var paths []string
-	for _, field := range object.Fields {
-		value, _ := field.Shape.NonNull()
-		for value.Items != nil {
-			value, _ = value.Items.NonNull()
-		}
-		// Other libraries have a tag of this name, which lists values.
-		if field.Go.Tag.Get("choices") == "scope" {
-			if !slices.Contains([]string{"string", "integer", "number", "boolean"}, value.Kind()) {
-				return nil, fmt.Errorf(`field %s: choices:"scope" works on a string, a number, a boolean or a list of them`, field.Go.Name)
+// JSON names, and passes through lists, maps and unions, as in lines.size.
+func choiceFields(input *shape.Shape) (paths []string, err error) {
+	takesChoices := map[string]bool{}
+	for outer, object := range input.Walk() {
+		for _, field := range object.Fields {
+			// Other libraries have a tag of this name, which lists values.
+			path, isTagged := rulePath(outer, field.Name), field.Tag.Get("choices") == "scope"
+			other, isKnown := takesChoices[path]
+			switch takesChoices[path] = isTagged; {
+			case isKnown && other != isTagged:
+				return nil, fmt.Errorf(`field %s: only some members of a union tag it choices:"scope", and choices go by name; tag it in each, or rename it in one`, path)
+			case isKnown || !isTagged:
+			case !slices.ContainsFunc(field.Shape.Held(), isScalar):
+				return nil, fmt.Errorf(`field %s: choices:"scope" works on a string, a number, a boolean or a list of them`, cmp.Or(field.Go.Name, path))
+			default:
+				paths = append(paths, path)
 			}
-			paths = append(paths, prefix+field.Name)
 		}
-		inner, err := choiceFields(value, prefix+field.Name+".")
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, inner...)
 	}
 	return paths, nil
 }
+
+func isScalar(s *shape.Shape) bool {
+	return slices.Contains([]string{"string", "integer", "number", "boolean"}, s.Kind())
+}
+
+var containerSteps = strings.NewReplacer("[]", "", ".*", "")
+
+// rulePath returns the path by which rules and scopes name a field, given the one that
+// [shape.Shape.Walk] gives its object.
+func rulePath(object, field string) string { return (containerSteps.Replace(object) + "." + field)[1:] }

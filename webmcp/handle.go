@@ -183,7 +183,7 @@ func bind[In any](input *schema.Input[In], run func(context.Context, schema.Deco
 		if err != nil {
 			return invocation{}, err
 		}
-		return invocation{in.JSON, in.Repairs, func(ctx context.Context) (json.RawMessage, error) { return run(ctx, in) }}, nil
+		return invocation{in.Sent, in.Repairs, func(ctx context.Context) (json.RawMessage, error) { return run(ctx, in) }}, nil
 	}
 }
 
@@ -208,7 +208,7 @@ func encode[Out any](ctx context.Context, output *schema.Output[Out], out Out) (
 	// Only the value can say which fields behind an interface are secret.
 	if c := activeCallFrom(ctx); c.traced && c.tool.hasOpenResult {
 		c.masker.Declare(c.tool.maskFields())
-		c.masker.DeclareIn(out)
+		c.masker.DeclareIn(out, output.SecretsOf)
 	}
 	return output.Encode(out)
 }

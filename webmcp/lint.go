@@ -3,6 +3,7 @@ package webmcp
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/gowebmcp/sdk/schema/shape"
@@ -87,21 +88,12 @@ func sourceOf(s *shape.Shape) (text []byte, isObject bool) {
 	return text, text[0] == '{'
 }
 
-// walkValues calls visit for s and for each value within it. It does not follow a $ref.
-func walkValues(path string, s *shape.Shape, visit func(path string, s *shape.Shape)) {
-	visit(path, s)
-	for _, field := range s.Fields {
-		walkValues(path+"."+field.Name, field.Shape, visit)
-	}
-	if s.Items != nil {
-		walkValues(path+"[]", s.Items, visit)
-	}
-	if s.Others != nil {
-		if _, isObject := sourceOf(s.Others); isObject { // true and false are usual here
-			walkValues(path+".*", s.Others, visit)
+// walkValues calls visit for s and for each value within it. It passes over a map whose values
+// are described as true or false, which is usual.
+func walkValues(tool string, s *shape.Shape, visit func(path string, s *shape.Shape)) {
+	for path, value := range s.Walk() {
+		if _, isObject := sourceOf(value); isObject || !strings.HasSuffix(path, ".*") {
+			visit(tool+path, value)
 		}
-	}
-	for _, choice := range slices.Concat(s.AnyOf, s.OneOf) {
-		walkValues(path, choice, visit)
 	}
 }

@@ -80,8 +80,8 @@ func TestRouteSendsFiles(t *testing.T) {
 			_, _ = fmt.Fprintf(w, "|%s %s %x", header.Filename, header.Header.Get("Content-Type"), content)
 		}
 	}), asContact)
-	post(r, "/call/contact", `{"title":"T","photos":[{"name":"a\"b.png","data":"AP8="},{"name":"n","mediaType":"text/csv","text":"hi"}]}`).
-		want(t, 200, "", `T|a%22b.png image/png 00ff|n text/csv 6869`)
+	post(r, "/call/contact", `{"title":"T","photos":[{"name":"a\"b.png","data":"/9j/"},{"name":"n","mediaType":"text/csv","text":"hi"}]}`).
+		want(t, 200, "", `T|a%22b.png image/png ffd8ff|n text/csv 6869`)
 	contains(t, panicOf(func() { webmcp.HandleRoute[upload, string](r, "POST /a", nil, asContact, webmcp.SendForm()) }), "use SendMultipart")
 }
 

@@ -84,7 +84,7 @@ func (r *Registry) describe(t *tool, input, output side) error {
 		}
 		t.InputSchema, t.CallSchema = published.Without(t.ScopeFields...), whole
 	}
-	t.ChoiceFields, err = choiceFields(t.input, "")
+	t.ChoiceFields, err = choiceFields(t.input)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (t *tool) describeFiles(whole json.RawMessage) (_ json.RawMessage, _ *shape
 	if err != nil {
 		return nil, nil, err
 	}
-	t.inputFiles, err = files.ReadLimits(t.input)
+	t.inputFiles, err = files.ReadInputLimits(t.input)
 	if t.inputFiles == nil {
 		return whole, t.input, err
 	}

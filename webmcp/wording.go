@@ -9,9 +9,6 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// advisedSchemaBytes is about 2,000 tokens, which a model reads again on every turn.
-const advisedSchemaBytes = 8000
-
 // adviseOnWording finds what leaves a model to guess: which tool to pick, or what a field means.
 func (f *findings) adviseOnWording(t ManifestTool, input *shape.Shape, described map[string]string) {
 	words := wordsOf(t.Description)
@@ -22,10 +19,6 @@ func (f *findings) adviseOnWording(t ManifestTool, input *shape.Shape, described
 		f.add(t.Name, "it is described as %s is, so a model cannot choose between them; say how they differ", other)
 	default:
 		described[words] = t.Name
-	}
-	if len(t.InputSchema) > advisedSchemaBytes {
-		f.add(t.Name, "the input schema has %d bytes, which crowds a model's context; bring it under %d with schema.Omit, or split the tool",
-			len(t.InputSchema), advisedSchemaBytes)
 	}
 	var undescribed []string
 	walkValues("", input, func(path string, s *shape.Shape) {

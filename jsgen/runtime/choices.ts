@@ -20,9 +20,12 @@ export function choices(offered: Spec[]): Spec[] {
     if (!spec.choiceFields) return spec;
     const inputSchema = structuredClone(spec.inputSchema);
     for (const path of spec.choiceFields) {
-      const field = schemaAt(inputSchema, path);
       const list = choicesOf(spec, path, given);
-      if (field && list) Object.assign(field, describeChoices(field, list));
+      if (!list) continue;
+      for (const field of schemasAt(inputSchema, path)) {
+        if (/^(string|integer|number|boolean)$/.test(`${field.type}`))
+          Object.assign(field, describeChoices(field, list));
+      }
     }
     return { ...spec, inputSchema, version: spec.version + JSON.stringify(inputSchema) };
   });
@@ -35,8 +38,10 @@ export function labelled(spec: Spec, input: unknown): unknown {
   const copy = (value: unknown, path: string): unknown => {
     if (Array.isArray(value)) return value.map((item) => copy(item, path));
     if (value && typeof value === "object") {
-      const members = Object.entries(value).map(([key, member]) => [key, copy(member, path ? `${path}.${key}` : key)]);
-      return Object.fromEntries(members);
+      // A path passes through a map without naming its keys.
+      const isMap = path && schemasAt(spec.inputSchema, path).some((s) => s.additionalProperties && !s.properties);
+      const pathTo = (key: string) => (isMap ? path : path ? `${path}.${key}` : key);
+      return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member, pathTo(key))]));
     }
     return labels.get(path)?.get(`${value}`) ?? value;
   };
@@ -88,6 +93,21 @@ function choicesOf(spec: Spec, path: string, given: Given): Labelled[] | undefin
   return;
 }
 
+/** Returns the schemas of all the values at a path, which passes through lists, maps, unions and references. */
+function schemasAt(root: Schema, path: string): Schema[] {
+  const held = (fields: (Schema | undefined)[]): Schema[] => {
+    const all = new Set(fields);
+    for (const s of all) {
+      const target = s?.$ref === "#" ? root : root.$defs?.[s?.$ref?.split("/").pop() ?? ""];
+      for (const inner of [target, s?.items, s?.additionalProperties, s?.anyOf, s?.oneOf, s?.allOf].flat())
+        all.add(inner);
+    }
+    return [...all].filter((s) => typeof s === "object");
+  };
+  const steps = fieldSchema(root, path) ? [path] : path.split(".");
+  return steps.reduce((schemas, step) => held(schemas.map((s) => fieldSchema(s, step))), held([root]));
+}
+
 /** Finds a field's schema by a path such as lines.size, looking through lists and the choice of null. */
 export function schemaAt(root: Schema, path: string): Schema | undefined {
   const single = (schema: Schema | undefined): Schema | undefined => {
@@ -102,7 +122,9 @@ export function describeChoices(field: Schema, list: Labelled[]): object {
   const noted = (note: string): string => `${field.description ?? ""} ${note}`.trim();
   // An empty enum is not a valid schema, and some clients would reject every tool for it.
   if (!list.length) return { description: noted("There is nothing to choose at present.") };
-  const shown = list.slice(0, mostChoices);
+  // A number that travels as text is offered as text.
+  const asSent = (choice: Labelled) => (field.type === "string" ? { ...choice, value: `${choice.value}` } : choice);
+  const shown = list.slice(0, mostChoices).map(asSent);
   // An integer that JavaScript would round travels as a string.
   const typeOf = (value: unknown) => (typeof value === "string" ? "string" : field.type);
   const anyOf = shown.map(({ value, label }) => ({

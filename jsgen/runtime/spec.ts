@@ -13,6 +13,8 @@ export interface Schema {
   items?: Schema;
   enum?: unknown[];
   anyOf?: Schema[];
+  oneOf?: Schema[];
+  allOf?: Schema[];
   $ref?: string;
   $defs?: Record<string, Schema>;
 }

@@ -3,7 +3,7 @@
 //
 // [Parse] reads a shape from any JSON Schema. A shape from package schema, which began as
 // a Go type, also knows what JSON Schema cannot say: which struct field each property is,
-// and which values are secret.
+// its tags, and which values are secret.
 //
-// Shapes are shared, so treat them as read-only. [Shape.Rewrite] writes a changed copy.
+// Shapes are shared, so treat them as read-only. To change one, edit its [Shape.Draft].
 package shape

@@ -23,6 +23,9 @@ func (p *parser) interpretDocument(root *Shape) {
 	p.name(top.base, root)
 	p.interpret(root, top)
 	p.resolveAll()
+	for _, s := range p.choices {
+		s.findTag()
+	}
 }
 
 func (p *parser) interpret(s *Shape, in scope) {
@@ -45,6 +48,9 @@ func (p *parser) interpret(s *Shape, in scope) {
 			s.interpretKeyword(k, in.draft)
 		}
 	}
+	if (s.AnyOf == nil) != (s.OneOf == nil) {
+		p.choices = append(p.choices, s)
+	}
 }
 
 func (s *Shape) interpretKeyword(k keyword, draft int) {
@@ -54,7 +60,9 @@ func (s *Shape) interpretKeyword(k keyword, draft int) {
 	case "default":
 		s.Default = k.value
 	case "writeOnly":
-		s.Secret = string(k.value) == "true"
+		s.Secret = s.Secret || string(k.value) == "true"
+	case "format":
+		s.Secret = s.Secret || string(k.value) == `"password"`
 	case "required":
 		s.Required = texts(k.value)
 	case "properties":
@@ -103,7 +111,7 @@ func (s *Shape) text(name string) string {
 // texts reads a string or a list of strings, and returns nil for any other value.
 func texts(value json.RawMessage) []string {
 	var one string
-	if value[0] == '"' && jsonv2.Unmarshal(value, &one) == nil {
+	if len(value) > 0 && value[0] == '"' && jsonv2.Unmarshal(value, &one) == nil {
 		return []string{one}
 	}
 	var list []string

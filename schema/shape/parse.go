@@ -30,6 +30,8 @@ type parser struct {
 	references
 	decoder *jsontext.Decoder
 	text    []byte // what decoder reads
+	// choices are the shapes that may have a tag, which is known once every $ref is resolved.
+	choices []*Shape
 }
 
 func (p *parser) parse(text []byte, pointer string) (*Shape, error) {

@@ -18,7 +18,7 @@ type Shape struct {
 	Description string
 	// Default is nil if there is none.
 	Default json.RawMessage
-	// Secret marks a value that is tagged secret:"true", or is writeOnly.
+	// Secret marks a value that is tagged secret:"true", is writeOnly, or has the format password.
 	Secret bool
 
 	// Fields are an object's properties, in order. It is nil if there is no properties
@@ -31,6 +31,8 @@ type Shape struct {
 	Others *Shape
 	// Keys describes the names of an object's members: propertyNames.
 	Keys *Shape
+	// Withheld has the names of the fields that a rule has left out or renamed.
+	Withheld []string
 
 	// Tuple describes the first items of an array, one by one, and Items the rest.
 	Tuple []*Shape
@@ -40,11 +42,17 @@ type Shape struct {
 	// $ref, or if it points outside the document.
 	Ref                 *Shape
 	AllOf, AnyOf, OneOf []*Shape
+	// Tag names the field that tells the branches of AnyOf or OneOf apart, if each is an object
+	// that requires it and gives it strings of its own. Members has the branch for each string.
+	Tag     string
+	Members []Field
 
 	// GoType is the Go type of a value that the schema does not fully describe, such as a
 	// number with its width, an any, or a type that reads itself from text. It is nil
 	// for other values, and for every shape that [Parse] returns.
 	GoType reflect.Type
+	// ConvertedFrom is the Go type that a rule makes travel in this form, or nil.
+	ConvertedFrom reflect.Type
 
 	source   json.RawMessage
 	pointer  string
@@ -57,6 +65,8 @@ type Field struct {
 	Shape *Shape
 	// Go is the struct field that it was reflected from. It is zero if there is none.
 	Go reflect.StructField
+	// Tag has the tags of the struct field, and before them those that a rule has given.
+	Tag reflect.StructTag
 }
 
 // A keyword is one member of a schema object, with the schemas that its value holds.
@@ -96,10 +106,12 @@ func (s *Shape) NonNull() (inner *Shape, nullable bool) {
 }
 
 // Field returns the shape of the named field, or nil if s has no such field.
-func (s *Shape) Field(name string) *Shape {
-	for i := range s.Fields {
-		if s.Fields[i].Name == name {
-			return s.Fields[i].Shape
+func (s *Shape) Field(name string) *Shape { return named(s.Fields, name) }
+
+func named(fields []Field, name string) *Shape {
+	for i := range fields {
+		if fields[i].Name == name {
+			return fields[i].Shape
 		}
 	}
 	return nil
@@ -141,29 +153,3 @@ func (s *Shape) find(name string) keyword {
 
 // Pointer returns the JSON Pointer to s within its document, such as /properties/title.
 func (s *Shape) Pointer() string { return s.pointer }
-
-// All yields s and every shape that it holds or refers to, each once.
-func (s *Shape) All() iter.Seq[*Shape] {
-	return func(yield func(*Shape) bool) {
-		seen := map[*Shape]bool{}
-		var visit func(*Shape) bool
-		visit = func(s *Shape) bool {
-			if s == nil || seen[s] {
-				return true
-			}
-			seen[s] = true
-			if !yield(s) {
-				return false
-			}
-			for _, k := range s.keywords {
-				for i := range k.children {
-					if !visit(k.children[i].Shape) {
-						return false
-					}
-				}
-			}
-			return visit(s.Ref)
-		}
-		visit(s)
-	}
-}

@@ -192,7 +192,10 @@ func (c *converter) annotate(n *node, m merger, rule []presence) {
 		n.remarks = sentences(n.remarks, adviceOn(rule), fallback)
 	}
 	n.Description = cmp.Or(sentences(n.ownDescription, n.remarks), n.Description)
-	n.WriteOnly = m.has(func(s *openapi3.Schema) bool { return s.WriteOnly || s.Format == "password" })
+	n.WriteOnly = m.has(func(s *openapi3.Schema) bool { return s.WriteOnly })
+	if m.has(func(s *openapi3.Schema) bool { return s.Format == "password" }) {
+		n.Format = "password"
+	}
 }
 
 // tagOf returns a schema that gives the discriminator of owner the values that choose branch, or nil.

@@ -101,9 +101,10 @@ func (c *converter) addObjectKeywords(n *node, m merger) {
 	}
 }
 
-// isLeftOut reports whether a property travels only in the other direction, or not at all.
+// isLeftOut reports whether a property cannot be sent, or does not travel at all. Package schema
+// takes the writeOnly ones out of a result.
 func (c *converter) isLeftOut(s *openapi3.Schema) bool {
-	return c.forInput && s.ReadOnly || !c.forInput && s.WriteOnly || s.Always != nil && !*s.Always
+	return c.forInput && s.ReadOnly || s.Always != nil && !*s.Always
 }
 
 func (c *converter) addArrayKeywords(n *node, m merger) {

@@ -66,11 +66,11 @@ func TestOddDocuments(t *testing.T) {
 	}
 }
 
-func TestAWriteOnlyPropertyInAReplyIsNotLogged(t *testing.T) {
-	s := offer(t, load(t, odd), "getUser")
-	s.reply = `{"password":"hunter22"}`
-	s.call(`{"id":"1"}`)
-	if log := s.log.String(); strings.Contains(log, "hunter22") || !strings.Contains(log, "password") {
+func TestAWriteOnlyPropertyInAReplyReachesNoOne(t *testing.T) {
+	s := offer(t, load(t, odd), "getUser", webmcp.ForResult(schema.Omit("passwordHash")))
+	s.reply = `{"password":"hunter22","passwordHash":"hunter33","manager":{"admin":true,"password":"hunter44","passwordHash":"hunter55"}}`
+	contains(t, s.call(`{"id":"1"}`), `"data":{"manager":{"admin":true}}`)
+	if log := s.log.String(); strings.Contains(log, "hunter") {
 		t.Errorf("the log is %s", log)
 	}
 }

@@ -164,7 +164,7 @@ func TestBodies(t *testing.T) {
 		{"form", `{"a":[1,2],"b":false,"c":{"x":1},"d":{"x":1}}`, `POST /v1/forms application/x-www-form-urlencoded a=1&a=2&b=false&c=%7B%22x%22%3A1%7D&d%5Bx%5D=1`},
 		{"note", `{"body":"a \"b\""}`, `POST /v1/notes text/plain a "b"`},
 		{"note", `{}`, `POST /v1/notes`},
-		{"raw", `{"body":{"name":"a.png","text":"PNG"}}`, `PUT /v1/notes image/png PNG`},
+		{"raw", `{"body":{"name":"a.png","text":"GIF89a"}}`, `PUT /v1/notes image/png GIF89a`},
 	} {
 		t.Run(test.operation, func(t *testing.T) { offer(t, api, test.operation).sends(test.input, test.want) })
 	}
@@ -173,8 +173,8 @@ func TestBodies(t *testing.T) {
 
 	s := offer(t, api, "upload")
 	s.refuses(`{"file":{"name":"a.png","data":"!"}}`, "not base64")
-	s.call(`{"file":{"name":"a.png","data":"UE5H"},"meta":{"x":1}}`)
-	contains(t, s.gotBody, "name=\"file\"; filename=\"a.png\"\r\nContent-Type: image/png\r\n\r\nPNG\r\n", "name=\"meta\"\r\nContent-Type: application/json\r\n\r\n{\"x\":1}")
+	s.call(`{"file":{"name":"a.png","text":"GIF89a"},"meta":{"x":1}}`)
+	contains(t, s.gotBody, "name=\"file\"; filename=\"a.png\"\r\nContent-Type: image/png\r\n\r\nGIF89a\r\n", "name=\"meta\"\r\nContent-Type: application/json\r\n\r\n{\"x\":1}")
 	contains(t, string(s.tool.InputSchema), "The photo.")
 }
 

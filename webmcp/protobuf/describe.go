@@ -110,8 +110,11 @@ func (d describer) field(field protoreflect.FieldDescriptor) keywords {
 	if description = slices.DeleteFunc(description, func(part string) bool { return part == "" }); len(description) > 0 {
 		s["description"] = strings.Join(description, " ")
 	}
-	if isRedacted(field) {
-		s["writeOnly"] = true // which makes it secret
+	// Either keyword makes it secret, but a result would lose a field that is writeOnly.
+	if isRedacted(field) && d.input {
+		s["writeOnly"] = true
+	} else if isRedacted(field) {
+		s["format"] = "password"
 	}
 	return s
 }

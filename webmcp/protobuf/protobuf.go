@@ -17,7 +17,6 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -26,7 +25,6 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
-	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
 // WithMessages makes every message and enum in the registry's tools follow protojson. A
@@ -36,27 +34,6 @@ func WithMessages() webmcp.Option {
 		schema.Implementers(describeMessageType, writeMessage, readMessage),
 		schema.Implementers(describeEnumType, writeEnum, readEnum),
 	)
-}
-
-func init() { mask.SecretsOf = redactedFields }
-
-// redactedFields names a message's secret fields where no schema does, as behind an interface in a result.
-func redactedFields(t reflect.Type) []string {
-	message, isMessage := reflect.New(t).Interface().(proto.Message)
-	if !isMessage || slices.ContainsFunc(reflect.VisibleFields(t), isEmbeddedMessage) {
-		return nil // an embedded message is visited in its turn
-	}
-	descriptor := message.ProtoReflect().Descriptor()
-	if descriptor == nil {
-		return nil
-	}
-	var names []string
-	for i := range descriptor.Fields().Len() {
-		if field := descriptor.Fields().Get(i); isRedacted(field) {
-			names = append(names, field.JSONName(), field.TextName())
-		}
-	}
-	return names
 }
 
 func describeMessageType(t reflect.Type, input bool) (string, error) {

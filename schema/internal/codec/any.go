@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// holdsAny reports whether a value of type t may have an interface in it.
-func holdsAny(t reflect.Type) bool {
+// HoldsAny reports whether a value of type t may have an interface in it.
+func HoldsAny(t reflect.Type) bool {
 	return Contains(t, func(t reflect.Type) bool { return t.Kind() == reflect.Interface })
 }
 

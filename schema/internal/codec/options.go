@@ -105,7 +105,7 @@ func (c *Custom) reader(t reflect.Type) jsonv2.Options {
 		return jsonv2.JoinOptions(common, jsonv2.WithUnmarshalers(c.joinedHooks().read))
 	}
 	options := common
-	if holdsAny(t) || Contains(t, func(t reflect.Type) bool { return t == numberType }) {
+	if HoldsAny(t) || Contains(t, func(t reflect.Type) bool { return t == numberType }) {
 		options = ReadAny
 	}
 	// Legacy errors cost a whole pass over the input, so they stay only for a struct that
@@ -127,7 +127,7 @@ func (c *Custom) reader(t reflect.Type) jsonv2.Options {
 // LaxReader returns the options for reading a value of type t as encoding/json would, but
 // for the custom types and the interfaces within it. It returns nil if there are none.
 func (c *Custom) LaxReader(t reflect.Type) jsonv2.Options {
-	if !c.appliesTo(t, false) && !holdsAny(t) {
+	if !c.appliesTo(t, false) && !HoldsAny(t) {
 		return nil
 	}
 	return jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv2.WithUnmarshalers(c.joinedHooks().read))

@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gowebmcp/sdk/schema/internal/scan"
-	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // A Union is an interface whose implementations are told apart by one field of their JSON.
@@ -116,18 +115,4 @@ func TagValue(text *scan.Text, object int, tag string) []byte {
 		}
 	}
 	return nil
-}
-
-// UnionTag returns the name of the tag field if s was reflected from a union, and otherwise "".
-// Each branch of such a shape has the tag as its first field.
-func UnionTag(s *shape.Shape) string {
-	if s.GoType == nil || s.GoType.Kind() != reflect.Interface || len(s.AnyOf) == 0 || len(s.AnyOf[0].Fields) == 0 {
-		return ""
-	}
-	return s.AnyOf[0].Fields[0].Name
-}
-
-// MemberName returns the value that the tag has in a branch of a union.
-func MemberName(branch *shape.Shape) string {
-	return string(scan.Unquote(scan.Trusted(branch.Fields[0].Shape.Keyword("enum")).Value(1)))
 }

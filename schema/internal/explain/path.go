@@ -17,7 +17,7 @@ func (e *Explainer) Path(path finding.Path) (text string, secret bool) {
 			out.WriteString("[" + strconv.Itoa(step.Index) + "]")
 			continue
 		}
-		writeKey(&out, e.maskKey(step.Name))
+		WriteKey(&out, e.maskKey(step.Name))
 		if e.secretNames[step.Name] {
 			return out.String(), true
 		}
@@ -25,7 +25,8 @@ func (e *Explainer) Path(path finding.Path) (text string, secret bool) {
 	return out.String(), false
 }
 
-func writeKey(out *strings.Builder, key string) {
+// WriteKey adds the name of an object's member to a path.
+func WriteKey(out *strings.Builder, key string) {
 	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
 	key = Shorten(key, 60)
 	switch {

@@ -1,160 +1,199 @@
-// Package fields changes single fields of a schema, which are named by path, and takes the
-// fields that were left out of a result's schema out of its JSON too.
+// Package fields applies the rules that name fields by path. They edit a draft of the shape, and
+// give one [Mapping] each way between the JSON that a handler deals in and the JSON that an agent does.
 package fields
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/internal/reflector"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A Change is what an edit does to a field.
-type Change int
+// A Change is what an edit does to a field. It is the name of package schema's rule.
+type Change string
 
-// The changes are those of package schema's rules with the same names.
+// These are the changes.
 const (
-	Omit Change = iota
-	Secret
-	Optional
-	Required
-	Description
+	Omit        Change = "Omit"
+	Secret      Change = "Secret"
+	Optional    Change = "Optional"
+	Required    Change = "Required"
+	Description Change = "Description"
+	Rename      Change = "Rename"
+	Fixed       Change = "Fixed"
+	Annotate    Change = "Annotate"
+	Only        Change = "Only"
 )
 
-// An Edit changes the fields that a path names.
+// isLocal reports whether a change is made only where its path leads. Any other, made in a
+// definition, holds wherever that definition is used.
+func (c Change) isLocal() bool { return c == Rename || c == Fixed || c == Annotate || c == Only }
+
+// An Edit changes the fields that some paths name.
 type Edit struct {
 	Change Change
-	Path   string
-	// Text is the new description.
+	Paths  []string
+	// Text is the description, the name, the tags, or the JSON of the value.
 	Text string
 }
 
-// Edited is a schema after its edits.
-type Edited struct {
-	Shape *shape.Shape
-	// Pruner is nil unless a field was left out.
-	Pruner *Pruner
-	// Omitted has the names that were left out, by the pointer of their object.
-	Omitted map[string][]string
-	// Relaxed has the Go fields that were required, and now are so nowhere.
-	Relaxed []reflect.StructField
+// A target is one field of one object.
+type target struct {
+	object *shape.Shape
+	name   string
 }
 
-// An editor rewrites the text of a schema. No edit moves a schema, so each keeps its pointer.
+func (t target) field() *shape.Shape { return t.object.Field(t.name) }
+
+// A mark is what the rules have said of a field's way between the handler and the agent.
+type mark struct {
+	// hiddenBy is the rule that keeps the field from the agent, if one does.
+	hiddenBy Change
+	// alias is the name that the agent knows it by, if that is another.
+	alias string
+	fixed json.RawMessage
+	// unlisted marks a field that only a rule speaks of, in a result that may have any.
+	unlisted bool
+}
+
+// An editor changes a draft, in which each field keeps its place and its name until the end.
 type editor struct {
-	input    bool
-	document []byte
-	omitted  map[target]bool
-	secret   map[string]bool // by pointer
+	root  *shape.Shape
+	input bool
+	marks map[target]mark
+	// exclusive has the objects that keep no member besides those that Only names.
+	exclusive map[*shape.Shape]bool
+	Edited
 }
 
-// Apply makes the edits to the schema of an input, or else of a result.
+// Apply makes the edits to the schema of an input, or else of a result. A result also loses
+// its writeOnly fields.
 func Apply(root *shape.Shape, edits []Edit, input bool) (Edited, error) {
-	e := editor{input: input, omitted: map[target]bool{}, secret: map[string]bool{}}
-	e.document, _ = root.MarshalJSON() // never fails
-	for _, edit := range edits {
-		targets, err := resolve(root, edit.Path)
-		for i := 0; i < len(targets) && err == nil; i++ {
-			err = e.apply(root, edit, targets[i])
+	if len(edits) == 0 && (input || len(writeOnlyFields(root)) == 0) {
+		return Edited{Shape: root, HandlerShape: root, Secrets: secretNames(root, nil)}, nil
+	}
+	e := &editor{root: root.Draft(), input: input, marks: map[target]mark{}, exclusive: map[*shape.Shape]bool{}}
+	if err := e.applyAll(edits); err != nil {
+		return Edited{}, err
+	}
+	if !input {
+		for _, t := range writeOnlyFields(e.root) {
+			e.hide(t, "writeOnly")
 		}
-		if err != nil {
+	}
+	for _, edit := range edits {
+		if err := e.checkSeen(edit); err != nil {
 			return Edited{}, err
 		}
 	}
-	names := map[string][]string{}
-	for t := range e.omitted { // last, so that another rule for the same field finds it
-		names[t.object.Pointer()] = append(names[t.object.Pointer()], t.name)
-		e.setRequired(t, false)
-		e.document = replace(e.document, t.object.Field(t.name).Pointer(), func([]byte) []byte { return nil })
-	}
-	edited, err := shape.Parse(e.document)
-	if err != nil {
-		return Edited{}, err
-	}
-	e.copyGoFacts(root, edited)
-	return Edited{edited, newPruner(root, e.omitted), names, relaxedFields(root, edited)}, nil
+	return e.finish(root)
 }
 
-func relaxedFields(original, edited *shape.Shape) []reflect.StructField {
-	stillRequired := requiredFields(edited)
-	return slices.DeleteFunc(requiredFields(original), func(f reflect.StructField) bool {
-		return slices.ContainsFunc(stillRequired, func(other reflect.StructField) bool { return codec.IsSameField(f, other) })
-	})
-}
-
-// requiredFields returns the Go fields that always get a value from the input, or from a default.
-func requiredFields(root *shape.Shape) []reflect.StructField {
-	var required []reflect.StructField
-	for s := range root.All() {
-		for _, f := range s.Fields {
-			if f.Go.Type != nil && (slices.Contains(s.Required, f.Name) || f.Shape.Default != nil) {
-				required = append(required, f.Go)
+// applyAll begins with the edits of shared definitions, since the others make copies of those.
+func (e *editor) applyAll(edits []Edit) error {
+	var kept []string
+	hasOnly := false
+	for _, local := range []bool{false, true} {
+		for _, edit := range edits {
+			if edit.Change.isLocal() != local {
+				continue
+			}
+			if edit.Change == Only {
+				kept, hasOnly = append(kept, edit.Paths...), true
+				continue
+			}
+			for _, path := range edit.Paths {
+				if err := e.apply(edit, path); err != nil {
+					return fmt.Errorf("in %s: %w", edit.Change, err)
+				}
 			}
 		}
 	}
-	return required
+	if !hasOnly {
+		return nil
+	}
+	if err := e.keepOnly(kept); err != nil {
+		return fmt.Errorf("in Only: %w", err)
+	}
+	return nil
 }
 
-func (e *editor) apply(root *shape.Shape, edit Edit, t target) error {
-	field := t.object.Field(t.name)
+func (e *editor) apply(edit Edit, path string) error {
+	steps, err := e.resolve(edit.Change, path)
+	if err != nil {
+		return err
+	}
+	last := steps[len(steps)-1]
+	for _, t := range last.targets() {
+		if err := e.change(edit, t); err != nil {
+			return fmt.Errorf("%q: %w", path, err)
+		}
+	}
+	if edit.Change == Rename || edit.Change == Fixed {
+		// A schema that only speaks of the field, as one that requires it does, must follow it.
+		for _, other := range withConditions(last.objects) {
+			e.marks[target{other, last.name}] = e.marks[last.targets()[0]]
+		}
+	}
+	if edit.Change == Fixed {
+		e.Fixed = append(e.Fixed, FixedValue{path, last.name, last.targets()[0].field().Pointer(), []byte(edit.Text)})
+	}
+	return nil
+}
+
+func (e *editor) change(edit Edit, t target) error {
+	if (edit.Change == Omit || edit.Change == Optional || edit.Change == Fixed) && e.isTag(t) {
+		return errors.New("it tells the members of a union apart, so it must stay; remove the rule")
+	}
+	m := e.marks[t]
 	switch edit.Change {
 	case Omit:
-		e.omitted[t] = true
-		return e.prepareToOmit(root, edit.Path, t)
+		e.hide(t, Omit)
 	case Secret:
-		e.secret[field.Pointer()] = true
+		t.field().Secret = true
 	case Optional, Required:
-		if edit.Change == Optional && isUnionTag(root, t) {
-			return fmt.Errorf("%q tells the members of a union apart, so it cannot be optional", edit.Path)
-		}
 		e.setRequired(t, edit.Change == Required)
-		if edit.Change == Required && e.input { // a default would stand in for the absent field
-			e.document = replace(e.document, field.Pointer()+"/default", func([]byte) []byte { return nil })
-		}
 	case Description:
 		text, _ := json.Marshal(edit.Text) // strings always encode
-		e.document = replace(e.document, field.Pointer()+"/description", func([]byte) []byte { return text })
+		t.field().Set("description", text)
+	case Annotate:
+		return e.annotate(t, reflect.StructTag(edit.Text))
+	case Rename:
+		if edit.Text == "" || cmp.Or(m.alias, edit.Text) != edit.Text {
+			return errors.New("give it one name that is not empty, in one rule")
+		}
+		m.alias = edit.Text
+		e.marks[t] = m
+	case Fixed:
+		switch {
+		case !e.input:
+			return errors.New("a result's fields come from the handler; give the rule to the input")
+		case m.hiddenBy == Omit:
+			return errors.New("Omit names it too, and would give the handler no value; remove it from Omit") //nolint:staticcheck // a rule's name
+		case m.fixed != nil && !bytes.Equal(m.fixed, []byte(edit.Text)):
+			return errors.New("another rule fixes it to another value; keep one")
+		}
+		m.hiddenBy, m.fixed = Fixed, []byte(edit.Text)
+		e.marks[t] = m
 	}
 	return nil
 }
 
-// prepareToOmit closes an input's object, in which the sender could otherwise still set the field.
-func (e *editor) prepareToOmit(root *shape.Shape, path string, t target) error {
-	object := t.object
-	switch isClosed := object.Others != nil && object.Others.Never; {
-	case isUnionTag(root, t):
-		return fmt.Errorf("%q tells the members of a union apart, so it cannot be left out", path)
-	case !e.input || isClosed && object.Patterns == nil:
-		return nil
-	case object.Patterns != nil || sharesItsValue(root, object):
-		return fmt.Errorf("%q cannot be left out, since another part of the schema would still let it in; remove it from the schema itself", path)
-	}
-	e.document = replace(e.document, object.Pointer()+"/additionalProperties", func([]byte) []byte { return []byte("false") })
-	return nil
+func (e *editor) hide(t target, by Change) {
+	m := e.marks[t]
+	m.hiddenBy = cmp.Or(m.hiddenBy, by)
+	e.marks[t] = m
 }
 
-// sharesItsValue reports whether another schema with fields applies to the same object, so
-// that closing this one would refuse the other's fields.
-func sharesItsValue(root, object *shape.Shape) bool {
-	for s := range root.All() {
-		if s.Fields == nil && s.AllOf == nil {
-			continue
-		}
-		together := alternatives([]*shape.Shape{s})
-		hasOtherFields := func(other *shape.Shape) bool { return other != object && len(other.Fields) > 0 }
-		if slices.Contains(together, object) && slices.ContainsFunc(together, hasOtherFields) {
-			return true
-		}
-	}
-	return false
-}
-
-func isUnionTag(root *shape.Shape, t target) bool {
-	for s := range root.All() {
-		if codec.UnionTag(s) == t.name && slices.Contains(s.AnyOf, t.object) {
+func (e *editor) isTag(t target) bool {
+	for s := range e.root.All() {
+		if s.Tag == t.name && slices.Contains(s.Alternatives(nil), t.object) {
 			return true
 		}
 	}
@@ -162,36 +201,72 @@ func isUnionTag(root *shape.Shape, t target) bool {
 }
 
 func (e *editor) setRequired(t target, required bool) {
-	e.document = replace(e.document, t.object.Pointer()+"/required", func(old []byte) []byte {
-		var names []string
-		_ = json.Unmarshal(old, &names) // there may be no list yet
-		names = slices.DeleteFunc(names, func(name string) bool { return name == t.name })
-		if required {
-			names = append(names, t.name)
-		}
-		if len(names) == 0 {
-			return nil // some models reject an empty list
-		}
-		list, _ := json.Marshal(names) // strings always encode
-		return list
-	})
+	t.object.Required = slices.DeleteFunc(t.object.Required, func(name string) bool { return name == t.name })
+	if !required {
+		return
+	}
+	t.object.Required = append(t.object.Required, t.name)
+	if e.input { // a default would stand in for the absent field
+		t.field().Set("default", nil)
+	}
 }
 
-// copyGoFacts gives the edited shapes what the JSON of the originals could not carry.
-func (e *editor) copyGoFacts(original, edited *shape.Shape) {
-	byPointer := map[string]*shape.Shape{}
-	for s := range original.All() {
-		byPointer[s.Pointer()] = s
+func (e *editor) annotate(t target, tag reflect.StructTag) error {
+	keys, err := shape.TagKeys(tag)
+	if err != nil {
+		return err
 	}
-	for s := range edited.All() {
-		old := byPointer[s.Pointer()]
-		if old == nil {
-			continue
-		}
-		s.GoType, s.Secret = old.GoType, old.Secret || e.secret[s.Pointer()]
-		for i := range s.Fields {
-			same := slices.IndexFunc(old.Fields, func(f shape.Field) bool { return f.Name == s.Fields[i].Name })
-			s.Fields[i].Go = old.Fields[same].Go
+	for _, key := range keys {
+		switch {
+		case key == "jsonschema":
+		case key != "choices" && key != "from":
+			return fmt.Errorf("the %s tag cannot be added; use jsonschema, choices or from, or a rule such as Description or Secret", key)
+		case !e.input:
+			return fmt.Errorf("the %s tag means nothing in a result; give the rule to the input", key)
+		case key == "choices" && tag.Get(key) != "scope":
+			return errors.New(`write choices:"scope", or list the values with jsonschema:"enum=a,enum=b"`)
 		}
 	}
+	field := &t.object.Fields[slices.IndexFunc(t.object.Fields, func(f shape.Field) bool { return f.Name == t.name })]
+	field.Tag = tag + " " + field.Tag // of two tags with one key, the first is read
+	e.held([]*shape.Shape{field.Shape}, Annotate)
+	required, hasDefault, err := reflector.Annotate(field.Shape, tag.Get("jsonschema"))
+	if e.input && (required || hasDefault) {
+		e.setRequired(t, required)
+	}
+	return err
+}
+
+// checkSeen refuses a rule about how the agent sees a field, if another rule hides that field.
+func (e *editor) checkSeen(edit Edit) error {
+	if !edit.Change.isLocal() || edit.Change == Fixed {
+		return nil
+	}
+	for _, path := range edit.Paths {
+		steps, _ := e.resolve(Secret, path) // it has been resolved before, and this changes nothing
+		for _, step := range steps {
+			by, targets := e.marks[step.targets()[0]].hiddenBy, step.targets()
+			isSeen := slices.ContainsFunc(targets, func(t target) bool { return e.marks[t].hiddenBy == "" })
+			switch {
+			case isSeen || by == "writeOnly" && edit.Change == Annotate:
+			case by == Only:
+				return fmt.Errorf("in %s: Only leaves out %q; add it there by that name, or remove this rule", edit.Change, path)
+			default:
+				return fmt.Errorf("in %s: %s hides %q from the agent; remove one of the two", edit.Change, by, path)
+			}
+		}
+	}
+	return nil
+}
+
+func writeOnlyFields(root *shape.Shape) (found []target) {
+	isWriteOnly := func(s *shape.Shape) bool { return string(s.Keyword("writeOnly")) == "true" }
+	for s := range root.All() {
+		for _, field := range s.Fields {
+			if slices.ContainsFunc(field.Shape.Alternatives(nil), isWriteOnly) {
+				found = append(found, target{s, field.Name})
+			}
+		}
+	}
+	return found
 }

@@ -10,48 +10,96 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A target is one field of one object.
-type target struct {
-	object *shape.Shape
-	name   string
+// A step is one name of a path, with all the shapes that may describe the object which has it.
+type step struct {
+	objects []*shape.Shape
+	name    string
 }
 
-// resolve returns the fields that a path names. There are several where it passes through a union.
-func resolve(root *shape.Shape, path string) ([]target, error) {
-	shapes, rest := []*shape.Shape{root}, strings.ReplaceAll(path, "[]", "")
-	for {
-		objects := objectsWithin(shapes)
-		// A name may itself have a dot or brackets in it.
-		for _, whole := range []string{path, rest} {
-			if found := fieldsNamed(objects, whole); found != nil && (whole == rest || shapes[0] == root) {
-				return withDefinitions(root, found), nil
-			}
+// targets returns the fields of that name. There are several where the path passes through a union.
+func (s step) targets() (found []target) {
+	for _, object := range s.objects {
+		if object.Field(s.name) != nil {
+			found = append(found, target{object, s.name})
 		}
-		name, after, isInner := strings.Cut(rest, ".")
-		found := fieldsNamed(objects, name)
-		if found == nil || !isInner {
-			return nil, namesNothing(path, name, objects)
+	}
+	return found
+}
+
+func (s step) fields() (shapes []*shape.Shape) {
+	for _, t := range s.targets() {
+		shapes = append(shapes, t.field())
+	}
+	return shapes
+}
+
+// resolve returns the steps of a path, each of which has a target.
+func (e *editor) resolve(change Change, path string) (steps []step, err error) {
+	for shapes, rest := []*shape.Shape{e.root}, path; ; {
+		var next step
+		next, rest = firstStep(e.held(shapes, change), rest)
+		// A rule for a recursive type holds further down too.
+		next.objects = append(next.objects, e.held(definitionsLike(e.root, next), change)...)
+		if err := e.find(next, change); err != nil {
+			return nil, fmt.Errorf("the path %q names no field; %w", path, err)
 		}
-		shapes, rest = nil, after
-		for _, t := range withDefinitions(root, found) {
-			shapes = append(shapes, t.object.Field(t.name))
+		if steps, shapes = append(steps, next), next.fields(); rest == "" {
+			return steps, nil
 		}
 	}
 }
 
-// withDefinitions adds the same field of each recursive type that a target's object is a copy
-// of, or embeds beside fields of its own, so that a rule holds further down too.
-func withDefinitions(root *shape.Shape, targets []target) []target {
-	all := slices.Clone(targets)
-	for s := range root.All() {
-		for _, t := range targets {
-			same := target{s.Ref, t.name}
-			if s.Ref != nil && !slices.Contains(all, same) && isWithin(same, t) && isRecursive(s.Ref) {
-				all = append(all, same)
+// firstStep splits a path. A name may itself have a dot or brackets in it.
+func firstStep(objects []*shape.Shape, path string) (_ step, rest string) {
+	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '.') {
+		for _, name := range []string{path[:end], strings.ReplaceAll(path[:end], "[]", "")} {
+			if found := (step{objects, name}); found.targets() != nil {
+				return found, strings.TrimPrefix(path[end:], ".")
 			}
 		}
+	}
+	name, rest, _ := strings.Cut(path, ".")
+	return step{objects, strings.ReplaceAll(name, "[]", "")}, rest
+}
+
+// held returns the shapes of the values that some fields hold. For a local change, it first
+// gives them copies of the definitions that they share with other fields.
+func (e *editor) held(fields []*shape.Shape, change Change) (all []*shape.Shape) {
+	for _, field := range fields {
+		held, unrolled := field.Held(), map[*shape.Shape]bool{}
+		for i := 0; i < len(held) && change.isLocal(); i++ {
+			definition := held[i].Ref
+			if definition == nil || unrolled[definition] || !e.isShared(definition) || isRecursive(definition) && change != Only {
+				continue
+			}
+			unrolled[definition] = isRecursive(definition)
+			e.copyMarks(held[i].Unshare())
+			held = field.Held()
+		}
+		all = append(all, slices.DeleteFunc(held, func(s *shape.Shape) bool { return slices.Contains(all, s) })...)
 	}
 	return all
+}
+
+func (e *editor) isShared(definition *shape.Shape) bool {
+	uses := 0
+	for s := range e.root.All() {
+		if s.Ref == definition {
+			uses++
+		}
+	}
+	return uses > 1 || definition == e.root
+}
+
+func (e *editor) copyMarks(copies map[*shape.Shape]*shape.Shape) {
+	for t, m := range e.marks {
+		if object := copies[t.object]; object != nil {
+			e.marks[target{object, t.name}] = m
+		}
+	}
+	for original, object := range copies {
+		e.exclusive[object] = e.exclusive[original]
+	}
 }
 
 func isRecursive(definition *shape.Shape) bool {
@@ -63,64 +111,85 @@ func isRecursive(definition *shape.Shape) bool {
 	return false
 }
 
-// isWithin reports whether two targets have the same schema, and outer's object has all the fields of inner's.
-func isWithin(inner, outer target) bool {
-	field := inner.object.Field(inner.name)
-	if field == nil || slices.ContainsFunc(inner.object.Fields, func(f shape.Field) bool { return outer.object.Field(f.Name) == nil }) {
-		return false
+// definitionsLike returns the recursive types under root that one of a step's objects is a copy
+// of, or embeds beside fields of its own.
+func definitionsLike(root *shape.Shape, at step) (found []*shape.Shape) {
+	isCopied := func(inner *shape.Shape) bool {
+		return slices.ContainsFunc(at.objects, func(outer *shape.Shape) bool { return isWithin(inner, outer, at.name) })
 	}
-	innerText, _ := field.MarshalJSON() // never fails
-	outerText, _ := outer.object.Field(outer.name).MarshalJSON()
-	return bytes.Equal(innerText, outerText)
-}
-
-// alternatives returns the shapes, and all that may describe the same value as one of them.
-func alternatives(shapes []*shape.Shape) []*shape.Shape {
-	return closure(shapes, func(s *shape.Shape) []*shape.Shape {
-		return slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*shape.Shape{s.Ref})
-	})
-}
-
-// objectsWithin is like alternatives, and also steps into lists and maps.
-func objectsWithin(shapes []*shape.Shape) []*shape.Shape {
-	return closure(shapes, func(s *shape.Shape) []*shape.Shape {
-		return slices.Concat(s.AllOf, s.AnyOf, s.OneOf, s.Tuple, []*shape.Shape{s.Ref, s.Items, s.Others})
-	})
-}
-
-func closure(shapes []*shape.Shape, next func(*shape.Shape) []*shape.Shape) []*shape.Shape {
-	var all []*shape.Shape
-	for queue := slices.Clone(shapes); len(queue) > 0; queue = queue[1:] {
-		if s := queue[0]; s != nil && !slices.Contains(all, s) {
-			all, queue = append(all, s), append(queue, next(s)...)
-		}
-	}
-	return all
-}
-
-func fieldsNamed(objects []*shape.Shape, name string) []target {
-	var found []target
-	for _, object := range objects {
-		if object.Field(name) != nil {
-			found = append(found, target{object, name})
+	for s := range root.All() {
+		if d := s.Ref; d != nil && !slices.Contains(found, d) && !slices.Contains(at.objects, d) && slices.ContainsFunc(d.Alternatives(nil), isCopied) && isRecursive(d) {
+			found = append(found, d)
 		}
 	}
 	return found
 }
 
-func namesNothing(path, step string, objects []*shape.Shape) error {
+// isWithin reports whether outer has all the fields of inner, and the same schema for the named
+// one. If outer has none of that name, they must agree on all.
+func isWithin(inner, outer *shape.Shape, name string) bool {
+	isNamed := outer.Field(name) != nil
+	if len(inner.Fields) == 0 || isNamed && inner.Field(name) == nil {
+		return false
+	}
+	return !slices.ContainsFunc(inner.Fields, func(f shape.Field) bool {
+		other := outer.Field(f.Name)
+		return other == nil || (f.Name == name || !isNamed) && !bytes.Equal(textOf(f.Shape), textOf(other))
+	})
+}
+
+func textOf(s *shape.Shape) []byte {
+	text, _ := s.MarshalJSON() // never fails
+	return text
+}
+
+// find makes sure that a step has a target. A result may hold fields that its schema does not
+// list, so Omit may name one in an open object, and Only in an object that lists none.
+func (e *editor) find(at step, change Change) error {
+	if at.targets() != nil {
+		return nil
+	}
 	var names []string
-	for _, object := range objects {
-		for i := range object.Fields {
-			names = append(names, object.Fields[i].Name)
+	for _, object := range at.objects {
+		for _, field := range object.Fields {
+			if !e.marks[target{object, field.Name}].unlisted {
+				names = append(names, field.Name)
+			}
 		}
 	}
-	slices.Sort(names)
-	advice := "the fields there are " + strings.Join(slices.Compact(names), ", ")
-	if meant := suggest.Closest(step, names); meant != "" {
-		advice = fmt.Sprintf("did you mean %q for %q?", meant, step)
-	} else if len(names) == 0 {
-		advice = fmt.Sprintf("the schema knows of no fields where %q is", step)
+	if meant := suggest.Closest(at.name, names); meant != "" {
+		return fmt.Errorf("did you mean %q for %q?", meant, at.name) //nolint:staticcheck // a question
 	}
-	return fmt.Errorf("the path %q names no field; %s", path, advice)
+	for _, object := range at.objects {
+		isOpen := !object.Never && (object.Types == nil || slices.Contains(object.Types, "object")) && !isClosed(object)
+		isUnknown := len(names) == 0 && len(object.Alternatives(nil)) == 1
+		if !e.input && at.name != "" && isOpen && (change == Omit && object.Fields != nil || isUnknown && (change == Omit || change == Only)) {
+			object.Fields = append(object.Fields, shape.Field{Name: at.name, Shape: &shape.Shape{}})
+			e.marks[target{object, at.name}] = mark{unlisted: true}
+		}
+	}
+	switch slices.Sort(names); {
+	case at.targets() != nil:
+		return nil
+	case len(names) == 0:
+		return fmt.Errorf("the schema knows of no fields where %q is", at.name)
+	}
+	return fmt.Errorf("the fields there are %s", strings.Join(slices.Compact(names), ", "))
+}
+
+func isClosed(object *shape.Shape) bool {
+	return object.Others != nil && object.Others.Never && object.Patterns == nil
+}
+
+// withConditions returns some objects, with the schemas that put conditions on them.
+func withConditions(objects []*shape.Shape) []*shape.Shape {
+	all := slices.Clone(objects)
+	for i := 0; i < len(all); i++ {
+		for _, keyword := range []string{"not", "if", "then", "else"} {
+			if condition := all[i].Subschema(keyword); condition != nil && !slices.Contains(all, condition) {
+				all = append(all, condition.Alternatives(nil)...)
+			}
+		}
+	}
+	return all
 }

@@ -46,7 +46,7 @@ func (v *validator) installHooks(s *jsonschema.Schema) {
 		add(v.membersHook(&stock, source))
 		s.Properties, s.PatternProperties, s.AdditionalProperties, s.PropertyNames = nil, nil, nil, nil
 	}
-	if codec.UnionTag(source) != "" {
+	if source.Tag != "" && source.AnyOf != nil && source.GoType != nil {
 		add(v.unionHook(stock.AnyOf, source))
 		s.AnyOf = nil
 	}
@@ -225,10 +225,10 @@ func (v *validator) itemsHook(stock *jsonschema.Schema) hook {
 // unionHook holds a value to the one branch that its tag names, so that its faults are that
 // branch's, each at its own path.
 func (v *validator) unionHook(branches []*jsonschema.Schema, source *shape.Shape) hook {
-	tag := codec.UnionTag(source)
+	tag := source.Tag
 	var names []any
-	for _, branch := range source.AnyOf {
-		names = append(names, codec.MemberName(branch))
+	for _, member := range source.Members {
+		names = append(names, member.Name)
 	}
 	return func(ctx *jsonschema.ValidatorContext, value any) []finding.Finding {
 		members, isObject := value.(map[string]any)
@@ -240,7 +240,7 @@ func (v *validator) unionHook(branches []*jsonschema.Schema, source *shape.Shape
 			return []finding.Finding{{Path: path, Rule: finding.Missing, Members: names}}
 		default:
 			if i := slices.Index(names, v.tree(at, func(int) any { return nil })); i >= 0 {
-				return v.judge(ctx, branches[i], v.at)
+				return v.judge(ctx, branches[slices.Index(source.AnyOf, source.Members[i].Shape)], v.at)
 			}
 			return []finding.Finding{{Path: path, Rule: "enum", Members: names, Value: v.text.Value(at)}}
 		}

@@ -36,7 +36,7 @@ type Place struct {
 	Tuple []*Place
 	Items *Place
 
-	// tag is set for a union that was reflected from Go, whose members are by the tag's value.
+	// tag is set for a union, whose members are by the tag's value.
 	tag     string
 	members map[string]*Place
 }
@@ -168,13 +168,6 @@ func companions(s *shape.Shape) []*shape.Shape {
 	return all
 }
 
-// IsSecret reports whether s, or a shape that applies with it, marks its value as secret.
-func IsSecret(s *shape.Shape) bool {
-	var merged Place
-	merged.add(s)
-	return merged.Has(func(s *shape.Shape) bool { return s.Secret })
-}
-
 func leadsBack(s *shape.Shape, path []*shape.Shape) bool {
 	return slices.Contains(path, s) ||
 		slices.ContainsFunc(companions(s), func(next *shape.Shape) bool { return leadsBack(next, append(path, s)) })
@@ -212,10 +205,11 @@ func (b *builder) place(declared []*shape.Shape) *Place {
 
 func (b *builder) fillUnion(p *Place) {
 	for _, s := range p.Shapes {
-		if tag := codec.UnionTag(s); tag != "" {
-			p.Kind, p.tag, p.members = "object", tag, map[string]*Place{}
-			for _, branch := range s.AnyOf {
-				p.members[codec.MemberName(branch)] = b.place([]*shape.Shape{branch})
+		// With fields beside the union, a member's own shape would not be all that applies.
+		if s.Tag != "" && len(p.Fields) == 0 && p.Others == nil {
+			p.Kind, p.tag, p.members = "object", s.Tag, map[string]*Place{}
+			for _, member := range s.Members {
+				p.members[member.Name] = b.place([]*shape.Shape{member.Shape})
 			}
 		}
 	}

@@ -32,6 +32,36 @@ func (r *reflector) standIn(t reflect.Type) (_ reflect.Type, nullable bool) {
 	return nil, false
 }
 
+// noteConversion records that s describes a t that travels as another type. Where a secret of t
+// could be anywhere in that, all of it is secret.
+func (r *reflector) noteConversion(s *jsonschema.Schema, t, as reflect.Type) {
+	r.factsOf(s).convertedFrom = t
+	r.Secrets = append(r.Secrets, SecretsOfConversion(t, as)...)
+	if len(SecretsWithin(t)) <= len(SecretsWithin(as)) || len(fieldNames(as)) > 0 {
+		return
+	}
+	if r.declared.path == "" {
+		r.fail("%s has a secret field and travels as %s, where a trace could not tell which part is secret; convert it to a struct, or put it in a field", t, as)
+	}
+	r.factsOf(s).secret = true
+}
+
+// SecretsOfConversion returns the JSON names that are secret where t travels as another type: those
+// that the other type tags, or all that it has if it tags fewer than t does.
+func SecretsOfConversion(t, as reflect.Type) []string {
+	secrets, names := SecretsWithin(t), fieldNames(as)
+	tagged := SecretsWithin(as)
+	if len(tagged) >= len(secrets) || !slices.ContainsFunc(secrets, func(name string) bool { return !slices.Contains(names, name) }) {
+		return append(tagged, secrets...)
+	}
+	return names
+}
+
+// fieldNames returns the JSON names of the fields of the structs within a type.
+func fieldNames(t reflect.Type) []string {
+	return namesWithin(t, func(codec.Field) bool { return true })
+}
+
 // describeAsTold returns the schema that a rule gives to t.
 func (r *reflector) describeAsTold(t reflect.Type, document []byte) *jsonschema.Schema {
 	told, err := shape.Parse(document)

@@ -12,6 +12,10 @@ import (
 type goFacts struct {
 	// goType is set where the type may refuse or change what the schema accepts.
 	goType reflect.Type
+	// convertedFrom is the type that a rule makes travel in this form.
+	convertedFrom reflect.Type
+	// secret marks a value that was converted from one with a secret in it.
+	secret bool
 	// fields has a struct's fields by their JSON names.
 	fields map[string]goField
 	// hasSourceEnum marks an enum of the constants in the source, which a tag may replace.
@@ -46,7 +50,7 @@ func (r *reflector) attachFacts(from *jsonschema.Schema, to *shape.Shape, seen m
 	}
 	seen[to] = true
 	facts := r.factsOf(from)
-	to.GoType = facts.goType
+	to.GoType, to.ConvertedFrom, to.Secret = facts.goType, facts.convertedFrom, to.Secret || facts.secret
 	for i := range to.Fields {
 		field := &to.Fields[i]
 		if known, ok := facts.fields[field.Name]; ok {
@@ -72,7 +76,7 @@ func (r *reflector) attachFacts(from *jsonschema.Schema, to *shape.Shape, seen m
 }
 
 func (r *reflector) attachField(from goField, to *shape.Field) {
-	to.Go = from.StructField
+	to.Go, to.Tag = from.StructField, from.Tag
 	to.Shape.Secret = to.Shape.Secret || from.secret
 	if to.Shape.Default != nil {
 		if r.GoNames == nil {

@@ -23,6 +23,12 @@ func (r *reflector) describeMember(t reflect.Type, family *codec.Family) *jsonsc
 		r.fail("the schema given for %s: %v", t, err)
 	}
 	r.Handwritten = true
+	codec.Contains(t, func(inner reflect.Type) bool {
+		if _, isConverted := r.Custom.Conversions[inner]; isConverted || r.Described[inner] != nil {
+			r.warn("the rule for %s has no effect within %s, which is described as a whole; name the field in a rule such as schema.Annotate", inner, t)
+		}
+		return false
+	})
 	for name, definition := range parts.Definitions {
 		r.definitions[name] = r.keywordsOf(definition)
 	}

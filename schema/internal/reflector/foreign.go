@@ -82,11 +82,15 @@ func (r *reflector) noteSecretsWithin(t reflect.Type) {
 }
 
 // SecretsWithin returns the JSON names of the fields that are tagged secret, at any depth of a type.
-func SecretsWithin(t reflect.Type) (names []string) {
+func SecretsWithin(t reflect.Type) []string {
+	return namesWithin(t, func(f codec.Field) bool { return f.Tag.Get("secret") == "true" })
+}
+
+func namesWithin(t reflect.Type, test func(codec.Field) bool) (names []string) {
 	codec.Contains(t, func(inner reflect.Type) bool {
 		if inner.Kind() == reflect.Struct {
 			for _, f := range codec.Fields(inner) {
-				if f.Tag.Get("secret") == "true" {
+				if test(f) {
 					names = append(names, f.JSONName)
 				}
 			}

@@ -21,22 +21,9 @@ type governance struct {
 	huma      bool
 }
 
-// A libraryReader has the functions that read other libraries' tags. They are called through
-// it so that a program that reads no such tags does not link them.
-type libraryReader struct {
-	apply   func(r *reflector, s *jsonschema.Schema, f codec.Field, own []keyword) presence
-	reaches func(r *reflector, f codec.Field) bool
-}
-
-// ReadTags adds libraries whose tags are read.
-func (c *Config) ReadTags(names []string) {
-	c.tags = append(c.tags, names...)
-	c.libraries = libraryReader{apply: (*reflector).applyLibraries, reaches: (*reflector).validatorReaches}
-}
-
 // governanceOf returns that of a field of parent, which itself lies under outer.
 func (r *reflector) governanceOf(parent reflect.Type, f codec.Field, outer governance) governance {
-	if len(r.tags) == 0 {
+	if len(r.Tags) == 0 {
 		return outer
 	}
 	owners := []reflect.Type{parent}
@@ -44,7 +31,7 @@ func (r *reflector) governanceOf(parent reflect.Type, f codec.Field, outer gover
 		owners = append(owners, codec.Deref(embedded.Type))
 	}
 	for _, owner := range owners {
-		for _, name := range r.tags {
+		for _, name := range r.Tags {
 			if name == "huma" {
 				outer.huma = outer.huma || hasAnyTag(owner, humaTags...)
 			} else if hasAnyTag(owner, name) && (outer.validator == "" || f.Tag.Get(name) != "") {
@@ -66,7 +53,7 @@ func hasAnyTag(t reflect.Type, keys ...string) bool {
 
 // readsTag reports whether a tag belongs to a library whose tags are read.
 func (r *reflector) readsTag(key string) bool {
-	return slices.Contains(r.tags, key) || slices.Contains(r.tags, "huma") && slices.Contains(humaTags, key)
+	return slices.Contains(r.Tags, key) || slices.Contains(r.Tags, "huma") && slices.Contains(humaTags, key)
 }
 
 // A presence is what another library says of whether a field must be sent.

@@ -90,7 +90,7 @@ func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords [
 		t = t.Elem() // a nil pointer is left out, never written as null
 	}
 	ruled := r.ruled
-	r.ruled.unreached = r.ruled.validator != "" && !r.libraries.reaches(r, f)
+	r.ruled.unreached = r.ruled.validator != "" && !r.validatorReaches(f)
 	s, nullable = r.describeNonNull(t)
 	r.ruled = ruled
 	if f.Has("string") {
@@ -99,9 +99,7 @@ func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords [
 	if comment := r.commentsOn(r.declared.owner).Fields[r.declared.path]; comment != "" {
 		s.Description = comment
 	}
-	if len(r.tags) > 0 {
-		said = r.libraries.apply(r, s, f, keywords)
-	}
+	said = r.applyLibraries(s, f, keywords)
 	r.applyKeywords(s, codec.ValueType(t), keywords)
 	r.applyExtras(s, f.Tag.Get("jsonschema_extras"))
 	s.Description = cmp.Or(f.Tag.Get("description"), f.Tag.Get("jsonschema_description"), s.Description)

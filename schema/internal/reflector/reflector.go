@@ -25,9 +25,8 @@ type Config struct {
 	// Described has the JSON Schemas that rules give to types.
 	Described map[reflect.Type][]byte
 	Custom    codec.Custom
-	// tags names the other libraries whose tags are read, and libraries is what reads them.
-	tags      []string
-	libraries libraryReader
+	// Tags names the other libraries whose tags are read.
+	Tags []string
 	// Comments is nil if the source is not consulted.
 	Comments func(reflect.Type) Comments
 }

@@ -56,12 +56,18 @@ func (r *reflector) applyValidator(s *jsonschema.Schema, f codec.Field, own []ke
 
 // applyRules applies a list of rules to the schema of a value of type t, and reports whether
 // the zero value breaks them.
-func (r *reflector) applyRules(s *jsonschema.Schema, t reflect.Type, rules []string, own []keyword, isField bool) (zeroBreaks bool) {
+func (r *reflector) applyRules(s *jsonschema.Schema, declared reflect.Type, rules []string, own []keyword, isField bool) (zeroBreaks bool) {
 	s = withoutNull(s)
-	isPointer, t := t.Kind() == reflect.Pointer, codec.Deref(t)
+	isPointer, t := declared.Kind() == reflect.Pointer, codec.Deref(declared)
 	if dive := slices.Index(rules, "dive"); dive >= 0 {
 		r.dive(s, t, rules[dive+1:], own)
 		rules = rules[:dive]
+	}
+	// The validator stops at an omitempty wherever it stands, so a zero value meets only the rules before it.
+	if i := slices.IndexFunc(rules, func(rule string) bool { return rule == "omitempty" || rule == "omitzero" }); i > 0 {
+		zeroBreaks = r.applyRules(s, declared, rules[:i], own, isField)
+		r.applyRules(s, declared, rules[i:], own, isField && !zeroBreaks)
+		return zeroBreaks
 	}
 	skipsZero := len(rules) > 0 && (rules[0] == "omitempty" || rules[0] == "omitzero")
 	skipsNil := skipsZero || len(rules) > 0 && rules[0] == "omitnil"

@@ -35,6 +35,9 @@ func (r *reflector) describeNonNull(t reflect.Type) (s *jsonschema.Schema, nulla
 	}
 	if inner, addsNull := r.standIn(t); inner != nil {
 		s, nullable = r.describeNonNull(inner)
+		if _, isConverted := r.Custom.Conversions[t]; isConverted {
+			r.noteConversion(s, t, inner)
+		}
 		return s, nullable || addsNull
 	}
 	if embedsNullable(t) && r.Described[t] == nil {

@@ -16,10 +16,8 @@ type Options struct {
 	Strict bool
 	// DropUnknown leaves out the keys that a closed object does not have.
 	DropUnknown bool
-	// Omitted has the names that are never dropped, by the pointer of their object.
-	Omitted  map[string][]string
-	Limits   scan.Limits
-	MaxNotes int
+	Limits      scan.Limits
+	MaxNotes    int
 	// Accepts reports whether a JSON value is valid at a place.
 	Accepts func(place *outline.Place, value string) bool
 }

@@ -35,7 +35,7 @@ func wantsOf(place *outline.Place, options Options) *wants {
 		foldedFields: map[string]bool{},
 	}
 	for _, s := range place.Shapes {
-		for _, name := range options.Omitted[s.Pointer()] {
+		for _, name := range s.Withheld {
 			w.foldedFields[suggest.Fold(name)] = true
 		}
 		if format := s.Keyword("format"); format != nil && w.format == "" {

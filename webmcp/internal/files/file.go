@@ -4,13 +4,10 @@ package files
 import (
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"mime"
 	"net/http"
 	"path"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -30,8 +27,6 @@ type File struct {
 // contentTitle marks a schema as a file's. It is on a member, where a field's tags cannot
 // change it. Package jsgen and its runtime know a file by it too.
 const contentTitle = "File content"
-
-const maxNameLength = 255
 
 // Schema returns the schema of a file.
 func Schema() *jsonschema.Schema {
@@ -102,57 +97,6 @@ func BareType(mediaType string) string {
 
 func (f File) guessType() string {
 	return BareType(cmp.Or(mime.TypeByExtension(path.Ext(f.Name)), http.DetectContentType(f.Data)))
-}
-
-// Decode reads a file's JSON. Its errors are fit for the sender, and never quote the content.
-func Decode(data []byte) (File, error) {
-	var w wire
-	if json.Unmarshal(data, &w) != nil {
-		return File{}, errors.New("a file is an object with a name, and either data or text")
-	}
-	f := File{Name: w.Name[strings.LastIndexAny(w.Name, `/\`)+1:], MediaType: w.MediaType}
-	if f.Name == "." || f.Name == ".." || len(f.Name) > maxNameLength || strings.ContainsFunc(f.Name, unicode.IsControl) {
-		return File{}, errors.New("the name must be a file's name, of at most 255 bytes and with no control characters")
-	}
-	encoded, text := *cmp.Or(w.Data, new("")), *cmp.Or(w.Text, new(""))
-	switch {
-	case w.Data == nil && w.Text == nil:
-		return File{}, errors.New("the file has no content; give data in base64, or text")
-	case encoded != "" && text != "":
-		return File{}, errors.New("give the content as either data or text, not both")
-	case encoded == "":
-		f.Data = []byte(text)
-	default:
-		if err := f.readBase64(encoded); err != nil {
-			return File{}, err
-		}
-	}
-	if f.MediaType == "" {
-		f.MediaType = f.guessType()
-	}
-	bare, parameters, err := mime.ParseMediaType(f.MediaType)
-	if err != nil || !strings.Contains(bare, "/") || strings.Contains(bare, "*") || len(f.MediaType) > maxNameLength {
-		return File{}, errors.New("mediaType must be a media type, such as image/png")
-	}
-	f.MediaType = mime.FormatMediaType(bare, parameters)
-	return f, nil
-}
-
-// readBase64 takes either alphabet, with or without padding, alone or in a data: URL.
-func (f *File) readBase64(text string) error {
-	if header, rest, found := strings.Cut(text, ";base64,"); found && strings.HasPrefix(header, "data:") {
-		f.MediaType, text = cmp.Or(f.MediaType, strings.TrimPrefix(header, "data:")), rest
-	}
-	encoding := base64.RawStdEncoding
-	if strings.ContainsAny(text, "-_") {
-		encoding = base64.RawURLEncoding
-	}
-	data, err := encoding.DecodeString(strings.TrimRight(text, "=\r\n"))
-	if err != nil {
-		return errors.New("data is not base64; to send plain text, use text in its place")
-	}
-	f.Data = data
-	return nil
 }
 
 // EncodeBase64 returns the file's JSON with its content as data, whose size does not depend on

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -25,8 +24,8 @@ type Found struct {
 // Find returns the files in a valid document that root describes, in order. Where the schema
 // admits any value, it knows a file by the members that Encode writes.
 func Find(root *shape.Shape, document []byte) []Found {
-	f := finder{document: document, decoder: jsontext.NewDecoder(bytes.NewBuffer(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
-	_ = f.visit("", expand(nil, root)) // the files before a syntax error are all that can be found
+	f := finder{document: document, decoder: newDecoder(document)}
+	_ = f.visit("", []*shape.Shape{root}) // the files before a syntax error are all that can be found
 	return f.found
 }
 
@@ -36,19 +35,8 @@ type finder struct {
 	found    []Found
 }
 
-// expand adds s to shapes, with every shape that may describe the same value.
-func expand(shapes []*shape.Shape, s *shape.Shape) []*shape.Shape {
-	if s == nil || slices.Contains(shapes, s) {
-		return shapes
-	}
-	shapes = expand(append(shapes, s), s.Ref)
-	for _, other := range slices.Concat(s.AllOf, s.AnyOf, s.OneOf) {
-		shapes = expand(shapes, other)
-	}
-	return shapes
-}
-
-func (f *finder) visit(path string, shapes []*shape.Shape) error {
+// visit reads a value that its container gives some shapes, of which any may be nil.
+func (f *finder) visit(path string, declared []*shape.Shape) error {
 	kind := f.decoder.PeekKind()
 	if kind != '{' && kind != '[' {
 		return f.decoder.SkipValue()
@@ -57,6 +45,11 @@ func (f *finder) visit(path string, shapes []*shape.Shape) error {
 		return err
 	}
 	start := int(f.decoder.InputOffset()) - 1
+	var shapes []*shape.Shape
+	for _, s := range declared {
+		alternatives := s.Alternatives(func(tag string) string { return tagValue(f.document[start:], tag) })
+		shapes = append(shapes, slices.DeleteFunc(alternatives, func(s *shape.Shape) bool { return slices.Contains(shapes, s) })...)
+	}
 	var names []string
 	for i := 0; f.decoder.PeekKind() != '}' && f.decoder.PeekKind() != ']'; i++ {
 		var err error
@@ -87,6 +80,18 @@ func (f *finder) visit(path string, shapes []*shape.Shape) error {
 	return nil
 }
 
+// tagValue returns the text of a member of the object that a document begins with, or "".
+func tagValue(document []byte, tag string) string {
+	decoder := newDecoder(document)
+	for _, err := decoder.ReadToken(); err == nil && decoder.PeekKind() == '"'; err = decoder.SkipValue() {
+		if name, err := decoder.ReadToken(); err == nil && name.String() == tag {
+			value, _ := decoder.ReadToken() // a broken one names no member
+			return value.String()
+		}
+	}
+	return ""
+}
+
 func areWrittenMembers(names []string) bool {
 	return len(names) == 3 && slices.Contains(names, "name") && slices.Contains(names, "mediaType") &&
 		(slices.Contains(names, "data") || slices.Contains(names, "text"))
@@ -102,12 +107,12 @@ func (f *finder) visitMember(path string, shapes []*shape.Shape, names *[]string
 	var inner []*shape.Shape
 	for _, s := range shapes {
 		if field := s.Field(name); field != nil {
-			inner = expand(inner, field)
+			inner = append(inner, field)
 			continue
 		}
-		inner = expand(inner, s.Others)
+		inner = append(inner, s.Others)
 		for _, pattern := range s.Patterns {
-			inner = expand(inner, pattern.Shape)
+			inner = append(inner, pattern.Shape)
 		}
 	}
 	if path != "" {
@@ -119,9 +124,9 @@ func (f *finder) visitMember(path string, shapes []*shape.Shape, names *[]string
 func itemShapes(shapes []*shape.Shape, index int) (inner []*shape.Shape) {
 	for _, s := range shapes {
 		if index < len(s.Tuple) {
-			inner = expand(inner, s.Tuple[index])
+			inner = append(inner, s.Tuple[index])
 		} else {
-			inner = expand(inner, s.Items)
+			inner = append(inner, s.Items)
 		}
 	}
 	return inner
@@ -144,11 +149,11 @@ func Replace(root *shape.Shape, document []byte, replace func(Found) json.RawMes
 
 // Summary returns the JSON of a file's name, media type and size, without its content.
 func Summary(found Found) json.RawMessage {
-	f, _ := Decode(found.JSON) // one that cannot be read is summarised as empty
+	f, size, _ := decode(found.JSON, false) // one that cannot be read is summarised as empty
 	summary, _ := json.Marshal(struct {
 		Name      string `json:"name"`
 		MediaType string `json:"mediaType"`
 		Bytes     int    `json:"bytes"`
-	}{f.Name, f.MediaType, len(f.Data)}) // strings and numbers always encode
+	}{f.Name, f.MediaType, size}) // strings and numbers always encode
 	return summary
 }

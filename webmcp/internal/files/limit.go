@@ -1,8 +1,11 @@
 package files
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,6 +28,7 @@ type Limits struct {
 	root    *shape.Shape
 	byShape map[*shape.Shape]Limit
 	room    int
+	isInput bool
 }
 
 const (
@@ -34,55 +38,95 @@ const (
 
 var acceptedType = regexp.MustCompile(`^[a-z0-9.+-]+/([a-z0-9.+-]+|\*)$`)
 
-// ReadLimits reads the tags of the fields that hold files. It returns nil if root has no file.
-func ReadLimits(root *shape.Shape) (*Limits, error) {
-	if !In(root) {
-		return nil, nil
-	}
-	l := &Limits{root: root, byShape: map[*shape.Shape]Limit{}}
+// ReadLimits reads the tags of the fields that hold files in a result. It returns nil if root has no file.
+func ReadLimits(root *shape.Shape) (*Limits, error) { return readLimits(root, false) }
+
+// ReadInputLimits is [ReadLimits] for an input, whose images must also look like images.
+func ReadInputLimits(root *shape.Shape) (*Limits, error) { return readLimits(root, true) }
+
+func readLimits(root *shape.Shape, isInput bool) (*Limits, error) {
+	l := &Limits{root: root, byShape: map[*shape.Shape]Limit{}, isInput: isInput}
 	for s := range root.All() {
+		if err := l.checkVisible(s); err != nil {
+			return nil, err
+		}
 		for _, field := range s.Fields {
-			file := Held(field.Shape)
-			if file == nil {
-				continue
-			}
-			limit, err := LimitOf(field)
-			if err != nil {
-				return nil, fmt.Errorf("field %s: %w", field.Go.Name, err)
-			}
-			if limit.MaxBytes > 0 || len(limit.Accept) > 0 {
-				l.byShape[file] = limit
+			for _, file := range slices.DeleteFunc(field.Shape.Held(), func(s *shape.Shape) bool { return !Is(s) }) {
+				limit, err := limitOf(field.Tag)
+				if err != nil {
+					return nil, fmt.Errorf("field %s: %w", field.Go.Name, err)
+				}
+				if limit.MaxBytes > 0 || len(limit.Accept) > 0 {
+					l.byShape[file] = limit
+				}
 			}
 		}
+	}
+	if !In(root) {
+		return nil, nil
 	}
 	l.room = l.roomFor(root, nil)
 	return l, nil
 }
 
-// Held returns the shape of the files that a field holds directly, or in lists and maps. It
-// returns nil if there are none.
-func Held(s *shape.Shape) *shape.Shape {
-	s, _ = s.NonNull()
+// checkVisible refuses a shape in which a file could not be found, to be held to its limits and
+// kept out of traces.
+func (l *Limits) checkVisible(s *shape.Shape) error {
+	isOwnMember := func(f shape.Field) bool { return Schema().Properties.Value(f.Name) != nil }
 	switch {
-	case Is(s):
-		return s
-	case s.Items != nil:
-		return Held(s.Items)
-	case s.Fields == nil && s.Others != nil:
-		return Held(s.Others)
+	case s.GoType == nil:
+	case isFileType(s.GoType):
+		if len(s.Withheld) > 0 && (l.isInput || slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return !isOwnMember(f) })) {
+			return fmt.Errorf("a rule changes the member %q of a file, which must keep its form; name the whole file in the rule", s.Withheld[0])
+		}
+	case holdsFileType(s.GoType, map[reflect.Type]bool{}) && !In(s):
+		return fmt.Errorf("%s has its own JSON form, which hides the File in it from its limits and would show its content in traces; "+
+			"move the File to a field outside it, or give the type a JSONSchemaAlias method that returns a struct with the same fields", s.GoType)
 	}
 	return nil
 }
 
-// LimitOf reads the tags of a field that holds files.
-func LimitOf(field shape.Field) (limit Limit, err error) {
-	if text, tagged := field.Go.Tag.Lookup("maxBytes"); tagged {
+// isFileType knows webmcp.File by name, since its package imports this one.
+func isFileType(t reflect.Type) bool {
+	return t.Name() == "File" && t.PkgPath()+"/internal/files" == reflect.TypeFor[File]().PkgPath()
+}
+
+func holdsFileType(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if seen[t] || isFileType(t) {
+		return isFileType(t)
+	}
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return holdsFileType(t.Elem(), seen)
+	case reflect.Struct:
+		return slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
+			return f.IsExported() && f.Tag.Get("json") != "-" && holdsFileType(f.Type, seen)
+		})
+	default:
+		return false
+	}
+}
+
+// Held returns the shape of the files that a field holds directly, or in lists and maps. It
+// returns nil if there are none.
+func Held(s *shape.Shape) *shape.Shape {
+	held := s.Held()
+	if i := slices.IndexFunc(held, Is); i >= 0 {
+		return held[i]
+	}
+	return nil
+}
+
+// limitOf reads the tags of a field that holds files.
+func limitOf(tag reflect.StructTag) (limit Limit, err error) {
+	if text, tagged := tag.Lookup("maxBytes"); tagged {
 		limit.MaxBytes, err = strconv.Atoi(text)
 		if err != nil || limit.MaxBytes <= 0 || limit.MaxBytes > largestLimit {
 			return limit, fmt.Errorf(`maxBytes is %q; write a number from 1 to %d, as in maxBytes:"5000000"`, text, largestLimit)
 		}
 	}
-	if text, tagged := field.Go.Tag.Lookup("accept"); tagged {
+	if text, tagged := tag.Lookup("accept"); tagged {
 		for item := range strings.SplitSeq(text, ",") {
 			item = BareType(item)
 			if !acceptedType.MatchString(item) {
@@ -100,7 +144,7 @@ func (l *Limits) roomFor(s *shape.Shape, within []*shape.Shape) int {
 		return 0
 	}
 	if Is(s) {
-		return (l.byShape[s].MaxBytes + 2) / 3 * 4
+		return l.byShape[s].room()
 	}
 	within = append(within, s)
 	items, _ := strconv.Atoi(string(s.Keyword("maxItems")))
@@ -114,25 +158,48 @@ func (l *Limits) roomFor(s *shape.Shape, within []*shape.Shape) int {
 	return int(min(room, largestRoom))
 }
 
+// room returns how many bytes of JSON the largest file takes: in base64, or as text in which
+// every character is a quote or a line break, and so is written as two.
+func (l Limit) room() int {
+	if len(l.Accept) == 0 || slices.ContainsFunc(l.Accept, func(accepted string) bool { return isText(accepted) || accepted == "application/*" }) {
+		return 2 * l.MaxBytes
+	}
+	return (l.MaxBytes + 2) / 3 * 4
+}
+
 // Check returns a fault for each file in a valid document that breaks its limit.
 func (l *Limits) Check(document []byte) (faults []schema.Fault) {
-	if l == nil || len(l.byShape) == 0 {
+	if l == nil || len(l.byShape) == 0 && !l.isInput {
 		return nil
 	}
 	for _, found := range Find(l.root, document) {
-		limit, limited := l.byShape[found.Shape]
-		if !limited {
+		f, size, _ := decode(found.JSON, false) // it has been decoded or encoded before
+		fault := schema.Fault{Path: found.Path}
+		switch limit := l.byShape[found.Shape]; {
+		case limit.MaxBytes > 0 && size > limit.MaxBytes:
+			fault.Keyword, fault.Limit = "maxBytes", strconv.Itoa(limit.MaxBytes)
+			fault.Message = fmt.Sprintf("the file has %d bytes, and the limit is %d", size, limit.MaxBytes)
+		case !limit.accepts(f.MediaType):
+			fault.Keyword, fault.Limit = "accept", strings.Join(limit.Accept, ", ")
+			fault.Message = fmt.Sprintf("the file is %s, and must be %s", BareType(f.MediaType), strings.Join(limit.Accept, " or "))
+		case l.isInput && found.Shape != nil && slices.Contains(ImageTypes, BareType(f.MediaType)) && !beginsAsImage(f.Data):
+			fault.Message = fmt.Sprintf("the file is said to be %s, but does not begin as an image does; it may be damaged, so send it again whole", BareType(f.MediaType))
+		default:
 			continue
 		}
-		f, _ := Decode(found.JSON) // it has been decoded or encoded before
-		switch {
-		case limit.MaxBytes > 0 && len(f.Data) > limit.MaxBytes:
-			faults = append(faults, schema.Fault{Path: found.Path, Message: fmt.Sprintf("the file has %d bytes, and the limit is %d", len(f.Data), limit.MaxBytes)})
-		case !limit.accepts(f.MediaType):
-			faults = append(faults, schema.Fault{Path: found.Path, Message: fmt.Sprintf("the file is %s, and must be %s", BareType(f.MediaType), strings.Join(limit.Accept, " or "))})
-		}
+		faults = append(faults, fault)
 	}
 	return faults
+}
+
+// ImageTypes are those that every browser shows and that models can look at.
+var ImageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
+
+// beginsAsImage takes any kind of image, since many a file has another kind's extension.
+func beginsAsImage(data []byte) bool {
+	isTIFF := bytes.HasPrefix(data, []byte("II*\x00")) || bytes.HasPrefix(data, []byte("MM\x00*"))
+	isHEIF := len(data) >= 8 && string(data[4:8]) == "ftyp" // as AVIF and HEIC are
+	return isTIFF || isHEIF || strings.HasPrefix(http.DetectContentType(data), "image/")
 }
 
 func (l Limit) accepts(mediaType string) bool {

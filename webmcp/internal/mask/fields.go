@@ -55,36 +55,54 @@ func holdsInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
 	return t.Kind() == reflect.Interface
 }
 
-// DeclareIn declares the fields of every struct that value holds.
-func (m *Masker) DeclareIn(value any) { m.declareIn(reflect.ValueOf(value), map[visit]bool{}) }
+// DeclareIn declares the fields of every struct that value holds. Besides those that are tagged,
+// the secret ones are those that secretsOf names for the type of a value behind an interface.
+func (m *Masker) DeclareIn(value any, secretsOf func(reflect.Type) []string) {
+	d := declarer{m, secretsOf, map[visit]bool{}}
+	d.declareIn(reflect.ValueOf(&value).Elem())
+}
 
-// A visit identifies a pointer, map or slice, so that a cycle is followed only once.
+type declarer struct {
+	*Masker
+	secretsOf func(reflect.Type) []string
+	seen      map[visit]bool
+}
+
+// A visit identifies a pointer, map or slice, so that a cycle is followed only once. With a
+// length of -1, it stands for a type that has been met behind an interface.
 type visit struct {
 	t       reflect.Type
 	address uintptr
 	length  int
 }
 
-func (m *Masker) declareIn(v reflect.Value, seen map[visit]bool) {
+func (d declarer) declareIn(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Interface:
-		m.declareIn(v.Elem(), seen)
+		if v.IsNil() || isScalar(v.Elem().Type()) {
+			return
+		}
+		if held := (visit{t: v.Elem().Type(), length: -1}); !d.seen[held] {
+			d.seen[held] = true
+			d.Declare(NewFields(d.secretsOf(held.t)))
+		}
+		d.declareIn(v.Elem())
 	case reflect.Struct:
 		info := structOf(v.Type())
-		m.Declare(info.fields)
+		d.Declare(info.fields)
 		for _, i := range info.encoded {
-			m.declareIn(v.Field(i), seen)
+			d.declareIn(v.Field(i))
 		}
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		if isScalar(v.Type().Elem()) || !isFirstVisit(v, seen) {
+		if isScalar(v.Type().Elem()) || !isFirstVisit(v, d.seen) {
 			return
 		}
 		if v.Kind() == reflect.Pointer {
-			m.declareIn(v.Elem(), seen)
+			d.declareIn(v.Elem())
 			return
 		}
 		for _, item := range v.Seq2() {
-			m.declareIn(item, seen)
+			d.declareIn(item)
 		}
 	}
 }
@@ -111,10 +129,6 @@ type structInfo struct {
 	encoded []int // the indexes of the fields that JSON sees
 }
 
-// SecretsOf returns the JSON names of a struct's secret fields that no tag marks. Package
-// protobuf sets it as the program starts, and it is nil in a program without that package.
-var SecretsOf func(reflect.Type) []string
-
 var structs sync.Map // reflect.Type → *structInfo
 
 func structOf(t reflect.Type) *structInfo {
@@ -132,11 +146,6 @@ func structOf(t reflect.Type) *structInfo {
 		info.encoded = append(info.encoded, f.Index[0])
 		info.fields.declared[name] = true
 		if f.Tag.Get("secret") == "true" || slices.Contains(strings.Split(f.Tag.Get("jsonschema"), ","), "writeOnly") {
-			info.fields.secret[strings.ToLower(name)] = true
-		}
-	}
-	if SecretsOf != nil {
-		for _, name := range SecretsOf(t) {
 			info.fields.secret[strings.ToLower(name)] = true
 		}
 	}

@@ -10,9 +10,11 @@ const (
 	pieceLength = 12
 	// shortSecret is the length below which a secret is likely to occur in words by chance.
 	shortSecret = 4
-	// thoroughPieces is how many pieces are taken at every offset of a secret. Later ones
-	// are taken end to end, which still covers a whole echo and costs a twelfth as much.
-	thoroughPieces = 4096
+	// Pieces are taken at every offset until there are thoroughPieces of them, and always within
+	// the first thoroughStart bytes of a secret, so that a long one never costs a short one its own.
+	// Others are taken end to end, which still covers a whole echo and costs a twelfth as much.
+	thoroughPieces = 1 << 16
+	thoroughStart  = 256
 	// ellipsis ends a value that a message has cut short.
 	ellipsis = "…"
 )
@@ -40,20 +42,16 @@ func (x *index) add(secret string) {
 
 func (x *index) addSpelling(text string) {
 	x.addPiece(text[max(len(text)-pieceLength, 0):])
-	for n := shortSecret; n < min(len(text), pieceLength) && x.isThorough(); n++ {
+	for n := shortSecret; n < min(len(text), pieceLength); n++ {
 		x.addPiece(text[:n] + ellipsis)
 	}
-	for len(text) > pieceLength {
-		x.addPiece(text[:pieceLength])
-		if x.isThorough() {
-			text = text[1:]
-		} else {
-			text = text[pieceLength:]
+	for at := 0; at+pieceLength < len(text); at++ {
+		x.addPiece(text[at : at+pieceLength])
+		if at >= thoroughStart && len(x.pieces) >= thoroughPieces {
+			at += pieceLength - 1
 		}
 	}
 }
-
-func (x *index) isThorough() bool { return len(x.pieces) < thoroughPieces }
 
 func (x *index) addPiece(piece string) {
 	x.pieces[piece] = struct{}{}

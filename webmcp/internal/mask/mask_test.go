@@ -3,6 +3,7 @@ package mask_test
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -139,8 +140,21 @@ func TestFieldsBehindAnInterface(t *testing.T) {
 	looped := &account{}
 	looped.Owner = looped
 	var m mask.Masker
-	m.DeclareIn(map[string]any{"accounts": []any{nil, 1, looped}})
+	m.DeclareIn(map[string]any{"accounts": []any{nil, 1, looped}}, func(reflect.Type) []string { return nil })
 	if got, want := string(m.JSON([]byte(`{"token":"x"}`))), `{"token":"[secret]"}`; got != want {
 		t.Errorf("got %s; want %s", got, want)
+	}
+}
+
+func TestALongSecretDoesNotCostAShortOneItsPieces(t *testing.T) {
+	const token = "tok_9fK2mQ7xLp4Rv8Zs1Wd6Hy3Bn5Cj0Ta"
+	for _, keyBytes := range []int{3300, 200_000} {
+		document, _ := echoed([]string{strings.Join(numbered(keyBytes/8), "+"), token})
+		m := knowing(document)
+		for at := 0; at+16 <= len(token); at++ {
+			if got := m.Text("refused " + token[at:at+16] + "."); got != "refused [secret]." {
+				t.Errorf("after a key of %d bytes, got %q", keyBytes, got)
+			}
+		}
 	}
 }

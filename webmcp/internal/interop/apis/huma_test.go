@@ -97,5 +97,5 @@ var humaCalls = []call{
 	{"a list in the query, and a header", "list-notes", `{"tags":["a b","c"],"Accept-Language":"nb"}`, `"data":"1 2 nb"`},
 	{"no content, after a repair", "delete-note", `{"id":"1"}`, `{"success":true,"data":null}`},
 	{"an error", "delete-note", `{"id":1}`, `"code":"NOT_FOUND","message":"There is no such note."`},
-	{"a file", "attach", `{"photo":{"name":"a.png","data":"AP8="}}`, `"data":"a.png 00ff"`},
+	{"a file", "attach", `{"photo":{"name":"a.png","data":"/9j/"}}`, `"data":"a.png ffd8ff"`},
 }

@@ -38,6 +38,8 @@ type SignUp struct {
 // Rules has the validator's rules, in the combinations that change each other's meaning.
 type Rules struct {
 	Length    string            `json:"length" validate:"omitempty,len=2"`
+	Late      string            `json:"late" validate:"max=10,omitempty,min=3"`
+	LateCount int               `json:"lateCount" validate:"max=10,omitempty,min=3"`
 	Prefix    string            `json:"prefix" validate:"omitempty,startswith=a,excludes=b"`
 	Address   string            `json:"address" validate:"omitempty,ip"`
 	Link      string            `json:"link" validate:"omitempty,url"`

@@ -51,8 +51,8 @@ type SaveInvoice struct {
 	Invoice
 }
 
-type SaveProduct struct {
-	webmcp.Tool `name:"save" description:"Save a product."`
+type AddProduct struct {
+	webmcp.Tool `name:"add_product" description:"Add a product."`
 	Product
 }
 
@@ -140,7 +140,7 @@ func TestWhatOnlyADatabaseHoldsFitsTheResult(t *testing.T) {
 func TestAGormModel(t *testing.T) {
 	var got Product
 	r := quietRegistry(t)
-	webmcp.Handle(r, func(_ context.Context, in SaveProduct) (Product, error) {
+	webmcp.Handle(r, func(_ context.Context, in AddProduct) (Product, error) {
 		got = in.Product
 		return in.Product, nil
 	}, webmcp.ForInput(schema.Omit("ID", "CreatedAt", "UpdatedAt", "DeletedAt")))

@@ -1,0 +1,230 @@
+package fields
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/shape"
+)
+
+// Edited is a schema after its edits.
+type Edited struct {
+	// Shape is what the agent sees. HandlerShape is the same shape unless a field is renamed or
+	// fixed, and then has those fields by their own names.
+	Shape, HandlerShape *shape.Shape
+	// ToAgent and ToHandler are nil where the JSON is the same on both sides.
+	ToAgent, ToHandler *Mapping
+	// Secrets has the names of the secret fields, on either side.
+	Secrets []string
+	// Fixed has the values that are yet to be checked against their fields.
+	Fixed []FixedValue
+	// Relaxed has the Go fields that were required, and now are so nowhere.
+	Relaxed  []reflect.StructField
+	Warnings []string
+}
+
+// A FixedValue is what a rule gives to the field at a pointer of the original schema.
+type FixedValue struct {
+	Path, Name, Pointer string
+	JSON                []byte
+}
+
+// finish makes the mappings from the draft, and then takes it to the handler's shape and on to the agent's.
+func (e *editor) finish(original *shape.Shape) (Edited, error) {
+	all := slices.Collect(e.root.All())
+	isMapped, isHidden, needsGuard := false, len(e.exclusive) > 0, false
+	for t, m := range e.marks {
+		isMapped, isHidden = isMapped || m.alias != "" || m.fixed != nil, isHidden || m.hiddenBy != ""
+		if e.input && m.hiddenBy != "" && m.fixed == nil {
+			needsGuard = !e.tryToClose(t.object) || needsGuard
+		}
+	}
+	for object, isExclusive := range e.exclusive {
+		needsGuard = e.input && isExclusive && !e.tryToClose(object) || needsGuard
+	}
+	forward, backward := newMapper(e, toAgent), newMapper(e, toHandler)
+	if isMapped || isHidden {
+		e.ToAgent = forward.mapping(e.root)
+	}
+	if e.input && (isMapped || needsGuard) {
+		e.ToHandler = backward.mapping(e.root)
+	}
+	if err := cmp.Or(forward.err, backward.err); err != nil {
+		return Edited{}, err
+	}
+	e.Secrets = secretNames(e.root, e.marks)
+	e.warnOfRequiredFields()
+
+	defaults, supplied := map[*shape.Shape][]byte{}, map[target]bool{}
+	for _, s := range all {
+		if s.Default != nil && e.ToAgent != nil {
+			defaults[s], _ = forward.mapping(s).Apply(s.Default)
+		}
+		for _, field := range s.Fields {
+			supplied[target{s, field.Name}] = e.supplied(target{s, field.Name}) != nil
+		}
+	}
+	for _, s := range all {
+		e.remove(s, func(t target) bool { return e.marks[t].unlisted || e.marks[t].hiddenBy != "" && !supplied[t] })
+		for _, field := range s.Fields {
+			if t := (target{s, field.Name}); e.marks[t].fixed != nil {
+				e.setRequired(t, true)
+			}
+		}
+	}
+	if isMapped {
+		e.HandlerShape = e.root.Finish()
+	}
+	for _, s := range all {
+		e.remove(s, func(t target) bool { return e.marks[t].hiddenBy != "" })
+		s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return supplied[target{s, name}] })
+		e.rename(s)
+		if value := defaults[s]; value != nil && s.Default != nil {
+			s.Set("default", value)
+		}
+	}
+	e.Shape = e.root.Finish()
+	e.HandlerShape = cmp.Or(e.HandlerShape, e.Shape)
+	e.Relaxed = relaxedFields(original, e.HandlerShape)
+	return e.Edited, nil
+}
+
+// tryToClose closes an input's object, in which the sender could otherwise still set a hidden field.
+// It cannot if another schema has more fields for the same object, and the mapping must then refuse it.
+func (e *editor) tryToClose(object *shape.Shape) bool {
+	if isClosed(object) || object.Patterns != nil {
+		return isClosed(object)
+	}
+	hasOtherFields := func(other *shape.Shape) bool { return other != object && len(other.Fields) > 0 }
+	for s := range e.root.All() {
+		if s.Fields == nil && s.AllOf == nil {
+			continue
+		}
+		if together := s.Alternatives(nil); slices.Contains(together, object) && slices.ContainsFunc(together, hasOtherFields) {
+			return false
+		}
+	}
+	object.Set("additionalProperties", []byte("false"))
+	return true
+}
+
+// supplied returns the value that the handler gets for a field that the agent does not send: a
+// fixed one, or an object of those if the agent has nothing more that it must put there.
+func (e *editor) supplied(t target) []byte {
+	if fixed := e.marks[t].fixed; fixed != nil {
+		return fixed
+	}
+	object, _ := t.field().NonNull()
+	if object.Ref != nil && !isRecursive(object.Ref) {
+		object = object.Ref
+	}
+	members := map[string]json.RawMessage{}
+	for _, field := range object.Fields {
+		inner := target{object, field.Name}
+		if value := e.supplied(inner); value != nil {
+			members[field.Name] = value
+		} else if e.marks[t].hiddenBy == "" && e.marks[inner].hiddenBy == "" && slices.Contains(object.Required, field.Name) {
+			return nil
+		}
+	}
+	if len(members) == 0 {
+		return nil
+	}
+	value, _ := json.Marshal(members) // each is JSON
+	return value
+}
+
+// warnOfRequiredFields is for hidden fields that no Go type gives a zero value.
+func (e *editor) warnOfRequiredFields() {
+	var hidden []string
+	for path, s := range e.root.Walk() {
+		for _, field := range s.Fields {
+			t, path := target{s, field.Name}, path+"."+field.Name
+			if !e.input || e.marks[t].hiddenBy == "" || slices.ContainsFunc(hidden, func(outer string) bool { return isBelow(path, outer) }) {
+				continue
+			}
+			hidden = append(hidden, path)
+			if field.Go.Type == nil && slices.Contains(s.Required, field.Name) && e.supplied(t) == nil {
+				e.Warnings = append(e.Warnings, fmt.Sprintf("%s leaves out %q, which its schema requires, so it is never sent; "+
+					"give it a value with schema.Fixed, or say that it needs none with schema.Optional", e.marks[t].hiddenBy, path[1:]))
+			}
+		}
+	}
+}
+
+func isBelow(path, outer string) bool {
+	return strings.HasPrefix(path, outer+".") || strings.HasPrefix(path, outer+"[")
+}
+
+func (e *editor) remove(s *shape.Shape, isGone func(target) bool) {
+	s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return isGone(target{s, name}) })
+	s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f shape.Field) bool {
+		gone := isGone(target{s, f.Name})
+		if gone {
+			s.Withheld = append(s.Withheld, f.Name)
+		}
+		return gone
+	})
+}
+
+func (e *editor) rename(s *shape.Shape) {
+	nameOf := func(name string) string { return cmp.Or(e.marks[target{s, name}].alias, name) }
+	renameAll := func(names []string) []string {
+		for i, name := range names {
+			names[i] = nameOf(name)
+		}
+		return names
+	}
+	for i, field := range s.Fields {
+		if s.Fields[i].Name = nameOf(field.Name); s.Fields[i].Name != field.Name {
+			s.Withheld = append(s.Withheld, field.Name)
+		}
+	}
+	renameAll(s.Required)
+	var dependents map[string][]string
+	if json.Unmarshal(s.Keyword("dependentRequired"), &dependents) == nil {
+		renamed := map[string][]string{}
+		for name, others := range dependents {
+			renamed[nameOf(name)] = renameAll(slices.DeleteFunc(others, func(other string) bool { return e.marks[target{s, other}].fixed != nil }))
+		}
+		value, _ := json.Marshal(renamed) // strings always encode
+		s.Set("dependentRequired", value)
+	}
+}
+
+// secretNames lists the fields that hold secret values, each with its alias.
+func secretNames(root *shape.Shape, marks map[target]mark) (names []string) {
+	for s := range root.All() {
+		for _, field := range s.Fields {
+			if slices.ContainsFunc(field.Shape.Held(), func(value *shape.Shape) bool { return value.Secret }) {
+				names = append(names, field.Name, cmp.Or(marks[target{s, field.Name}].alias, field.Name))
+			}
+		}
+	}
+	return names
+}
+
+func relaxedFields(original, edited *shape.Shape) []reflect.StructField {
+	stillRequired := requiredFields(edited)
+	return slices.DeleteFunc(requiredFields(original), func(f reflect.StructField) bool {
+		return slices.ContainsFunc(stillRequired, func(other reflect.StructField) bool { return codec.IsSameField(f, other) })
+	})
+}
+
+// requiredFields returns the Go fields that always get a value from the input, or from a default.
+func requiredFields(root *shape.Shape) []reflect.StructField {
+	var required []reflect.StructField
+	for s := range root.All() {
+		for _, f := range s.Fields {
+			if f.Go.Type != nil && (slices.Contains(s.Required, f.Name) || f.Shape.Default != nil) {
+				required = append(required, f.Go)
+			}
+		}
+	}
+	return required
+}
