@@ -16,12 +16,12 @@ func specOf(t webmcp.ManifestTool) ([]byte, error) {
 	}
 	spec := struct {
 		webmcp.ManifestTool
-		DataSchema *outline `json:"dataSchema,omitempty"`
+		DataSchema *dataSchema `json:"dataSchema,omitempty"`
 	}{ManifestTool: t}
 	spec.OutputSchema = nil // only the declarations need it
 	// Nothing checks what the page's own code returns, so no shape is promised for a page tool.
 	if output != nil && !t.Page {
-		spec.DataSchema = outlineOf(output)
+		spec.DataSchema = dataSchemaOf(output)
 	}
 	literal, err := json.Marshal(spec)
 	// Written plainly in a JavaScript literal, this key would set the prototype.

@@ -15,7 +15,7 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/internal/finding"
 	"github.com/gowebmcp/sdk/schema/internal/judge"
-	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/pattern"
 	"github.com/gowebmcp/sdk/schema/internal/reflector"
 	"github.com/gowebmcp/sdk/schema/internal/repair"
@@ -40,7 +40,7 @@ type stages struct {
 
 	quick    *check.Check
 	judge    *judge.Judge
-	top      *outline.Place
+	top      *merged.Place
 	filler   *defaults.Filler // nil if there are no defaults
 	repairer func() *repair.Repairer
 }
@@ -145,7 +145,7 @@ func compile(from declaration, options Options) (*stages, error) {
 			return nil, err
 		}
 	}
-	places, err := outline.Build(s.root)
+	places, err := merged.Build(s.root)
 	if err != nil {
 		return nil, err
 	}
@@ -166,11 +166,11 @@ func (s *stages) verifySchema() error {
 	return err
 }
 
-func (s *stages) newRepairer(places []*outline.Place, options Options) *repair.Repairer {
+func (s *stages) newRepairer(places []*merged.Place, options Options) *repair.Repairer {
 	return repair.New(places, repair.Options{
 		Strict: options.Strict, DropUnknown: options.DropUnknown,
 		Limits: s.options.limits(), MaxNotes: s.options.MaxFaults,
-		Accepts: func(place *outline.Place, value string) bool {
+		Accepts: func(place *merged.Place, value string) bool {
 			return !slices.ContainsFunc(place.Declared, func(declared *shape.Shape) bool {
 				return len(s.judge.Findings(declared, []byte(value), s.quick)) > 0
 			})

@@ -9,7 +9,7 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/check"
 	"github.com/gowebmcp/sdk/schema/internal/defaults"
 	"github.com/gowebmcp/sdk/schema/internal/finding"
-	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/repair"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
 )
@@ -19,7 +19,7 @@ import (
 const defaultsGrowth = 8
 
 // compileDefaults checks the default of each field against the field's rules, and makes the filler.
-func (s *stages) compileDefaults(places []*outline.Place, goNames map[string]string) error {
+func (s *stages) compileDefaults(places []*merged.Place, goNames map[string]string) error {
 	values := s.readDefaults(places)
 	s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
 	for _, place := range places {
@@ -49,7 +49,7 @@ func (s *stages) maxDefaultBytes() int {
 
 // readDefaults returns the fields' defaults by the IDs of their places, written as Go can
 // read them: 5 in place of 5.0 for an integer.
-func (s *stages) readDefaults(places []*outline.Place) map[int][]byte {
+func (s *stages) readDefaults(places []*merged.Place) map[int][]byte {
 	values := map[int][]byte{}
 	strict := sync.OnceValue(func() *repair.Repairer { return s.newRepairer(places, Options{Strict: true}) })
 	for _, object := range places {
@@ -68,7 +68,7 @@ func (s *stages) readDefaults(places []*outline.Place) map[int][]byte {
 }
 
 // judgeDefault judges a default as it will be used, with the defaults of its own fields.
-func (s *stages) judgeDefault(place *outline.Place, value []byte) []finding.Finding {
+func (s *stages) judgeDefault(place *merged.Place, value []byte) []finding.Finding {
 	value, _ = s.fill(scan.IndexTrusted(value), place)
 	var findings []finding.Finding
 	for _, declared := range place.Declared {
@@ -78,7 +78,7 @@ func (s *stages) judgeDefault(place *outline.Place, value []byte) []finding.Find
 }
 
 // fill returns the text with its defaults, or false if they pass the limit.
-func (s *stages) fill(text scan.Text, place *outline.Place) (data []byte, withinLimit bool) {
+func (s *stages) fill(text scan.Text, place *merged.Place) (data []byte, withinLimit bool) {
 	if s.filler == nil {
 		return text.Data, true
 	}

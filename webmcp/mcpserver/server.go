@@ -91,7 +91,7 @@ func call(ctx context.Context, r *webmcp.Registry, c webmcp.Call) webmcp.Result 
 	return result
 }
 
-// checkerOf returns a function that reports whether a result fits a schema. Even an outline
+// checkerOf returns a function that reports whether a result fits a schema. Even one with no rules
 // can be broken: by a handler of [webmcp.HandleJSON], by a MarshalJSON method, or by the
 // replay of a result from before a deploy.
 func checkerOf(document json.RawMessage) func(result []byte) bool {

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gowebmcp/sdk/schema/internal/check"
-	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -36,7 +36,7 @@ type fallback struct {
 }
 
 // Of returns the default that a place declares, or nil.
-func Of(place *outline.Place) []byte {
+func Of(place *merged.Place) []byte {
 	for _, s := range place.Shapes {
 		if s.Default != nil {
 			return s.Default
@@ -47,7 +47,7 @@ func Of(place *outline.Place) []byte {
 
 // New returns a filler, or nil if there are no defaults. The values are by the ID of their
 // field's place.
-func New(places []*outline.Place, values map[int][]byte, quick *check.Check, maxAdded int) *Filler {
+func New(places []*merged.Place, values map[int][]byte, quick *check.Check, maxAdded int) *Filler {
 	if len(values) == 0 {
 		return nil
 	}
@@ -63,7 +63,7 @@ func New(places []*outline.Place, values map[int][]byte, quick *check.Check, max
 	return f
 }
 
-func (f *Filler) addDefault(object *outline.Place, field int, value []byte) {
+func (f *Filler) addDefault(object *merged.Place, field int, value []byte) {
 	if f.plans[object.ID] == nil {
 		f.plans[object.ID] = &plan{conditional: object.Has(isConditional)}
 	}
@@ -79,8 +79,8 @@ func isConditional(s *shape.Shape) bool {
 }
 
 // planContainers gives an empty plan to each place that has a planned one below it.
-func (f *Filler) planContainers(places []*outline.Place) {
-	planned := func(place *outline.Place) bool { return place != nil && f.plans[place.ID] != nil }
+func (f *Filler) planContainers(places []*merged.Place) {
+	planned := func(place *merged.Place) bool { return place != nil && f.plans[place.ID] != nil }
 	for changed := true; changed; {
 		changed = false
 		for _, place := range slices.Backward(places) {

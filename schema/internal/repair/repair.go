@@ -6,7 +6,7 @@ import (
 	"bytes"
 
 	"github.com/gowebmcp/sdk/schema/internal/finding"
-	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
 )
 
@@ -19,7 +19,7 @@ type Options struct {
 	Limits      scan.Limits
 	MaxNotes    int
 	// Accepts reports whether a JSON value is valid at a place.
-	Accepts func(place *outline.Place, value string) bool
+	Accepts func(place *merged.Place, value string) bool
 }
 
 // A Repairer repairs the inputs of one schema. It is safe for concurrent use.
@@ -28,8 +28,8 @@ type Repairer struct {
 	wants []*wants // by the place's ID
 }
 
-// New returns a repairer for the places of an outline.
-func New(places []*outline.Place, options Options) *Repairer {
+// New returns a repairer for the places of a schema.
+func New(places []*merged.Place, options Options) *Repairer {
 	r := &Repairer{Options: options}
 	for _, place := range places {
 		r.wants = append(r.wants, wantsOf(place, options))
@@ -39,7 +39,7 @@ func New(places []*outline.Place, options Options) *Repairer {
 
 // Repair returns verified JSON as it should be for a place, and a note of each of the first
 // repairs. With no notes, it returns data itself. Empty data stands for no input.
-func (r *Repairer) Repair(place *outline.Place, data []byte) ([]byte, []finding.Finding) {
+func (r *Repairer) Repair(place *merged.Place, data []byte) ([]byte, []finding.Finding) {
 	p := pass{Repairer: r, out: make([]byte, 0, len(data)+64)}
 	text := scan.Trusted(data)
 	isNothing := len(data) == 0 || text.Byte(text.Root()) == 'n' && !r.wants[place.ID].null()
@@ -83,7 +83,7 @@ func (p *pass) note(what string) {
 }
 
 // value copies a value, and returns its end.
-func (p *pass) value(text *scan.Text, at int, place *outline.Place) int {
+func (p *pass) value(text *scan.Text, at int, place *merged.Place) int {
 	switch first := text.Byte(at); {
 	case place != nil && first == '{':
 		return p.object(text, at, p.memberOf(place, text, at))
@@ -98,7 +98,7 @@ func (p *pass) value(text *scan.Text, at int, place *outline.Place) int {
 }
 
 // memberOf returns the place of an object, which in a union is that of the member that its tag names.
-func (p *pass) memberOf(place *outline.Place, text *scan.Text, object int) *outline.Place {
+func (p *pass) memberOf(place *merged.Place, text *scan.Text, object int) *merged.Place {
 	member := place.Select(text, object)
 	if member != place || p.Strict {
 		return member
@@ -106,7 +106,7 @@ func (p *pass) memberOf(place *outline.Place, text *scan.Text, object int) *outl
 	return place.SelectMisspelt(text, object)
 }
 
-func (p *pass) array(text *scan.Text, array int, place *outline.Place) int {
+func (p *pass) array(text *scan.Text, array int, place *merged.Place) int {
 	p.out = append(p.out, '[')
 	at, more := text.First(array)
 	for i := 0; more; i++ {
@@ -121,7 +121,7 @@ func (p *pass) array(text *scan.Text, array int, place *outline.Place) int {
 	return at
 }
 
-func (p *pass) object(text *scan.Text, object int, place *outline.Place) int {
+func (p *pass) object(text *scan.Text, object int, place *merged.Place) int {
 	p.out = append(p.out, '{')
 	opened := len(p.out)
 	at, more := text.First(object)
@@ -145,7 +145,7 @@ func (p *pass) object(text *scan.Text, object int, place *outline.Place) int {
 }
 
 // member returns the place of an object's member, or false if the member is to be left out.
-func (p *pass) member(object *outline.Place, name []byte, text *scan.Text, value int) (_ *outline.Place, keep bool) {
+func (p *pass) member(object *merged.Place, name []byte, text *scan.Text, value int) (_ *merged.Place, keep bool) {
 	i := object.FieldIndex(name)
 	if i < 0 {
 		place := object.Other(name)
@@ -165,7 +165,7 @@ func (p *pass) member(object *outline.Place, name []byte, text *scan.Text, value
 
 // meansAbsent reports whether null, "null" or "" can only mean that an optional field is not
 // given. In a nullable field, "" could mean "leave it" or "clear it", and is refused.
-func (p *pass) meansAbsent(value []byte, place *outline.Place) bool {
+func (p *pass) meansAbsent(value []byte, place *merged.Place) bool {
 	w := p.wants[place.ID]
 	switch {
 	case value[0] == 'n', p.meansNull(value, place):
@@ -177,7 +177,7 @@ func (p *pass) meansAbsent(value []byte, place *outline.Place) bool {
 }
 
 // meansNull reports whether a value is the text "null", where that is no text to be had.
-func (p *pass) meansNull(value []byte, place *outline.Place) bool {
+func (p *pass) meansNull(value []byte, place *merged.Place) bool {
 	w := p.wants[place.ID]
 	return string(value) == `"null"` && !w.freeText && w.spellings["null"] == nil && !w.nullText()
 }

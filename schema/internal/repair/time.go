@@ -4,13 +4,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
 )
 
 // time rewrites a date-time or a time that is RFC 3339 but for its spelling, as databases
 // and other languages write them. One with no zone has no one reading.
-func (p *pass) time(value []byte, place *outline.Place) bool {
+func (p *pass) time(value []byte, place *merged.Place) bool {
 	format := p.wants[place.ID].format
 	if format != "date-time" && format != "time" {
 		return false

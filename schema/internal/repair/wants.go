@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gowebmcp/sdk/schema/internal/outline"
+	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
 	"github.com/gowebmcp/sdk/schema/internal/suggest"
 	"github.com/gowebmcp/sdk/schema/shape"
@@ -25,7 +25,7 @@ type wants struct {
 	null, blank, nullText func() bool
 }
 
-func wantsOf(place *outline.Place, options Options) *wants {
+func wantsOf(place *merged.Place, options Options) *wants {
 	valid := func(value string) func() bool {
 		return sync.OnceValue(func() bool { return options.Accepts(place, value) })
 	}

@@ -62,7 +62,7 @@ func (r reader) members(object *shape.Shape, prefix string) map[string]any {
 		case len(objects) > 0:
 			// A type that contains itself is entered only as far as its controls go.
 			if required && field.Fields != nil || r.filled[prefix+name+"."] {
-				found[name] = r.members(r.chosen(objects, prefix+name+"."), prefix+name+".")
+				found[name] = r.members(r.chosen(field, prefix+name+"."), prefix+name+".")
 			}
 		case field.Kind() == "array" && field.Items != nil:
 			items := r.list(field.Items, values)

@@ -1,7 +1,6 @@
 package form
 
 import (
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,35 +14,17 @@ const maxNesting = 64
 // objectsOf returns the objects with fields that a value may be: itself, the one that it refers
 // to, or the members of a union.
 func objectsOf(s *shape.Shape) []*shape.Shape {
-	var objects []*shape.Shape
-	for all, i := []*shape.Shape{s}, 0; i < len(all); i++ {
-		if all[i].Fields != nil {
-			objects = append(objects, all[i])
-			continue
-		}
-		for _, next := range append([]*shape.Shape{all[i].Ref}, all[i].AnyOf...) {
-			if next != nil && !slices.Contains(all, next) {
-				all = append(all, next)
-			}
-		}
-	}
-	return objects
+	return withFields(s.Alternatives(nil))
 }
 
-// chosen returns the member of a union whose first field, its tag, has the value that was
-// posted. Failing that it returns the first, for validation to explain.
-func (r reader) chosen(objects []*shape.Shape, prefix string) *shape.Shape {
-	for _, object := range objects {
-		if len(objects) == 1 || len(object.Fields) == 0 {
-			continue
-		}
-		var names []string
-		tag := object.Fields[0]
-		if json.Unmarshal(tag.Shape.Keyword("enum"), &names) == nil && slices.Contains(names, r.form.Get(prefix+tag.Name)) {
-			return object
-		}
-	}
-	return objects[0]
+func withFields(shapes []*shape.Shape) []*shape.Shape {
+	return slices.DeleteFunc(shapes, func(s *shape.Shape) bool { return s.Fields == nil })
+}
+
+// chosen returns the member of a union that the posted value of its tag names. Failing that it
+// returns the first, for validation to explain.
+func (r reader) chosen(s *shape.Shape, prefix string) *shape.Shape {
+	return withFields(s.Alternatives(func(tag string) string { return r.form.Get(prefix + tag) }))[0]
 }
 
 func filledObjects(form url.Values, uploads Uploads) map[string]bool {

@@ -1,7 +1,7 @@
-// Package outline merges the shapes that certainly apply at each place in an input: a shape,
-// its $ref, its allOf, and the one branch of a nullable value. Repairs and defaults follow
-// the outline. They enter a union with several branches only if its tag says which one a value is of.
-package outline
+// Package merged indexes a shape for the stages that rewrite an input as they read it. At each
+// place in the input it merges the shapes that certainly apply: a shape, its $ref, its allOf, and
+// the one branch of a nullable value. It enters a union only if its tag says which member a value is.
+package merged
 
 import (
 	"cmp"

@@ -8,23 +8,23 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// An outline is a JSON Schema that gives the structure of a value and no rule about its
+// A structure is a JSON Schema that gives the form of a value and no rule about its
 // content. A client that finds a result at odds with the output schema throws, although
 // the call has run, and a Go zero value breaks rules such as format or enum all the time.
 //
 // It keeps to keywords that mean the same in draft 7, by which the official TypeScript
 // client reads every schema, and in draft 2020-12.
-type outline struct {
-	Type        any      `json:"type,omitempty"`
-	Description string   `json:"description,omitempty"`
-	Properties  members  `json:"properties,omitempty"`
-	Required    []string `json:"required,omitempty"`
-	Others      *outline `json:"additionalProperties,omitempty"`
-	Items       *outline `json:"items,omitempty"`
+type structure struct {
+	Type        any        `json:"type,omitempty"`
+	Description string     `json:"description,omitempty"`
+	Properties  members    `json:"properties,omitempty"`
+	Required    []string   `json:"required,omitempty"`
+	Others      *structure `json:"additionalProperties,omitempty"`
+	Items       *structure `json:"items,omitempty"`
 	// Examples has the values of an enum, which a model can still learn from.
 	Examples json.RawMessage `json:"examples,omitempty"`
-	AllOf    []*outline      `json:"allOf,omitempty"`
-	AnyOf    []*outline      `json:"anyOf,omitempty"`
+	AllOf    []*structure    `json:"allOf,omitempty"`
+	AnyOf    []*structure    `json:"anyOf,omitempty"`
 	Ref      string          `json:"$ref,omitempty"`
 	Defs     members         `json:"$defs,omitempty"`
 }
@@ -55,62 +55,62 @@ func (m members) MarshalJSON() ([]byte, error) {
 
 // resultSchema describes a whole result, since MCP wants an object and data may be anything.
 func resultSchema(data *shape.Shape) json.RawMessage {
-	var o outliner
-	text := &outline{Type: "string"}
-	whole := outline{Type: "object", Required: []string{"success"}, Properties: members{
-		{"success", &outline{Type: "boolean"}},
-		{"data", o.outline(data)},
+	var d describer
+	text := &structure{Type: "string"}
+	whole := structure{Type: "object", Required: []string{"success"}, Properties: members{
+		{"success", &structure{Type: "boolean"}},
+		{"data", d.describe(data)},
 		{"warning", text},
-		{"error", &outline{Type: "object", Required: []string{"code", "message"}, Properties: members{{"code", text}, {"message", text}}}},
+		{"error", &structure{Type: "object", Required: []string{"code", "message"}, Properties: members{{"code", text}, {"message", text}}}},
 	}}
-	for i := 0; i < len(o.targets); i++ { // outlining one target may find another
-		whole.Defs = append(whole.Defs, member{definitionName(i), o.outline(o.targets[i])})
+	for i := 0; i < len(d.targets); i++ { // describing one target may find another
+		whole.Defs = append(whole.Defs, member{definitionName(i), d.describe(d.targets[i])})
 	}
 	document, _ := json.Marshal(whole) // it holds only strings, and JSON that has been parsed
 	return document
 }
 
-// An outliner moves whatever a $ref points to into $defs. The data's schema is no longer
+// A describer moves whatever a $ref points to into $defs. The data's schema is no longer
 // the root of its document, so a reference that was left as written would lead nowhere.
-type outliner struct{ targets []*shape.Shape }
+type describer struct{ targets []*shape.Shape }
 
 func definitionName(index int) string { return "type" + strconv.Itoa(index+1) }
 
-func (o *outliner) outline(s *shape.Shape) *outline {
+func (d *describer) describe(s *shape.Shape) *structure {
 	if s == nil {
 		return nil
 	}
-	out := &outline{Description: s.Description, Required: s.Required, Examples: s.Keyword("enum"), AllOf: o.outlineEach(s.AllOf)}
+	out := &structure{Description: s.Description, Required: s.Required, Examples: s.Keyword("enum"), AllOf: d.describeEach(s.AllOf)}
 	if len(s.Types) == 1 {
 		out.Type = s.Types[0]
 	} else if len(s.Types) > 1 {
 		out.Type = s.Types
 	}
 	for _, field := range s.Fields {
-		out.Properties = append(out.Properties, member{field.Name, o.outline(field.Shape)})
+		out.Properties = append(out.Properties, member{field.Name, d.describe(field.Shape)})
 	}
 	// Without the patterns or the tuple, these two would apply to more than they did.
 	if len(s.Patterns) == 0 && s.Others != nil && !s.Others.Never {
-		out.Others = o.outline(s.Others)
+		out.Others = d.describe(s.Others)
 	}
 	if len(s.Tuple) == 0 {
-		out.Items = o.outline(s.Items)
+		out.Items = d.describe(s.Items)
 	}
 	// A oneOf becomes an anyOf, because its choices may have differed only in their rules.
-	out.AnyOf = o.outlineEach(slices.Concat(s.AnyOf, s.OneOf))
+	out.AnyOf = d.describeEach(slices.Concat(s.AnyOf, s.OneOf))
 	if s.Ref != nil {
-		if !slices.Contains(o.targets, s.Ref) {
-			o.targets = append(o.targets, s.Ref)
+		if !slices.Contains(d.targets, s.Ref) {
+			d.targets = append(d.targets, s.Ref)
 		}
-		out.Ref = "#/$defs/" + definitionName(slices.Index(o.targets, s.Ref))
+		out.Ref = "#/$defs/" + definitionName(slices.Index(d.targets, s.Ref))
 	}
 	return out
 }
 
-func (o *outliner) outlineEach(shapes []*shape.Shape) []*outline {
-	var outlines []*outline
+func (d *describer) describeEach(shapes []*shape.Shape) []*structure {
+	var structures []*structure
 	for _, s := range shapes {
-		outlines = append(outlines, o.outline(s))
+		structures = append(structures, d.describe(s))
 	}
-	return outlines
+	return structures
 }
