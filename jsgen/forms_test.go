@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/gowebmcp/sdk/webmcp"
-	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 const bookForm = `<form method="post" action="/book" {{webmcpForm "book"}}>
@@ -48,7 +47,7 @@ func TestFormWithoutTheBundle(t *testing.T) {
 	t.Parallel()
 	s := bookingSite(t)
 	url := s.bare("/plain", bookForm)
-	p := webmcptest.Open(t, url)
+	p := openPage(t, url)
 	p.Type("#who", "Ada\r")
 	p.Wait(`location.pathname === "/booked"`)
 	equal(t, string(s.lastTrace().Input), `{"name":"Ada","terrace":false,"venue":4}`)

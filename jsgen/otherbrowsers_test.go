@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 // tour is the runtime's main behaviour in short. Each step is a page, and the body of an async
@@ -61,6 +63,7 @@ var tour = []struct{ name, html, script, want string }{
 
 // TestTour takes the tour in the usual browser, and in each that WEBMCP_OTHER_BROWSERS lists as PATH would.
 func TestTour(t *testing.T) {
+	// This is not parallel, because it names each browser in the environment.
 	for _, browser := range append([]string{os.Getenv("WEBMCP_BROWSER")}, filepath.SplitList(os.Getenv("WEBMCP_OTHER_BROWSERS"))...) {
 		t.Run(cmp.Or(browser, "usual"), func(t *testing.T) {
 			s := shop(t)
@@ -70,7 +73,7 @@ func TestTour(t *testing.T) {
 				openInFirefox(t, browser, s.URL+"/tour/0")
 			} else {
 				t.Setenv("WEBMCP_BROWSER", browser)
-				s.open("").Eval(`setTimeout(() => location.replace("/tour/0"))`)
+				webmcptest.Open(t, s.page("/page", "")).Eval(`setTimeout(() => location.replace("/tour/0"))`)
 			}
 			for _, step := range tour {
 				select {

@@ -48,7 +48,7 @@ func TestPageFollowsAWrite(t *testing.T) {
 			s := newLiveSite(t, `<form toolname="order" tooldescription="Order." action="/order" method="post">`+orderControls+`</form>`)
 			s.serveNPM("/polyfill.js", "@mcp-b/webmcp-polyfill/dist/index.iife.js")
 			flags := map[string][]string{"polyfill": {noAPI}}[host]
-			other := webmcptest.Open(t, s.URL, flags...)
+			other := openPage(t, s.URL, flags...)
 			a := visitor{other.NewTab(s.URL), t, host == "polyfill"}
 			const shown = `[fixed.textContent, document.querySelector("h1").textContent]`
 
@@ -90,7 +90,7 @@ func TestPageFollowsAWrite(t *testing.T) {
 func TestRefreshKeepsWhatIsThePersons(t *testing.T) {
 	t.Parallel()
 	s := newLiveSite(t, "")
-	p := webmcptest.Open(t, s.URL)
+	p := openPage(t, s.URL)
 	start := func(content string) {
 		s.content.Store(&content)
 		p.Navigate(s.URL)

@@ -2,8 +2,10 @@ package jsgen_test
 
 import (
 	"context"
+	"encoding/json"
 	"html/template"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -123,11 +125,7 @@ func newSiteWith(t *testing.T, declare func(*site), options ...webmcp.Option) *s
 	webmcp.HandlePage[Highlight, string](r)
 	s.registry = r
 	declare(s)
-	files, err := jsgen.Generate(r.Manifest())
-	if err != nil {
-		t.Fatal(err)
-	}
-	r.SetBundle(files)
+	r.SetBundle(bundleOf(t, r.Manifest()))
 
 	s.mux.HandleFunc("/webmcp/", func(w http.ResponseWriter, req *http.Request) {
 		if intercept := s.intercept.Load(); intercept != nil && req.Method == http.MethodPost {
@@ -148,6 +146,20 @@ func newSiteWith(t *testing.T, declare func(*site), options ...webmcp.Option) *s
 	}))
 	t.Cleanup(s.Close)
 	return s
+}
+
+// bundles has a function that gives the generated files for each manifest, which many sites share.
+var bundles sync.Map
+
+func bundleOf(t *testing.T, m webmcp.Manifest) fs.FS {
+	t.Helper()
+	key, _ := json.Marshal(m)
+	generate, _ := bundles.LoadOrStore(string(key), sync.OnceValues(func() (fs.FS, error) { return jsgen.Generate(m) }))
+	files, err := generate.(func() (fs.FS, error))()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
 }
 
 const (
@@ -183,7 +195,7 @@ func (s *site) script(path, source string) {
 
 func (s *site) open(html string, flags ...string) *webmcptest.Page {
 	s.t.Helper()
-	return webmcptest.Open(s.t, s.page("/page", html), flags...)
+	return openPage(s.t, s.page("/page", html), flags...)
 }
 
 func (s *site) count(prefix string) (n int) {

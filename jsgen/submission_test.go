@@ -15,7 +15,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/gowebmcp/sdk/webmcp"
-	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 type (
@@ -321,7 +320,7 @@ func TestFormFromATrustedOrigin(t *testing.T) {
 func TestDoubleClickWithNoScript(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
-	p := webmcptest.Open(t, s.bare("/once", strings.Replace(orderForm, "<button>", "{{webmcpOnce}}<button>", 1)))
+	p := openPage(t, s.bare("/once", strings.Replace(orderForm, "<button>", "{{webmcpOnce}}<button>", 1)))
 	submitted := func(posts int) {
 		for deadline := time.Now().Add(30 * time.Second); s.traceCount() < posts; time.Sleep(5 * time.Millisecond) {
 			if time.Now().After(deadline) {
