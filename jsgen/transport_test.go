@@ -277,3 +277,47 @@ func TestManualsRecipeRenewsAToken(t *testing.T) {
 	contains(t, text(p.Call("order", `{"name":"Ada"}`)), `"success":true`)
 	equal(t, other.lastHeader("Authorization"), "")
 }
+
+func TestAWriteAcrossARestart(t *testing.T) {
+	t.Parallel()
+	var current atomic.Pointer[site]
+	var dies atomic.Bool
+	first := newSite(t)
+	current.Store(first)
+	first.mux.HandleFunc("/restarts/", func(w http.ResponseWriter, req *http.Request) {
+		if req.Method == http.MethodPost && dies.CompareAndSwap(true, false) {
+			current.Load().registry.ServeHTTP(httptest.NewRecorder(), req)
+			time.Sleep(5 * time.Millisecond)
+			current.Store(newSite(t))
+			panic(http.ErrAbortHandler) // Chromium sends the request again, on a new connection
+		}
+		current.Load().registry.ServeHTTP(w, req)
+	})
+	p := first.open(`<meta name="webmcp-endpoint" content="/restarts/"><script>Date.now = () => 0</script>`)
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+
+	dies.Store(true)
+	equal(t, webmcp.CodeOf(p.Call("add", `{"n":1}`).Error), "OUTCOME_UNKNOWN")
+	equal(t, first.total.Load()+current.Load().total.Load(), 2)
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+
+	// The page's clock stops, as while a laptop sleeps, and the server restarts meanwhile.
+	p.Eval(`{ const stopped = performance.now(); performance.now = () => stopped }`)
+	time.Sleep(200 * time.Millisecond)
+	current.Store(newSite(t))
+	time.Sleep(200 * time.Millisecond)
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+}
+
+func TestACookieSetAfterProgressReachesThePage(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	during := func(ctx context.Context) {
+		webmcp.Progress(ctx, 1, 2, "")
+		webmcp.SetCookie(ctx, &http.Cookie{Name: "late", Value: "1"})
+	}
+	s.during.Store(&during)
+	p := s.open("")
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+	contains(t, p.Eval("document.cookie"), "late=1")
+}

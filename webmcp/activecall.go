@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -30,16 +31,21 @@ type entry struct {
 	running *idempotency.Running
 	// page is what the calling page believes about the tool.
 	page pageView
+	// hasOwnResponse reports that the entry point writes the result to an HTTP response.
+	hasOwnResponse bool
 }
 
 // An activeCall is the data that the stages share about one call.
 type activeCall struct {
 	Call
 	entry
+	registry *Registry
 	// ctx is the caller's context, in which CallFrom finds this call.
 	ctx callContext
 	// outer is the call from within which this one was made, or nil.
 	outer *activeCall
+	// isPartOfOuter is false for a request that has reached another registry, which names its own callers.
+	isPartOfOuter bool
 	// tool is nil if there is none of that name, and toolName is then cut to a safe length.
 	tool     *tool
 	toolName string
@@ -55,18 +61,21 @@ type activeCall struct {
 	unreadable *Error
 	// overLimit is the refusal that the call gets unless it turns out to be a repeat.
 	overLimit *Error
-	// holdsKey reports that the handler has begun under the call's idempotency key.
-	holdsKey atomic.Bool
-	notes    guardedNotes
+	// hasBegun reports that the handler has been called.
+	hasBegun atomic.Bool
+	// routeWrites counts the writes that have been sent to routes under the call's idempotency key.
+	routeWrites atomic.Int64
+	notes       guardedNotes
 }
 
 func (r *Registry) begin(ctx context.Context, call Call, from entry) *activeCall {
 	t := r.lookup(call.Tool)
-	c := &activeCall{Call: call, entry: from, outer: activeCallFrom(ctx), tool: t, toolName: call.Tool}
+	c := &activeCall{Call: call, entry: from, registry: r, outer: activeCallFrom(ctx), tool: t, toolName: call.Tool}
 	c.ctx = callContext{ctx, c}
 	c.masker, c.traced = &c.ownMasker, len(r.traces) > 0
 	if c.outer != nil {
 		c.masker, c.traced = c.outer.masker, c.traced || c.outer.traced
+		c.isPartOfOuter = c.outer.registry == r || call.Request == nil || call.Request == c.outer.Request
 	}
 	if t == nil {
 		c.toolName = c.masker.Text(fmt.Sprintf("%.128s", call.Tool))
@@ -76,9 +85,38 @@ func (r *Registry) begin(ctx context.Context, call Call, from entry) *activeCall
 	return c
 }
 
+// outermostOfRequest returns the call whose HTTP response this one's cookies go into.
+func (c *activeCall) outermostOfRequest() *activeCall {
+	for c.outer != nil && !c.hasOwnResponse {
+		c = c.outer
+	}
+	return c
+}
+
+// warn qualifies the call's result, if that is a success.
+func (c *activeCall) warn(text string) {
+	c.notes.update(func(n *notes) {
+		if !strings.Contains(n.warning, text) {
+			n.warning = cut(strings.TrimSpace(n.warning+" "+text), maxErrorBytes)
+		}
+	})
+}
+
+// noteWrite tells the call, which may be nil, and those around it that a write within them has succeeded.
+func (c *activeCall) noteWrite() {
+	for ; c != nil; c = c.outer {
+		c.notes.update(func(n *notes) { n.hasWritten = true })
+	}
+}
+
 // notes are what the inner stages and the handler leave for the outer stages.
 type notes struct {
-	cookies []*http.Cookie
+	cookies       []*http.Cookie
+	clearSiteData []string
+	warning       string
+	// hasWritten reports that a route or another tool has made a write for the handler, and mayRetry
+	// that its failure left everything as it was and need not be final.
+	hasWritten, mayRetry bool
 	// checked is the input as the handler got it, and repairs says how it came to differ.
 	checked json.RawMessage
 	repairs []string

@@ -37,12 +37,12 @@ func (r *Registry) Authorized(ctx context.Context, req *http.Request) []string {
 func (r *Registry) wouldRefuse(ctx context.Context, call Call) bool {
 	c := r.begin(ctx, call, entry{})
 	if c.outer != nil {
-		r.identifyCaller(c)
+		c.identifyCaller()
 	}
 	var result Result
 	func() {
-		defer r.rescue(c, &result)
-		result.Error = r.authorize(&c.ctx, c)
+		defer c.rescue(&result)
+		result.Error = c.authorize(&c.ctx)
 	}()
 	return result.Error != nil && result.Status() < http.StatusInternalServerError &&
 		result.Error.Code != CodeRateLimited && result.Error.Code != CodeCancelled

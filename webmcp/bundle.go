@@ -2,7 +2,6 @@ package webmcp
 
 import (
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -102,12 +101,9 @@ func (r *Registry) staleTools(fsys fs.FS, dir string) []string {
 	return slices.Sorted(slices.Values(slices.AppendSeq(stale, maps.Keys(unmatched))))
 }
 
-// sameDeclaration overlooks what differs between releases of the SDK: how a version is
-// worked out, and whether a bundle knows of timeouts.
 func sameDeclaration(generated, current ManifestTool) bool {
-	generated.Version = current.Version
-	generated.TimeoutMilliseconds = cmp.Or(generated.TimeoutMilliseconds, current.TimeoutMilliseconds)
-	a, _ := json.Marshal(generated) // their schemas have been parsed before
+	generated.Version = current.Version // It follows from the schemas, and is not worked out until it is needed.
+	a, _ := json.Marshal(generated)     // their schemas have been parsed before
 	b, _ := json.Marshal(current)
 	return bytes.Equal(a, b)
 }

@@ -39,6 +39,10 @@ const (
 type Caller struct {
 	User   string `json:"user,omitempty"`
 	Tenant string `json:"tenant,omitempty"`
+	// Session names a visitor who has not signed in, for idempotency keys and rate limits. Keep
+	// giving it after they sign in, so that a write which they made before is still known. Traces
+	// do not show it.
+	Session string `json:"-"`
 }
 
 // A CallFunc runs a call.
@@ -64,12 +68,4 @@ func CallFrom(ctx context.Context) Call {
 		return c.Call
 	}
 	return Call{}
-}
-
-// SetCookie adds a cookie to the HTTP response of the call that ctx belongs to.
-// A replay does not set it again.
-func SetCookie(ctx context.Context, cookie *http.Cookie) {
-	for c := activeCallFrom(ctx); c != nil; c = c.outer {
-		c.notes.update(func(n *notes) { n.cookies = append(n.cookies, cookie) })
-	}
 }

@@ -3,11 +3,14 @@ package webmcp
 import (
 	"context"
 	"time"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/transport"
 )
 
 // Cancellable lets a write's own caller stop it, which ends the handler's context. Only an
 // explicit request does that, and never a lost connection: a signal or the tool cancel_call in
-// the page, POST cancel/{name} over HTTP, or the context of a [Registry.Call] that has no request.
+// the page, POST cancel/{name} over HTTP, the context of a [Registry.Call] that has no request, or
+// an MCP client that cancels as its protocol says.
 //
 // A handler that stops returns the context's error, and the caller gets [CodeCancelled]. Stop
 // only where what has been done can stand. If the handler finishes, the caller gets its result.
@@ -21,14 +24,14 @@ const cancelPoll = 200 * time.Millisecond
 
 // watchForCancel returns a context that ends when the caller asks the write to stop. It has ended
 // already if the request overtook the call.
-func (r *Registry) watchForCancel(ctx context.Context, c *activeCall) (context.Context, context.CancelFunc) {
+func (c *activeCall) watchForCancel(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := context.WithCancel(ctx)
 	var callerLeft <-chan struct{}
-	if c.Request == nil && c.outer == nil {
+	if c.outer == nil && (c.Request == nil || transport.From(ctx).EndingCancels) {
 		callerLeft = c.ctx.Done()
 	}
-	w := writeOf(c, c.Caller, nil)
-	requested := func() bool { return c.IdempotencyKey != "" && r.ledger.CancelRequested(ctx, w) }
+	w := c.writeBy(c.Caller, nil)
+	requested := func() bool { return c.IdempotencyKey != "" && c.registry.ledger.CancelRequested(ctx, w) }
 	if requested() {
 		stop()
 	}

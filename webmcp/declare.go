@@ -33,7 +33,7 @@ var toolTags = []string{"name", "description", "title", "hints", "scope", "confi
 func declare(input reflect.Type) (ManifestTool, error) {
 	embedded, ok := embeddedTool(input)
 	if !ok {
-		return ManifestTool{}, errors.New("it is not a struct that embeds webmcp.Tool; add the field webmcp.Tool `name:\"…\" description:\"…\"`, or name the tool with webmcp.Define")
+		return ManifestTool{}, errors.New("it is not a struct that embeds webmcp.Tool; add the field webmcp.Tool `name:\"…\" description:\"…\"`, or name the tool with webmcp.Named")
 	}
 	info, err := readToolTags(embedded.Tag)
 	if err != nil {

@@ -59,7 +59,6 @@ func TestPageFromBeforeADeploy(t *testing.T) {
 		want               webmcp.Code
 	}{
 		{"a read has become a write", field, `{}`, write, []string{"Webmcp-Confirm", "false"}, "STALE_TOOL"},
-		{"the same for the first release's bundle", field, `{}`, write, []string{"Origin", "http://example.com"}, "STALE_TOOL"},
 		{"a read has become a confirm write", field, `{}`, confirmed, nil, "STALE_TOOL"},
 		{"a write has become a confirm write", field, `{}`, confirmed, []string{key, "k", "Webmcp-Confirm", "false"}, "STALE_TOOL"},
 		{"the same for a person, who is never asked", field, `{}`, confirmed, []string{key, "k", "Webmcp-Confirm", "false", "Webmcp-Source", "human"}, ""},
@@ -81,15 +80,15 @@ const firstReleaseManifest = `{"tools":[{"name":"add","description":"Add to the 
 	"outputSchema":{"properties":{"total":{"type":"integer"},"note":{"type":"string"}},"additionalProperties":false,"type":"object","required":["total"]},
 	"version":"59efeb22"}]}`
 
-func TestBundleOfTheFirstReleaseIsNotStale(t *testing.T) {
+func TestManifestOfTheFirstReleaseOpens(t *testing.T) {
 	var log logBuffer
 	r := webmcp.New(webmcp.WithLogger(log.logger()))
 	webmcp.Handle(r, new(counter).add, webmcp.Timeout(1500*time.Microsecond+time.Minute))
 	r.SetBundle(fstest.MapFS{"tools.js": {}, "tools.json": {Data: []byte(firstReleaseManifest)}})
 	var released webmcp.Manifest
 	equal(t, json.Unmarshal([]byte(firstReleaseManifest), &released), nil)
+	equal(t, released.Tools[0].Name+" "+released.Tools[0].Version, "add 59efeb22")
 
-	post(r, "/call/add", `{"typo":1}`, key, "k", "Webmcp-Version", released.Tools[0].Version).want(t, 400, "INVALID_INPUT")
-	equal(t, log.String(), "")
 	serve(r, request("GET", "/tools.json", "")).want(t, 200, "", `"timeoutMs":60002`)
+	contains(t, log.String(), "run go generate")
 }

@@ -64,3 +64,7 @@ func inputTooLarge(limit int) *Error {
 func outcomeUnknown() *Error {
 	return Errorf(CodeOutcomeUnknown, "It is not known whether the call took effect. Check with a read-only tool or on the page before trying again.")
 }
+
+func cancelledEarly() *Error {
+	return Errorf(CodeCancelled, "The call was cancelled before it began.")
+}

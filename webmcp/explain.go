@@ -26,16 +26,21 @@ const (
 )
 
 // explain turns an error from the application's code into what the caller may be told.
-func (r *Registry) explain(ctx context.Context, c *activeCall, err error) *Error {
-	if coded, _ := errors.AsType[*Error](err); coded != nil {
-		return r.vet(c, coded)
+func (c *activeCall) explain(ctx context.Context, err error) *Error {
+	coded, _ := errors.AsType[*Error](err)
+	failure, fromRoute := errors.AsType[*routeFailure](err)
+	if fromRoute && coded != nil && errors.Is(failure.meaning, coded) { // The application may know better what its route meant.
+		coded = cmp.Or(c.mapError(err), coded)
+	}
+	if coded != nil {
+		return c.vet(coded)
 	}
 	var invalid schema.Error
 	if others := collectFaults(err, &invalid); len(invalid.Faults) > 0 {
 		if len(others) > 0 {
-			r.report(c, errors.Join(others...))
+			c.report(errors.Join(others...))
 		}
-		return r.invalidInput(c, &invalid)
+		return c.invalidInput(&invalid)
 	}
 	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded) && errors.Is(err, context.DeadlineExceeded)
 	switch {
@@ -47,12 +52,27 @@ func (r *Registry) explain(ctx context.Context, c *activeCall, err error) *Error
 		return Errorf(CodeCancelled, "The call was stopped before it finished. What it had done by then may remain.")
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		return Errorf(CodeCancelled, "The call was cancelled.")
-	case r.mapError != nil:
-		if mapped := r.mapError(err); mapped != nil {
-			return r.vet(c, mapped)
-		}
 	}
-	return r.internal(c, err)
+	if mapped := c.mapError(err); mapped != nil {
+		return c.vet(mapped)
+	}
+	if fromRoute {
+		err = fmt.Errorf("%w: %w", err, failure.meaning)
+	}
+	return c.internal(err)
+}
+
+func (c *activeCall) mapError(err error) *Error {
+	if c.registry.mapError == nil {
+		return nil
+	}
+	return c.registry.mapError(err)
+}
+
+// isFailure reports whether the application's code has failed. It has not if it returns a nil
+// pointer to one of the SDK's errors, as when it passes on what a function of its own returned.
+func isFailure(err error) bool {
+	return err != nil && err != (*Error)(nil) && err != (*schema.Error)(nil) && err != (*schema.Fault)(nil) //nolint:errorlint // a wrapped one is a failure
 }
 
 // collectFaults adds every fault that err wraps or joins to invalid, and returns the other errors.
@@ -81,37 +101,37 @@ func collectFaults(err error, invalid *schema.Error) (others []error) {
 	return others
 }
 
-func (r *Registry) invalidInput(c *activeCall, invalid *schema.Error) *Error {
-	shown := schema.Error{Faults: r.vetFaults(c, invalid.Faults)}
+func (c *activeCall) invalidInput(invalid *schema.Error) *Error {
+	shown := schema.Error{Faults: c.vetFaults(invalid.Faults)}
 	shown.Truncated = invalid.Truncated || len(shown.Faults) < len(invalid.Faults)
-	return &Error{Code: CodeInvalidInput, Message: cut(shown.Error(), r.errorBytes()), Faults: shown.Faults}
+	return &Error{Code: CodeInvalidInput, Message: cut(shown.Error(), c.registry.errorBytes()), Faults: shown.Faults}
 }
 
 // vet returns a copy of an error that the application wrote, without secrets and within bounds.
 // Text is masked before it is cut, or the cut could leave a part of a secret that is not recognised.
-func (r *Registry) vet(c *activeCall, e *Error) *Error {
+func (c *activeCall) vet(e *Error) *Error {
 	shown := *e
-	shown.Message = cut(c.masker.Text(e.Message), r.errorBytes())
-	shown.Faults = r.vetFaults(c, e.Faults)
+	shown.Message = cut(c.masker.Text(e.Message), c.registry.errorBytes())
+	shown.Faults = c.vetFaults(e.Faults)
 	if e.Cause != nil {
 		shown.ID, shown.Cause = cmp.Or(e.ID, newErrorID()), nil
 		level := slog.LevelWarn
 		if (Result{Error: e}).Status() >= http.StatusInternalServerError {
 			level = slog.LevelError
 		}
-		r.log().Log(&c.ctx, level, "webmcp: call failed", "id", shown.ID, "tool", c.toolName, "code", e.Code, "error", loggable(c, e.Cause))
+		c.registry.log().Log(&c.ctx, level, "webmcp: call failed", "id", shown.ID, "tool", c.toolName, "code", e.Code, "error", loggable(c, e.Cause))
 	}
 	return &shown
 }
 
-func (r *Registry) vetFaults(c *activeCall, faults []schema.Fault) []schema.Fault {
-	shown, total := slices.Clone(faults[:min(len(faults), r.input.MaxFaults)]), 0
+func (c *activeCall) vetFaults(faults []schema.Fault) []schema.Fault {
+	shown, total := slices.Clone(faults[:min(len(faults), c.registry.input.MaxFaults)]), 0
 	for i, f := range shown {
 		shown[i].Path, shown[i].Message = c.masker.Path(f.Path), c.masker.Text(f.Message)
 		total += len(shown[i].Path) + len(shown[i].Message)
 	}
-	if total > r.errorBytes() {
-		share := r.errorBytes() / len(shown)
+	if total > c.registry.errorBytes() {
+		share := c.registry.errorBytes() / len(shown)
 		for i, f := range shown {
 			path := cut(f.Path, share/2)
 			shown[i].Path, shown[i].Message = path, cut(f.Message, share-len(path))
@@ -125,8 +145,8 @@ func (r *Registry) errorBytes() int {
 }
 
 // noteRefusal, when deferred, remembers the error that the middleware is about to get.
-func (r *Registry) noteRefusal(c *activeCall, result *Result) {
-	if result.Error != nil && len(r.middleware) > 0 {
+func (c *activeCall) noteRefusal(result *Result) {
+	if result.Error != nil && len(c.registry.middleware) > 0 {
 		given := *result.Error
 		given.Faults = slices.Clone(given.Faults)
 		c.notes.update(func(n *notes) { n.refusal = &given })
@@ -135,25 +155,31 @@ func (r *Registry) noteRefusal(c *activeCall, result *Result) {
 
 // vetMiddleware vets an error that middleware has made or changed. One that it has passed
 // on is left alone, so that the registry's own words are never taken for a secret.
-func (r *Registry) vetMiddleware(c *activeCall, result Result) Result {
-	if e := result.Error; e != nil && len(r.middleware) > 0 {
+func (c *activeCall) vetMiddleware(result Result) Result {
+	if e := result.Error; e != nil && len(c.registry.middleware) > 0 {
 		given := c.notes.read().refusal
 		if given == nil || e.Cause != nil || given.Message != e.Message || !slices.Equal(given.Faults, e.Faults) {
-			result.Error = r.vet(c, e)
+			result.Error = c.vet(e)
 		}
 	}
 	return result
 }
 
-func (r *Registry) internal(c *activeCall, err error) *Error {
-	id := r.report(c, err)
-	return &Error{Code: CodeInternal, ID: id, Message: "Something went wrong on the server. Its log has the cause under the ID " + id + "."}
+func (c *activeCall) internal(err error) *Error {
+	id := c.report(err)
+	failure := &Error{Code: CodeInternal, ID: id, Message: "Something went wrong on the server. Its log has the cause under the ID " + id + "."}
+	if c.hasBegun.Load() && c.tool.writes() {
+		failure.Message += mayHaveTakenEffect
+	}
+	return failure
 }
 
+const mayHaveTakenEffect = " The call may have taken effect, so check before trying again."
+
 // report logs an unexpected error and returns its ID.
-func (r *Registry) report(c *activeCall, err error) (id string) {
+func (c *activeCall) report(err error) (id string) {
 	id = newErrorID()
-	r.log().ErrorContext(&c.ctx, "webmcp: unexpected error", "id", id, "tool", c.toolName, "error", loggable(c, err))
+	c.registry.log().ErrorContext(&c.ctx, "webmcp: unexpected error", "id", id, "tool", c.toolName, "error", loggable(c, err))
 	return id
 }
 
@@ -165,9 +191,9 @@ func loggable(c *activeCall, err error) string {
 }
 
 // rescue, when deferred, turns a panic into the result.
-func (r *Registry) rescue(c *activeCall, result *Result) {
+func (c *activeCall) rescue(result *Result) {
 	if cause := recover(); cause != nil {
-		*result = Result{Error: r.internal(c, panicError(cause))}
+		*result = Result{Error: c.internal(panicError(cause))}
 	}
 }
 

@@ -46,19 +46,17 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 		scripted := call.Source != ""
 		call.Source = cmp.Or(call.Source, SourceHuman)
 		read := func(call *Call) *Error { return r.readForm(t, call) }
-		result := r.run(req.Context(), call, entry{read: read, page: pageViewOf(req)})
-		for _, cookie := range result.Cookies {
-			http.SetCookie(w, cookie)
-		}
-		result.Cookies = nil
+		result := r.run(req.Context(), call, entry{read: read, page: pageViewOf(req), hasOwnResponse: true})
+		result.writeForBrowser(w.Header())
+		result.Cookies, result.clearSiteData = nil, nil
 		if !scripted {
 			respond(w, req, result)
 			return
 		}
 		page := recorder.New(0)
 		respond(page, req, result)
-		for _, cookie := range page.Header()["Set-Cookie"] {
-			w.Header().Add("Set-Cookie", cookie)
+		for _, name := range []string{"Set-Cookie", headerClearSiteData} {
+			w.Header()[name] = append(w.Header()[name], page.Header()[name]...)
 		}
 		if location := page.Header().Get("Location"); location != "" {
 			w.Header().Set(headerLocation, location)

@@ -25,7 +25,7 @@ func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, er
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) {
 		out, err := handler(ctx, in.Value)
-		if err != nil {
+		if isFailure(err) {
 			return nil, err
 		}
 		return encode(ctx, output, out)
@@ -80,7 +80,7 @@ func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMe
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
 		out, err := handler(ctx, in.JSON)
-		if err != nil {
+		if isFailure(err) {
 			return nil, err
 		}
 		return encode(ctx, output, out)
@@ -142,12 +142,12 @@ func reflectTool[In, Out any](r *Registry, options []ToolOption) (*tool, *schema
 // declareTool starts a tool from what its type's tags and comment say, and its options.
 func (r *Registry) declareTool(input reflect.Type, options []ToolOption) *tool {
 	info, undeclared := declare(input)
-	t := &tool{ManifestTool: info, declaredBy: input.String()}
+	t := &tool{ManifestTool: info, declaredBy: input.String(), inputType: input}
 	if t.Description == "" {
 		t.Description = commentsOf(input).Doc
 	}
 	r.configure(t, options)
-	if _, embedsTool := embeddedTool(input); embedsTool || t.Name == "" { // Define can stand in for the tags
+	if _, embedsTool := embeddedTool(input); embedsTool || t.Name == "" { // Named can stand in for the tags
 		must(t.declaredBy, undeclared)
 	}
 	if t.Form != "" && (t.Confirm || len(t.Scopes) > 0) {
@@ -189,11 +189,6 @@ func bind[In any](input *schema.Input[In], run func(context.Context, schema.Deco
 
 // An unsendableError means that the handler succeeded but its result is lost.
 type unsendableError struct{ error }
-
-// A resultWarning is returned beside a result that is a success, and becomes its Warning.
-type resultWarning string
-
-func (w resultWarning) Error() string { return string(w) }
 
 // encode writes a handler's result. Any error is an unsendableError.
 func encode[Out any](ctx context.Context, output *schema.Output[Out], out Out) (data json.RawMessage, err error) {

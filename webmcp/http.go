@@ -4,18 +4,21 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
 	headerSource   = "Webmcp-Source"
 	headerVersion  = "Webmcp-Version"
 	headerConfirm  = "Webmcp-Confirm"
+	headerMade     = "Webmcp-Made"
 	headerKey      = "Idempotency-Key"
 	headerReplayed = "Idempotent-Replayed"
 	headerForm     = "Webmcp-Form"
@@ -28,6 +31,7 @@ const (
 //	POST outcome/{name}  returns the stored result of the same request to call/{name}, and runs nothing
 //	POST cancel/{name}   is like outcome/{name}, but first asks a [Cancellable] write to stop
 //	POST authorized.json the tools that the caller may use, with [WithAuthorizedOnly]; GET works too
+//	GET  clock.json      the time, by which a page dates its writes
 //	GET  tools.json      the manifest
 //	GET  tools.js        the bundle given to [Registry.SetBundle]
 //
@@ -53,6 +57,8 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		_ = json.NewEncoder(w).Encode(r.Manifest()) // fails only if the client has gone
 	case name == "authorized.json" && (reads || req.Method == http.MethodPost) && r.authorizedOnly:
 		r.serveAuthorized(w, req)
+	case name == "clock.json" && reads:
+		r.serveClock(w)
 	case isCall:
 		wrongMethod(w, "POST")
 	case isFile:
@@ -78,7 +84,7 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, rou
 	}
 	t, call := r.lookup(name), callOf(req, name)
 	limit := r.inputOptions(t).MaxBytes
-	from := entry{outcomeOnly: route != "call", cancels: route == "cancel", page: pageViewOf(req)}
+	from := entry{outcomeOnly: route != "call", cancels: route == "cancel", page: pageViewOf(req), hasOwnResponse: true}
 	from.read = func(call *Call) (refusal *Error) {
 		call.Input, refusal = readJSON(w, req, limit)
 		return refusal
@@ -116,15 +122,24 @@ func callOf(req *http.Request, name string) Call {
 	return call
 }
 
-// pageViewOf reads what a bundle says of the tool that it calls. The first release's bundles
-// do not say whether they know it as a confirm tool, and are known by coming from a browser.
+// pageViewOf reads what a bundle says of its call, and of the tool.
 func pageViewOf(req *http.Request) pageView {
 	confirm := header(req, headerConfirm)
-	return pageView{
-		version:           header(req, headerVersion),
-		fromBundle:        confirm != "" || header(req, "Origin") != "",
-		skipsConfirmation: confirm == "false",
+	view := pageView{version: header(req, headerVersion), fromBundle: confirm != "", skipsConfirmation: confirm == "false"}
+	if made := header(req, headerMade); made != "" {
+		milliseconds, _ := strconv.ParseInt(made, 10, 64) // what cannot be read is long ago
+		view.made = time.UnixMilli(milliseconds)
 	}
+	return view
+}
+
+// serveClock lets a page date its calls by the server's clock. A browser sends a request again when its
+// connection breaks, and a new process can then tell that an earlier one may have run it.
+func (r *Registry) serveClock(w http.ResponseWriter) {
+	h := w.Header()
+	h["Content-Type"], h["Cache-Control"] = jsonType, noStore
+	since := max(r.ledger.CompleteSince().UnixMilli(), 0)
+	_, _ = fmt.Fprintf(w, `{"now":%d,"since":%d}`, max(time.Now().UnixMilli(), since), since) // fails only if the client has gone
 }
 
 func readJSON(w http.ResponseWriter, req *http.Request, limit int) (json.RawMessage, *Error) {
@@ -192,9 +207,7 @@ func (r Result) ServeHTTP(w http.ResponseWriter, _ *http.Request) { writeResult(
 func writeResult(w http.ResponseWriter, result Result) {
 	h := w.Header()
 	h["Content-Type"], h["Cache-Control"], h["X-Content-Type-Options"] = jsonType, noStore, noSniff
-	for _, cookie := range result.Cookies {
-		http.SetCookie(w, cookie)
-	}
+	result.writeForBrowser(h)
 	if result.Replayed {
 		h.Set(headerReplayed, "true")
 	}

@@ -44,7 +44,7 @@ func TestHandlerSeesItsCall(t *testing.T) {
 	for tool, input := range map[string]string{"look": "", "add": `{"n":1}`} {
 		got := post(mux, "/w/acme/webmcp/call/"+tool, input, "Webmcp-Source", "agent", "User", "ada")
 		got.want(t, 200, "", `["acme","agent","ada"]`)
-		equal(t, strings.Join(got.Header()["Set-Cookie"], "|"), "seen=1")
+		equal(t, strings.Join(got.Header()["Set-Cookie"], "|"), "seen=1; Path=/")
 	}
 	post(mux, "/w/acme/webmcp/call/look", "", "Webmcp-Source", "admin").want(t, 200, "", `["acme","",""]`)
 }

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
 // A Manifest lists a registry's tools in the order they were added. Its JSON is
@@ -33,6 +35,8 @@ type ManifestTool struct {
 	AuthorizedOnly bool `json:"authorizedOnly,omitempty"`
 	// Cancellable reports that the tool is a write with the option [Cancellable].
 	Cancellable bool `json:"cancellable,omitempty"`
+	// Deletes reports that the tool sends a route a DELETE. It is not in the JSON.
+	Deletes bool `json:"-"`
 	// Broadcast reports that the tool is a write of which other tabs are told; see [WithBroadcast].
 	Broadcast bool `json:"broadcast,omitempty"`
 	// Refresh reports that the tool's pages can redraw themselves; see [WithRefresh].
@@ -49,9 +53,22 @@ func (r *Registry) Manifest() Manifest {
 	m := Manifest{Tools: make([]ManifestTool, len(tools))}
 	for i, t := range tools {
 		m.Tools[i] = t.ManifestTool
-		m.Tools[i].Version = t.versions().current
+		m.Tools[i].Version = t.version()
 	}
 	return m
+}
+
+// Inspect is how packages webmcptest and mcpserver learn more of the tools than the manifest has.
+// No other package can name its result, and it may change in any release.
+func (r *Registry) Inspect() []inspect.Tool {
+	var tools []inspect.Tool
+	for _, t := range r.all() {
+		tools = append(tools, inspect.Tool{
+			Name: t.Name, InputType: t.inputType, InputRules: t.inputRules, ResultRules: t.resultRules,
+			MaxInputBytes: r.inputOptions(t).MaxBytes, Mistakes: t.mistakes,
+		})
+	}
+	return tools
 }
 
 func digest(data []byte) string {

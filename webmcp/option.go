@@ -1,6 +1,7 @@
 package webmcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -25,7 +26,8 @@ func WithMiddleware(middleware ...Middleware) Option {
 }
 
 // WithErrorMapper gives codes to an application's own errors, such as
-// sql.ErrNoRows. The function returns nil for an error that is unexpected.
+// sql.ErrNoRows, and to a route's responses; see [RouteError]. The function returns nil for an
+// error that it does not know.
 func WithErrorMapper(mapError func(error) *Error) Option {
 	return func(r *Registry) { r.mapError = mapError }
 }
@@ -43,7 +45,7 @@ func WithStore(store Store) Option {
 	return func(r *Registry) {
 		r.ledger = nil
 		if store != nil {
-			r.ledger = idempotency.Shared(store, func(ctx context.Context, err error) { r.report(activeCallFrom(ctx), err) })
+			r.ledger = idempotency.Shared(store, func(ctx context.Context, err error) { activeCallFrom(ctx).report(err) })
 		}
 	}
 }
@@ -95,17 +97,23 @@ type Limits struct {
 	MaxDepth        int // of arrays and objects in the input; default 64
 	MaxNumberLength int // in characters; default 100
 	MaxFaults       int // listed in one refusal; default 20
+	// MaxRunningWrites is how many calls to one tool may be under way; default 1,000. A write runs on
+	// when its caller has left, so without a limit a stalled backend would use up the server.
+	MaxRunningWrites int
 }
 
-// WithLimits changes the limits. It panics if one is negative.
+// WithLimits changes the limits that are not zero, and may be given more than once. It panics if one is negative.
 func WithLimits(l Limits) Option {
-	if min(l.MaxInputBytes, l.MaxResultBytes, l.MaxDepth, l.MaxNumberLength, l.MaxFaults) < 0 {
+	if min(l.MaxInputBytes, l.MaxResultBytes, l.MaxDepth, l.MaxNumberLength, l.MaxFaults, l.MaxRunningWrites) < 0 {
 		panic("webmcp: a limit is negative; use zero for its default")
 	}
 	return func(r *Registry) {
-		r.input.MaxBytes, r.input.MaxDepth = l.MaxInputBytes, l.MaxDepth
-		r.input.MaxNumberLength, r.input.MaxFaults = l.MaxNumberLength, l.MaxFaults
-		r.maxResultBytes = l.MaxResultBytes
+		r.input.MaxBytes = cmp.Or(l.MaxInputBytes, r.input.MaxBytes)
+		r.input.MaxDepth = cmp.Or(l.MaxDepth, r.input.MaxDepth)
+		r.input.MaxNumberLength = cmp.Or(l.MaxNumberLength, r.input.MaxNumberLength)
+		r.input.MaxFaults = cmp.Or(l.MaxFaults, r.input.MaxFaults)
+		r.maxResultBytes = cmp.Or(l.MaxResultBytes, r.maxResultBytes)
+		r.maxRunningWrites = cmp.Or(l.MaxRunningWrites, r.maxRunningWrites)
 	}
 }
 

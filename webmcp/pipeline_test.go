@@ -36,11 +36,13 @@ func TestErrors(t *testing.T) {
 	fail = func() error { return fmt.Errorf("private: %w", fs.ErrNotExist) }
 	post(r, "/call/look", "").want(t, 404, "NOT_FOUND")
 
+	fail = func() error { return (*webmcp.Error)(nil) }
+	post(r, "/call/look", "").want(t, 200, "")
+
 	for _, fail = range []func() error{
 		func() error { return errors.New("private") },
 		func() error { panic("private") },
 		func() error { return fmt.Errorf("private: %w", context.Canceled) },
-		func() error { return (*webmcp.Error)(nil) },
 	} {
 		got := post(r, "/call/look", "")
 		got.want(t, 500, "INTERNAL")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
 )
 
@@ -45,11 +46,16 @@ func (c *activeCall) LatestProgress() []byte {
 }
 
 // warnOfLateCookies logs the loss of cookies that were set after the reply's headers had gone.
-func (r *Registry) warnOfLateCookies(c *activeCall, result Result) {
+func (c *activeCall) warnOfLateCookies(result Result) {
 	if len(result.Cookies) == 0 || c.outer != nil || c.Request == nil {
 		return
 	}
-	if relay := progress.From(&c.ctx); relay != nil && relay.Misses(len(result.Cookies)) {
-		r.log().WarnContext(&c.ctx, "webmcp: a cookie was set after Progress, and was not sent; call SetCookie first", "tool", c.toolName)
+	relay := progress.From(&c.ctx)
+	if relay == nil || !relay.Misses(len(result.Cookies)) {
+		return
+	}
+	// A page gets them with the outcome of its write, unless its cookies have changed by then.
+	if !idempotency.IsPageKey(c.IdempotencyKey) || !relay.Misses(1) {
+		c.registry.log().WarnContext(&c.ctx, "webmcp: a cookie was set after Progress, and was not sent; call SetCookie first", "tool", c.toolName)
 	}
 }

@@ -179,7 +179,8 @@ var repeatPromises = []promise{
 		s.expect(t, s.call(attempt{input: input, key: "k"}), 1, firstResult)
 		s.expect(t, s.call(attempt{input: input, key: "new"}), 1, "has passed")
 	}},
-	{name: "a replay sets no cookies", check: func(t *testing.T, s *site) {
+	// A person's second click on a form takes the place of the first, whose reply their browser drops.
+	{name: "a replay sets no cookies", except: []string{viaPerson}, check: func(t *testing.T, s *site) {
 		s.act = func(ctx context.Context, _ Act) (any, error) {
 			webmcp.SetCookie(ctx, &http.Cookie{Name: "session", Value: "new"})
 			return nil, nil

@@ -14,8 +14,8 @@ import (
 const rateLimitedCallers = 100_000
 
 // WithRateLimit allows each caller so many calls per period, in bursts of up to as
-// many. Each process counts for itself. Callers without a user ([WithCaller]) are
-// told apart by the request's RemoteAddr. It panics unless both values are positive.
+// many. Each process counts for itself. Callers with neither a user nor a session ([WithCaller])
+// are told apart by the request's RemoteAddr. It panics unless both values are positive.
 func WithRateLimit(calls int, per time.Duration) Option {
 	if calls <= 0 || per <= 0 {
 		panic("webmcp: WithRateLimit needs a positive number of calls and a positive period")
@@ -30,21 +30,21 @@ func WithRateLimit(calls int, per time.Duration) Option {
 //
 // A write whose key has been used may be a repeat, and refusing that would report as failed
 // what was done. It goes on, but only to be replayed: it cannot run.
-func (r *Registry) limitRate(c *activeCall) *Error {
-	if r.limiter == nil || c.outer != nil {
+func (c *activeCall) limitRate() *Error {
+	if c.registry.limiter == nil || c.isPartOfOuter {
 		return nil
 	}
-	b := r.limiter.bucketOf(c.Call)
+	b := c.registry.limiter.bucketOf(c.Call)
 	if b == nil {
 		return nil
 	}
 	// Waiting for a slow write takes many requests, which must not use up its caller's allowance.
-	waiting := c.outcomeOnly && c.running != nil && r.mayBeRepeat(c)
+	waiting := c.outcomeOnly && c.running != nil && c.mayBeRepeat()
 	if !waiting && b.Allow() {
 		return nil
 	}
 	refusal := b.refusal()
-	if !waiting && !r.mayBeRepeat(c) {
+	if !waiting && !c.mayBeRepeat() {
 		return refusal
 	}
 	select {
@@ -53,7 +53,7 @@ func (r *Registry) limitRate(c *activeCall) *Error {
 	case <-c.ctx.Done():
 		return refusal
 	}
-	readInput(c)
+	c.readInput()
 	c.overLimit = refusal
 	return nil
 }
@@ -81,10 +81,13 @@ type bucket struct {
 // bucketOf returns nil for the application's own call, which has no user and no request.
 func (l *rateLimiter) bucketOf(call Call) *bucket {
 	key := bucketKey{caller: call.Caller}
-	if call.Caller.User == "" {
-		if call.Request == nil {
-			return nil
-		}
+	switch {
+	case call.Caller.User != "":
+		key.caller.Session = ""
+	case call.Caller.Session != "":
+	case call.Request == nil:
+		return nil
+	default:
 		key = bucketKey{network: network(call.Request.RemoteAddr)}
 	}
 	l.mu.Lock()

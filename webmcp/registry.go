@@ -27,25 +27,25 @@ type Registry struct {
 	formReader atomic.Pointer[func(*tool, *Call) *Error]
 
 	// Options set these, and nothing changes them after New.
-	input          schema.Options
-	rules          []schema.Rule
-	maxResultBytes int
-	logger         *slog.Logger
-	middleware     []Middleware
-	mapError       func(error) *Error
-	identify       func(*http.Request) Caller
-	traces         []func(context.Context, Trace)
-	limiter        *rateLimiter
-	ledger         *idempotency.Ledger
-	origins        *http.CrossOriginProtection
-	trustedOrigins []string
-	authorizedOnly bool
-	broadcast      bool
-	refresh        bool
+	input            schema.Options
+	rules            []schema.Rule
+	maxResultBytes   int
+	maxRunningWrites int
+	logger           *slog.Logger
+	middleware       []Middleware
+	mapError         func(error) *Error
+	identify         func(*http.Request) Caller
+	traces           []func(context.Context, Trace)
+	limiter          *rateLimiter
+	ledger           *idempotency.Ledger
+	origins          *http.CrossOriginProtection
+	trustedOrigins   []string
+	authorizedOnly   bool
+	broadcast        bool
+	refresh          bool
 
 	// chain is dispatch with the middleware around it.
-	chain         CallFunc
-	runningWrites atomic.Int64
+	chain CallFunc
 	// warnOfBundle keeps callers from filling the log with one warning.
 	warnOfBundle sync.Once
 }
@@ -61,10 +61,11 @@ func New(options ...Option) *Registry {
 	r.input.MaxBytes = cmp.Or(r.input.MaxBytes, 1<<20)
 	r.input.MaxFaults = cmp.Or(r.input.MaxFaults, 20)
 	r.maxResultBytes = cmp.Or(r.maxResultBytes, 1<<20)
+	r.maxRunningWrites = cmp.Or(r.maxRunningWrites, 1000)
 	if r.ledger == nil {
 		r.ledger = idempotency.InMemory()
 	}
-	r.chain = r.dispatch
+	r.chain = dispatch
 	for _, wrap := range slices.Backward(r.middleware) {
 		if len(r.traces) > 0 {
 			r.chain = noteContext(r.chain)
@@ -80,7 +81,8 @@ func New(options ...Option) *Registry {
 // Call it after [http.Server.Shutdown] and before closing what handlers use. Shutdown waits
 // only for replies, and a write that has passed its [Timeout] has been answered already.
 func (r *Registry) Wait(ctx context.Context) error {
-	for r.runningWrites.Load() > 0 || !r.ledger.Settled() {
+	isWriting := func(t *tool) bool { return t.runningWrites.Load() > 0 }
+	for slices.ContainsFunc(r.all(), isWriting) || !r.ledger.Settled() {
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-ctx.Done():
@@ -102,7 +104,13 @@ func (r *Registry) add(t *tool) error {
 	t.AuthorizedOnly = r.authorizedOnly && len(t.authorize) > 0
 	t.Broadcast = r.broadcast && t.writes()
 	t.Refresh = r.refresh
-	t.Cancellable = t.Cancellable && t.writes() // a read is cancelled with its request
+	if t.Cancellable && !t.writes() {
+		t.Cancellable = false
+		t.warn("Cancellable is for a write, and a read is cancelled with its request anyway; remove the option")
+	}
+	for _, mistake := range t.mistakes {
+		r.log().Warn("webmcp: "+mistake, "tool", t.Name)
+	}
 	r.byName.Store(t.Name, t)
 	r.ordered = append(r.ordered, t)
 	return nil

@@ -29,6 +29,8 @@ type Result struct {
 
 	// forPerson keeps each fault's keyword and limit in the JSON, where an agent has no use for them.
 	forPerson bool
+	// clearSiteData has the values of that header, as a route sets it at a sign-out.
+	clearSiteData []string
 }
 
 // Status returns the HTTP status that fits the result.

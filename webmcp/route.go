@@ -11,7 +11,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
-	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
@@ -21,66 +21,45 @@ import (
 //
 //	webmcp.HandleRoute[UpdateGoal, Goal](r, "POST /api/goals/{id}?notify={notify}", mux)
 //
-// A field named in braces goes into the path or the query, escaped; {name...} may
-// hold slashes. The others form a JSON body, or for GET, HEAD and DELETE join the
-// query. A field in braces after the path, as in "POST /books {book}", is the whole body.
-// A body that holds a [File] is sent as multipart/form-data.
+// A field named in braces goes into the path or the query, escaped. {name...} may hold
+// slashes, and {name=memos/*} must fit that template. The others form a JSON body, or for GET,
+// HEAD and DELETE join the query. A field in braces after the path, as in "POST /books {book}",
+// is the whole body. A body that holds a [File] is sent as multipart/form-data.
 //
-// A 2xx response is decoded as JSON into Out, or taken as text if Out is a string; if it
-// does not fit Out, the result has a warning. Any other becomes an [*Error]: the message
-// of a 4xx reaches the agent, that of a 5xx only the log.
+// A response is decoded as JSON into Out, or taken whole if Out is a string or a [File]. If it
+// does not fit Out, the result has a warning. A write is reported as done only if the response
+// shows that it was, and as refused only if it shows that; anything else is [CodeOutcomeUnknown].
+// The message of a 4xx reaches the agent, that of a 5xx only the log.
 //
-// If In does not embed [Tool], name the tool with [Define]; a GET or a HEAD then starts out read-only.
-// For a route that takes a form, see [SendForm] and [AcceptRedirect]; for one that shows a page, [ReturnText].
+// If In does not embed [Tool], name the tool with [Named]; a GET or a HEAD then starts out read-only.
+// For a route that takes a form, see [SendForm] and [AcceptRedirect]; for one that shows a page,
+// [ReturnText]; for one that replaces a whole record, [MergeFrom].
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
 	_, hasTags := embeddedTool(reflect.TypeFor[In]())
 	if method, _, _ := strings.Cut(pattern, " "); !hasTags && (method == http.MethodGet || method == http.MethodHead) {
-		options = append([]ToolOption{func(t *tool) { t.Hints.ReadOnly = true }}, options...)
+		options = append([]ToolOption{ReadOnly()}, options...)
 	}
 	t, input, output := reflectTool[In, Out](r, options)
 	mapping, err := route.Parse(pattern, t.input, t.routeOptions())
 	must(t.declaredBy, err)
-	for _, warning := range mapping.Warnings {
-		r.log().Warn("webmcp: "+warning, "tool", t.Name)
+	if hasTags && mapping.IsRead() && t.writes() && !t.Hints.Consequential && !t.Confirm {
+		t.warn(`%s is taken for a write, since the tool has no hint; add hints:"readonly", or "consequential" if it does change something`, mapping)
 	}
-	target, err := r.routeTool(t, mapping, handler)
-	must(t.declaredBy, err)
-	target.read = func(ctx context.Context, reply route.Reply) (json.RawMessage, []string, error) {
-		var out Out
-		var missing []string
-		switch text, wantsText := any(&out).(*string); {
-		case wantsText && reply.Location != "":
-			*text, _, _ = strings.Cut(reply.Location, "?")
-		case wantsText && !reply.SaysJSON():
-			*text = string(reply.Body)
-		case len(reply.Body) == 0 || reply.IsUnwanted(target.options, output.Shape()):
-			missing = route.Missing(nil, output.Shape())
-		default:
-			decoded, err := output.Decode(reply.Body)
-			if err != nil {
-				return nil, nil, err
-			}
-			out, missing = decoded, route.Missing(reply.Body, output.Shape())
+	target := &routeTarget{Operation: route.Operation{Mapping: mapping}, handler: handler}
+	must(t.declaredBy, addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
+		out, err := decodeResponse(c, target, output, response)
+		if err != nil {
+			return nil, err
 		}
-		data, err := encode(ctx, output, out)
-		return data, missing, err
-	}
-	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) {
-		return target.call(ctx, in.JSON)
-	})
-	must(t.declaredBy, r.add(t))
+		return encode(&c.ctx, output, out)
+	}))
 }
 
-func init() { route.Registrar = registrar{} }
-
-// A registrar has a method, where a function would do, because the linker drops a method that no interface asks for.
-type registrar struct{}
-
-// HandleOperation is to [HandleRoute] what [HandleJSON] is to [Handle]. Package openapi calls it.
-func (registrar) HandleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options []ToolOption) error {
-	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: "the operation " + op.Mapping.String()}
+// HandleOperation is how packages openapi and protobuf add their tools. No other package can
+// make its op, and it may change in any release.
+func HandleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options ...ToolOption) error {
+	t := &tool{ManifestTool: ManifestTool{Definition: def, Secrets: op.Secrets}, declaredBy: "the operation " + op.Mapping.String()}
 	r.configure(t, options)
-	t.Secrets = op.ResultSecrets
 	input, output, err := r.compileSchemas(t)
 	if err != nil {
 		return err
@@ -88,107 +67,75 @@ func (registrar) HandleOperation(r *Registry, def Definition, op route.Operation
 	if err := op.Mapping.Apply(t.routeOptions(), t.input); err != nil {
 		return err
 	}
-	target, err := r.routeTool(t, op.Mapping, handler)
-	if err != nil {
-		return err
-	}
-	if op.OnlyRedirects && t.writes() && !target.options.AcceptsRedirect {
+	if op.OnlyRedirects && t.writes() && !t.route.AcceptsRedirect {
 		return errors.New("it answers only with a redirect; add webmcp.AcceptRedirect, which tells that from one to the sign-in page")
 	}
-	target.returnsLocation = op.OnlyRedirects
-	target.read = func(ctx context.Context, reply route.Reply) (json.RawMessage, []string, error) {
-		result, err := op.Result(reply)
+	target := &routeTarget{Operation: op, handler: handler}
+	return addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
+		result, err := op.Result(response)
 		if err != nil {
-			return nil, nil, err
+			return nil, target.unreadable(response, err)
 		}
-		data, err := encode[any](ctx, output, result)
-		return data, route.Missing(result, output.Shape()), err
-	}
-	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
-		if err := op.Check(in.JSON); err != nil {
-			return nil, err
-		}
-		return target.call(ctx, in.JSON)
+		target.warnOfMisfit(c, result)
+		return encode[any](&c.ctx, output, result)
 	})
-	return r.add(t)
 }
 
-// A routeTarget is the route behind a tool.
-type routeTarget struct {
-	registry *Registry
-	mapping  *route.Mapping
-	options  *route.Options
-	handler  http.Handler
-	// returnsLocation marks a route whose result is where it redirects to.
-	returnsLocation bool
-	// read makes the result from a reply, and names the fields that the reply failed to give.
-	read func(context.Context, route.Reply) (data json.RawMessage, missing []string, err error)
-}
-
-// routeTool marks a tool as a route's, and fits its output schema to the route's options.
-func (r *Registry) routeTool(t *tool, mapping *route.Mapping, handler http.Handler) (*routeTarget, error) {
-	t.isRoute = true
-	options := t.routeOptions()
-	if options.Text != nil && t.output.Kind() != "string" {
-		return nil, errors.New("ReturnText gives a string, and the tool's result is not one; make it a string, or remove the option")
+// addRouteTool binds a tool to its route. The function read makes the result from a response that means success.
+func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *schema.Input[In], read func(*activeCall, *route.Response) (json.RawMessage, error)) error {
+	t.isRoute, t.Deletes = true, target.Mapping.Method == http.MethodDelete
+	target.writes, target.isWholeTool, target.roomForFiles = t.writes(), true, t.resultFiles.Room()
+	if err := target.fit(t.routeOptions(), t.input, t.output, t.Secrets); err != nil {
+		return err
 	}
-	if names := options.ReturnedHeaders; len(names) > 0 {
+	for _, warning := range target.Mapping.Warnings {
+		t.warn("%s", warning)
+	}
+	if names := target.options.ReturnedHeaders; len(names) > 0 {
 		t.OutputSchema = route.SchemaWithHeaders(names, t.output)
 		t.output, _ = shape.Parse(t.OutputSchema) // it has just been written
 	}
-	return &routeTarget{registry: r, mapping: mapping, options: options, handler: handler}, nil
+	run := func(ctx context.Context, input json.RawMessage) (json.RawMessage, error) {
+		c := activeCallFrom(ctx)
+		response, err := target.call(ctx, c, input)
+		if err != nil || response.Status == http.StatusNotModified {
+			return nil, err
+		}
+		data, err := read(c, target.contentOf(c, response))
+		if names := target.options.ReturnedHeaders; err == nil && len(names) > 0 {
+			data = response.WithHeaders(names, data)
+		}
+		return data, err
+	}
+	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return run(ctx, in.JSON) })
+	if err := target.takeUpdates(t, r.inputOptions(t), run); err != nil {
+		return err
+	}
+	return r.add(t)
 }
 
-// call sends a validated input to the route, and returns the tool's result.
-func (target *routeTarget) call(ctx context.Context, input json.RawMessage) (json.RawMessage, error) {
-	if target.handler == nil { // webmcp-gen declares the tools with none, so only a call can tell
-		return nil, fmt.Errorf("the handler of %s is nil; pass the application's router", target.mapping)
+// decodeResponse reads a response that means success into a Go value.
+func decodeResponse[Out any](c *activeCall, target *routeTarget, output *schema.Output[Out], response *route.Response) (out Out, err error) {
+	text, wantsText := any(&out).(*string)
+	switch {
+	case wantsText && response.Location != "":
+		*text, _, _ = strings.Cut(response.Location, "?")
+	case wantsText && !response.SaysJSON():
+		*text, err = response.Text()
+	case files.Is(target.result) && !response.DescribesFile():
+		var file json.RawMessage
+		if file, err = response.File().Encode(); err == nil {
+			out, err = output.Decode(file)
+		}
+	case len(response.Body) == 0 || response.IsUnwanted(target.options, target.result):
+		target.warnOfMisfit(c, nil)
+	default:
+		if out, err = output.Decode(response.Body); err == nil {
+			target.warnOfMisfit(c, response.Body)
+		}
 	}
-	c := activeCallFrom(ctx)
-	req, err := target.mapping.Request(ctx, input, c.Request, target.options)
 	if err != nil {
-		return nil, err
+		return out, target.unreadable(response, fmt.Errorf("reading it into a %T: %w", out, err))
 	}
-	// A router may rewrite the URL of the request that it is given.
-	sent := req.Clone(ctx)
-	// The result may keep only a part of the response, so that may be larger.
-	response := recorder.New(8*target.registry.maxResultBytes + c.tool.resultFiles.Room())
-	target.handler.ServeHTTP(response, req)
-	for _, cookie := range (&http.Response{Header: response.Header()}).Cookies() {
-		SetCookie(ctx, cookie)
-	}
-	reply, err := target.judge(c, sent, response)
-	if err != nil {
-		return nil, err
-	}
-	content, hasText := reply, true
-	if target.options.Text != nil && reply.Location == "" {
-		content, hasText = reply.AsText(target.options)
-	}
-	data, missing, err := target.read(ctx, content)
-	if err != nil {
-		return nil, target.unreadable(err)
-	}
-	if names := target.options.ReturnedHeaders; len(names) > 0 {
-		data = reply.WithHeaders(names, data)
-	}
-	if len(missing) > 0 {
-		return data, target.warnOfMisfit(c, missing)
-	}
-	if !hasText {
-		return data, resultWarning("The site's page has nothing of what this tool reads. There may be nothing to show, or it may be another page, such as one to sign in.")
-	}
-	return data, nil
-}
-
-func (target *routeTarget) unreadable(err error) error {
-	return unsendableError{fmt.Errorf("reading the response of %s: %w", target.mapping, err)}
-}
-
-// warnOfMisfit logs the fields that a reply failed to give, and tells the agent not to trust them.
-func (target *routeTarget) warnOfMisfit(c *activeCall, missing []string) resultWarning {
-	fields := cut(strings.Join(missing, ", "), 200)
-	id := target.registry.report(c, fmt.Errorf("the response of %s does not fit the tool's result: it has no %s. "+
-		"Match the result's type or document to the route's JSON, and mark with omitempty what the route may leave out", target.mapping, fields))
-	return resultWarning("The call succeeded, but the site's reply did not have these fields, so do not rely on them: " + fields + " (ID " + id + ").")
+	return out, nil
 }

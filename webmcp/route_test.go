@@ -36,8 +36,8 @@ func echoRequest(w http.ResponseWriter, req *http.Request) {
 func TestRouteRequest(t *testing.T) {
 	const input = `{"id":"a b?#%é","tags":["x&y=1","z"],"title":"T","big":9007199254740993}`
 	got := post(routed("POST /goals/{id}?tag={tags}&v=2", echoRequest), "/call/edit", input, "Cookie", "s=1", "Accept-Encoding", "gzip")
-	got.want(t, 200, "", `["a b?#%é","tag=x%26y%3D1&tag=z&v=2","{\"big\":9007199254740993,\"title\":\"T\"}","s=1"]`)
-	equal(t, got.Header().Get("Set-Cookie"), "renewed=1")
+	got.want(t, 200, "", `["a b?#%é","tag=x%26y%3D1&tag=z&v=2","{\"big\":9007199254740993,\"title\":\"T\"}","s=1identity"]`)
+	equal(t, got.Header().Get("Set-Cookie"), "renewed=1; Path=/goals")
 
 	post(routed("GET /goals/{id}", echoRequest), "/call/edit", input).want(t, 200, "", `"big=9007199254740993&tags=x%26y%3D1&tags=z&title=T",""`)
 	post(routed("GET /files/{id...}", echoRequest), "/call/edit", `{"id":"a/b c"}`).want(t, 200, "", `["a/b c"`)
@@ -64,7 +64,7 @@ func TestRouteResponse(t *testing.T) {
 	}{
 		{204, "", "", `"data":[]`},
 		{200, "not JSON", "", "was done"},
-		{302, "", "UNAUTHENTICATED", "redirected to /login,"},
+		{302, "", "UNAUTHENTICATED", "sign-in page, /login."},
 		{304, "", "", "Not Modified"},
 		{401, "<html>private", "UNAUTHENTICATED", "401 Unauthorized"},
 		{403, "Owners only", "FORBIDDEN", "Owners only"},

@@ -7,7 +7,7 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
-// The options in this file are for HandleRoute and package openapi. Any other tool refuses them.
+// The options in this file are for HandleRoute, NewRoute, and packages openapi and protobuf. Any other tool refuses them.
 
 // SendForm sends a route's body as a URL-encoded form, in place of JSON. A field goes by
 // the name in its form tag if it has one, in the query too. A list repeats its name, the members of an object
@@ -21,9 +21,32 @@ func SendMultipart() ToolOption {
 	return func(t *tool) { t.routeOptions().MediaType = route.Multipart }
 }
 
+// SendAs sends a route's body with a media type that the declaration would not lead to. With
+// "application/json", a [File] is sent inside the JSON, as the base64 of its content. With a type
+// that is neither JSON nor a form, such as "text/xml", the body is one string or one file, as it is:
+//
+//	webmcp.HandleRoute[Import, Feeds](r, "POST /import {opml}", mux, webmcp.SendAs("text/xml"))
+func SendAs(mediaType string) ToolOption {
+	return func(t *tool) { t.routeOptions().MediaType = mediaType }
+}
+
+// MergeFrom is for a route that replaces a whole record. Each call first reads the record by the
+// pattern, from the same handler, lays the agent's fields over it as a JSON merge patch, and sends
+// the whole. So a field that is left out stays, null clears one, and a list is replaced.
+//
+//	webmcp.HandleRoute[Task, Task](r, "PUT /api/tasks/{id}", mux, webmcp.MergeFrom("GET /api/tasks/{id}"))
+//
+// A secret is never copied, since the read may have hidden it. A strong ETag is sent back in
+// If-Match. Without one, a change between the two requests can be lost, as with any edit form.
+// A PUT of a record that is not there is sent as it is.
+func MergeFrom(pattern string) ToolOption {
+	return func(t *tool) { t.routeOptions().MergeFrom = pattern }
+}
+
 // SendHeader puts a field of the input, named as in JSON, into a header of the route's request.
 // A header that says who is calling or from where, such as Cookie, Authorization, Host or
-// X-Forwarded-For, is refused: the route always gets the caller's own.
+// X-Forwarded-For, is refused: the route always gets the caller's own. So is a call that would replace
+// a header which the page or a proxy has set.
 func SendHeader(header, field string) ToolOption {
 	return func(t *tool) {
 		options := t.routeOptions()
@@ -45,6 +68,7 @@ func SendCSRFToken(field, cookie string) ToolOption {
 // sign-in pages or below one. Each is a path, or the URL of another site. An Out that is a
 // string gets the redirect's location without its query; otherwise use struct{}.
 //
+// With no pages given, a redirect to one that looks like a sign-in page is [CodeOutcomeUnknown].
 // A page in place of the redirect usually means that the form was refused. It is reported as
 // [CodeOutcomeUnknown], unless [RefusedWhen] says how to tell.
 func AcceptRedirect(signInPages ...string) ToolOption {
@@ -57,7 +81,8 @@ func AcceptRedirect(signInPages ...string) ToolOption {
 // RefusedWhen is for a route that answers bad input with 200 and the form again. A response
 // that the regular expression matches is [CodeInvalidInput], and the text of the first group that
 // took part in each match is the message. Match markup, which people's own text cannot imitate once it is
-// escaped. It panics if the expression does not compile.
+// escaped. With [AcceptRedirect], the page that the redirect leads to is read too, for its flash
+// messages. It panics if the expression does not compile.
 //
 //	webmcp.RefusedWhen(`<p class="error">([^<]*)`)
 func RefusedWhen(expression string) ToolOption {

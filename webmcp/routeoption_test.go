@@ -177,7 +177,7 @@ func TestRouteOptionMistakes(t *testing.T) {
 		"add SendForm":               func() { contactRoute[any](nil, webmcp.SendCSRFToken("csrf", "_csrf")) },
 		"missing closing )":          func() { webmcp.RefusedWhen("(") },
 		"use HandleRoute, or remove": func() { webmcp.Handle(webmcp.New(), handler, asContact, webmcp.SendForm()) },
-		"with webmcp.Define":         func() { webmcp.Handle(webmcp.New(), handler) },
+		"with webmcp.Named":          func() { webmcp.Handle(webmcp.New(), handler) },
 	} {
 		contains(t, panicOf(declare), remedy)
 	}

@@ -2,6 +2,7 @@ package webmcp
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -16,17 +17,19 @@ type pageView struct {
 	fromBundle bool
 	// skipsConfirmation reports that the page would not ask the person to approve the call.
 	skipsConfirmation bool
+	// made is when the page made the call, by the server's clock, or zero.
+	made time.Time
 }
 
 // checkPage is the stage that refuses a call from a page which is out of date in a way that
 // matters. It is given the input's own refusal, if any, and returns the one that stands.
-func checkPage(c *activeCall, refusal *Error) *Error {
+func (c *activeCall) checkPage(refusal *Error) *Error {
 	t, page := c.tool, c.page
 	if page.version == "" {
 		return refusal
 	}
 	if refusal != nil {
-		if v := t.versions(); page.version != v.current && page.version != v.firstRelease {
+		if page.version != t.version() {
 			return staleTool(c)
 		}
 		return refusal
@@ -45,9 +48,9 @@ func staleTool(c *activeCall) *Error {
 
 // toolOfAnotherBundle refuses a page's call to a tool that the registry does not have. Either a
 // deploy has removed it, or the page posts to the wrong registry, which no reload will mend.
-func (r *Registry) toolOfAnotherBundle(c *activeCall) *Error {
-	r.warnOfBundle.Do(func() {
-		r.log().WarnContext(&c.ctx, "webmcp: a page called a tool that this registry does not have; unless a deploy removed it, "+
+func (c *activeCall) toolOfAnotherBundle() *Error {
+	c.registry.warnOfBundle.Do(func() {
+		c.registry.log().WarnContext(&c.ctx, "webmcp: a page called a tool that this registry does not have; unless a deploy removed it, "+
 			"the page's bundle is stale, or its endpoint is that of another registry", "tool", c.toolName)
 	})
 	refusal := staleTool(c)
@@ -55,15 +58,8 @@ func (r *Registry) toolOfAnotherBundle(c *activeCall) *Error {
 	return refusal
 }
 
-// versions are the values that an up-to-date page may have for a tool's version.
-type versions struct {
-	current string
-	// firstRelease is what bundles from the first release of the SDK have: a digest of the
-	// schema's whole text.
-	firstRelease string
-}
-
-func versionsOf(input *shape.Shape, text json.RawMessage) versions {
+// versionOf returns a digest of the rules for an input, which its descriptions do not change.
+func versionOf(input *shape.Shape) string {
 	rules := jsontext.Value(input.Rewrite(func(_ *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
 		switch keyword {
 		case "description", "title", "examples", "deprecated", "$comment":
@@ -72,5 +68,5 @@ func versionsOf(input *shape.Shape, text json.RawMessage) versions {
 		return value
 	}))
 	_ = rules.Format(jsontext.ReorderRawObjects(true)) // it has been parsed before
-	return versions{current: digest(rules)[:8], firstRelease: digest(text)[:8]}
+	return digest(rules)[:8]
 }

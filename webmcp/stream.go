@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gowebmcp/sdk/webmcp/internal/cookies"
 	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
 )
@@ -41,6 +42,8 @@ func (r *Registry) serveInLines(ctx context.Context, w http.ResponseWriter, call
 	result := r.run(progress.With(ctx, relay), call, from)
 	var last bytes.Buffer
 	switch streamed := relay.Close(); {
+	case streamed && relay.Misses(len(result.Cookies)) && idempotency.IsPageKey(call.IdempotencyKey):
+		return // With no result the page asks for the outcome, and that reply has the cookies.
 	case streamed:
 	case from.running.Sign != "":
 		w.Header().Set(headerRunning, from.running.Sign)
@@ -57,15 +60,13 @@ func (r *Registry) serveInLines(ctx context.Context, w http.ResponseWriter, call
 	_, _ = w.Write(last.Bytes())             // fails only if the client has gone
 }
 
-func startLines(w http.ResponseWriter, status int, cookies []*http.Cookie) {
+func startLines(w http.ResponseWriter, status int, set []*http.Cookie) {
 	h := w.Header()
 	h.Set("Content-Type", linesType)
 	// These keep proxies from holding lines back, in order to compress or to buffer them.
 	h.Set("Cache-Control", "no-store, no-transform")
 	h.Set("X-Accel-Buffering", "no")
 	h["X-Content-Type-Options"] = noSniff
-	for _, cookie := range cookies {
-		http.SetCookie(w, cookie)
-	}
+	cookies.Write(h, set)
 	w.WriteHeader(status)
 }

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gowebmcp/sdk/schema"
@@ -18,10 +20,13 @@ import (
 
 // A tool is what the registry holds for one name.
 type tool struct {
-	// ManifestTool lacks its Version, which is in versions.
+	// ManifestTool lacks its Version, which version returns.
 	ManifestTool
 	// declaredBy names the type or the definition, for messages to the programmer.
 	declaredBy string
+	inputType  reflect.Type
+	// mistakes are those in the tool's set-up that it works in spite of.
+	mistakes []string
 	// input describes the whole input, with the fields that a scope fills in.
 	input  *shape.Shape
 	output *shape.Shape
@@ -39,11 +44,13 @@ type tool struct {
 
 	authorize []func(context.Context) error
 	timeout   time.Duration
+	// runningWrites counts the calls that have passed every check and have yet to end.
+	runningWrites atomic.Int64
 	// decode checks an input and binds it to the handler. Any error is a *schema.Error.
 	decode func(data []byte) (invocation, error)
 
 	// These are worked out when they are first needed, since most tools never need them.
-	versions   func() versions
+	version    func() string
 	maskFields func() *mask.Fields
 	// schemaOnly checks an input against the schema, without the type's Validate methods.
 	schemaOnly func() (*schema.Input[json.RawMessage], error)
@@ -58,6 +65,11 @@ type invocation struct {
 
 // writes reports whether running the tool on the server may change something.
 func (t *tool) writes() bool { return !t.Hints.ReadOnly && !t.Page }
+
+// warn notes a mistake in the tool's set-up. It is logged when the tool is added, and fails a test that calls it.
+func (t *tool) warn(format string, args ...any) {
+	t.mistakes = append(t.mistakes, fmt.Sprintf(format, args...))
+}
 
 // A side is the input or the output of a tool, as package schema gives it.
 type side interface {
@@ -96,7 +108,7 @@ func (r *Registry) describe(t *tool, input, output side) error {
 		r.log().Warn("webmcp: "+warning, "tool", t.Name)
 	}
 
-	t.versions = sync.OnceValue(func() versions { return versionsOf(t.input, whole) })
+	t.version = sync.OnceValue(func() string { return versionOf(t.input) })
 	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })
 	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) { return schema.Compile(whole, r.inputOptions(t)) })
 	return nil
@@ -133,7 +145,7 @@ func (r *Registry) inputOptions(t *tool) schema.Options {
 // faults must be the same.
 func (t *tool) breaksSchema(input []byte, refusal *Error) bool {
 	rules, err := t.schemaOnly()
-	if err != nil {
+	if err != nil || refusal == nil {
 		return false
 	}
 	_, err = rules.Decode(input)

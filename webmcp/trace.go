@@ -50,10 +50,10 @@ func noteContext(next CallFunc) CallFunc {
 }
 
 // trace is the last stage, which hands the record of the call to each hook.
-func (r *Registry) trace(c *activeCall, start time.Time, result Result) {
+func (c *activeCall) trace(start time.Time, result Result) {
 	noted := c.notes.read()
 	t := Trace{
-		Time: start, Duration: time.Since(start), Tool: c.toolName, Source: c.Source, Caller: c.Caller,
+		Time: start, Duration: time.Since(start), Tool: c.toolName, Source: c.Source, Caller: Caller{User: c.Caller.User, Tenant: c.Caller.Tenant},
 		Input: tracedInput(c, noted.checked), Result: tracedResult(c, result),
 	}
 	for _, repair := range noted.repairs {
@@ -63,9 +63,9 @@ func (r *Registry) trace(c *activeCall, start time.Time, result Result) {
 	if ctx == nil {
 		ctx = &c.ctx
 	}
-	for _, hook := range r.traces {
+	for _, hook := range c.registry.traces {
 		func() {
-			defer r.rescue(c, new(Result)) // a broken hook must not lose the result
+			defer c.rescue(new(Result)) // a broken hook must not lose the result
 			hook(ctx, t)
 		}()
 	}
@@ -94,7 +94,7 @@ func tracedInput(c *activeCall, checked json.RawMessage) json.RawMessage {
 }
 
 func tracedResult(c *activeCall, result Result) Result {
-	result.Cookies = nil
+	result.Cookies, result.clearSiteData = nil, nil
 	switch t := c.tool; {
 	case t == nil:
 	case t.TakesFiles && result.Error != nil && len(result.Error.Faults) > 0:

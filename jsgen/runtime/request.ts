@@ -1,3 +1,4 @@
+import { date } from "./clock.ts";
 import type { Result, Source } from "./contract.ts";
 import { meta, metas } from "./document.ts";
 import { parseExactly } from "./json.ts";
@@ -15,6 +16,7 @@ export function routeURL(route: "call/" | "outcome/" | "cancel/" | "", name: str
 
 /** Returns the headers of one call: the page's own, then the protocol's. Each write gets a new idempotency key. */
 export async function headersFor(spec: Spec, source: Source | undefined): Promise<Headers> {
+  const clockURL = routeURL("", "clock.json");
   const headers = new Headers(await state.settings.headers?.());
   for (const { content, dataset } of metas("webmcp-header")) {
     const { cookie: cookieName, meta: metaName } = dataset;
@@ -28,8 +30,12 @@ export async function headersFor(spec: Spec, source: Source | undefined): Promis
   // This asks for reports of progress, and to be told of a write that is still running.
   headers.append("Accept", "application/x-ndjson,*/*");
   if (source) headers.set("Webmcp-Source", source);
-  // Unlike randomUUID, getRandomValues is there on insecure origins too.
-  if (isWrite(spec)) headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  if (isWrite(spec)) {
+    await date(headers, clockURL);
+    // The server knows a key of this form for a page's. Unlike randomUUID, getRandomValues is there on insecure origins.
+    const random = [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(16).padStart(8, "0"));
+    headers.set("Idempotency-Key", `page-${random.join("")}`);
+  }
   return headers;
 }
 

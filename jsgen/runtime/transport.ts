@@ -1,3 +1,4 @@
+import { redate } from "./clock.ts";
 import type { Result } from "./contract.ts";
 import { headersFor, type OnProgress, type Post, post, type Reply, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
@@ -39,10 +40,16 @@ export async function exchange(spec: Spec, url: string, init: Post, signal?: Abo
   const outcomeDeadline = deadline(outcomeGrace);
   // The page may have moved to another endpoint by the time that a slow write's reply is lost.
   const outcomeURL = routeURL("outcome/", spec.name);
+  const clockURL = routeURL("", "clock.json");
+  const sent = [Date.now(), performance.now()] as const;
   const reply = await post(url, { ...init, signal: replyDeadline });
   // A browser sends a request again by itself when a connection breaks, and a server that cannot reach its
   // store then refuses only the second copy. Such a refusal has an ID, as it is logged.
   const error = reply && !reply.result.success && reply.result.error;
+  const age = () => Math.max(Date.now() - sent[0], performance.now() - sent[1]);
+  if (error && error.code === "OUTCOME_UNKNOWN" && (await redate(init.headers as Headers, clockURL, age))) {
+    return exchange(spec, url, init);
+  }
   if (reply && !(error && error.code === "UNAVAILABLE" && error.id)) return reply;
   return (await askForOutcome(outcomeURL, { ...init, signal: outcomeDeadline })) ?? reply;
 }

@@ -20,7 +20,7 @@ func describe(t webmcp.ManifestTool) *mcp.Tool {
 		// MCP takes the last two hints to be true unless it is told otherwise.
 		Annotations: &mcp.ToolAnnotations{
 			Title: t.Title, ReadOnlyHint: t.Hints.ReadOnly,
-			DestructiveHint: new(t.Hints.Consequential || t.Confirm || t.Form == "review"),
+			DestructiveHint: new(t.Hints.Consequential || t.Confirm || t.Deletes || t.Form == "review"),
 			OpenWorldHint:   new(t.Hints.Untrusted),
 		},
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/cookies"
 )
 
 type exchangeKey struct{}
@@ -52,9 +54,7 @@ func (e *exchange) begin(status int, header http.Header) {
 	}
 	e.begun = true
 	maps.Copy(e.response.Header(), header)
-	for _, cookie := range e.cookies {
-		http.SetCookie(e.response, cookie)
-	}
+	cookies.Write(e.response.Header(), e.cookies)
 	e.response.WriteHeader(status)
 }
 

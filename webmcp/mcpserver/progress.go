@@ -18,7 +18,10 @@ func relayFor(ctx context.Context, req *mcp.CallToolRequest) *progress.Relay {
 			// MCP requires that the number rise with each notification, even if only the message is new.
 			last = max(float64(report.Done), last+0.001)
 			params := &mcp.ProgressNotificationParams{
-				ProgressToken: req.Params.GetProgressToken(), Progress: last, Total: float64(report.Total), Message: report.Message,
+				ProgressToken: req.Params.GetProgressToken(), Progress: last, Message: report.Message,
+			}
+			if report.Total > 0 { // The total rises with a number that would pass it.
+				params.Total = max(float64(report.Total), last)
 			}
 			if overHTTP {
 				carrier.notifyProgress(params, cookies)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,6 +16,8 @@ import (
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
+	"github.com/gowebmcp/sdk/webmcp/internal/transport"
 )
 
 // New returns a server with the tools that r has now. Run it on any transport:
@@ -23,7 +26,11 @@ import (
 //
 // Its calls have no request and no caller. Over HTTP use [Handler], which gives them both.
 func New(r *webmcp.Registry, implementation *mcp.Implementation) *mcp.Server {
-	server := mcp.NewServer(implementation, nil)
+	return newServer(r, implementation, nil)
+}
+
+func newServer(r *webmcp.Registry, implementation *mcp.Implementation, options *mcp.ServerOptions) *mcp.Server {
+	server := mcp.NewServer(implementation, options)
 	tools := r.Manifest().Tools
 	if slices.ContainsFunc(tools, func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }) {
 		server.AddReceivingMiddleware(listAuthorized(r))
@@ -35,20 +42,24 @@ func New(r *webmcp.Registry, implementation *mcp.Implementation) *mcp.Server {
 		data, _ := shape.Parse(t.OutputSchema) // the registry has parsed it before
 		listed, output := describe(t), resultSchema(data)
 		listed.OutputSchema = output
-		server.AddTool(listed, handle(r, t.Name, data, checkerOf(output)))
+		server.AddTool(listed, handle(r, t, data, checkerOf(output)))
 	}
 	return server
 }
 
-func handle(r *webmcp.Registry, name string, data *shape.Shape, fitsSchema func([]byte) bool) mcp.ToolHandler {
+func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSchema func([]byte) bool) mcp.ToolHandler {
 	mayHaveFiles := files.In(data)
+	var running *runningWrites
+	if !t.Hints.ReadOnly {
+		running = &runningWrites{}
+	}
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		if req.Params.GetProgressToken() != nil {
 			relay := relayFor(ctx, req)
 			defer relay.Close()
 			ctx = progress.With(ctx, relay)
 		}
-		result := call(ctx, r, webmcp.Call{Tool: name, Input: req.Params.Arguments, Source: webmcp.SourceAgent})
+		result := call(ctx, r, running, webmcp.Call{Tool: t.Name, Input: req.Params.Arguments, Source: webmcp.SourceAgent})
 		var images []mcp.Content
 		if mayHaveFiles || bytes.Contains(result.Data, []byte(`"mediaType":"image/`)) { // a file behind an interface
 			result, images = takeImages(data, result)
@@ -61,20 +72,21 @@ func handle(r *webmcp.Registry, name string, data *shape.Shape, fitsSchema func(
 		}
 		// A client throws on a result that breaks the output schema, and its agent then repeats the call.
 		switch {
-		case result.Warning != "": // its data is null
+		case result.Error != nil || fitsSchema(text):
+		case result.Warning != "" && rawjson.IsAbsent(result.Data):
 			reply.StructuredContent = map[string]any{"success": true, "warning": result.Warning}
-		case result.Error == nil && !fitsSchema(text):
+		default:
 			reply.StructuredContent = map[string]any{
 				"success": true, "unexpectedData": result.Data,
-				"warning": "The call was done. Its data is not as the output schema describes, and is under unexpectedData.",
+				"warning": strings.TrimSpace("The call was done. Its data is not as the output schema describes, and is under unexpectedData. " + result.Warning),
 			}
 		}
 		return reply, err
 	}
 }
 
-// call runs a tool, as part of the HTTP exchange that ctx came from if there is one.
-func call(ctx context.Context, r *webmcp.Registry, c webmcp.Call) webmcp.Result {
+// call runs a tool, as part of the HTTP exchange that ctx came from if there is one. For a read, running is nil.
+func call(ctx context.Context, r *webmcp.Registry, running *runningWrites, c webmcp.Call) webmcp.Result {
 	carrier, overHTTP := ctx.Value(exchangeKey{}).(*exchange)
 	if !overHTTP {
 		return r.Call(ctx, c)
@@ -86,7 +98,16 @@ func call(ctx context.Context, r *webmcp.Registry, c webmcp.Call) webmcp.Result 
 	defer stop()
 
 	c.Request, c.IdempotencyKey = carrier.request, carrier.request.Header.Get("Idempotency-Key")
-	result := r.Call(ctx, c)
+	endingCancels := carrier.request.Header.Get("Mcp-Protocol-Version") >= "2026-07-28"
+	run := func() webmcp.Result {
+		return r.Call(transport.With(ctx, transport.Facts{EndingCancels: endingCancels}), c)
+	}
+	var result webmcp.Result
+	if running != nil && c.IdempotencyKey == "" {
+		result = running.once(c, run)
+	} else {
+		result = run()
+	}
 	carrier.addCookies(result.Cookies)
 	return result
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/webmcp"
-	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // An API is a document whose operations can be made into tools. It is safe for concurrent use.
@@ -46,6 +45,7 @@ func Load(document []byte) (*API, error) {
 		for _, method := range methods {
 			if at := (location{method, path}); strings.HasPrefix(path, "/") && doc.operationAt(at) != nil {
 				locations = append(locations, at)
+				doc.paths.add(at)
 				id := doc.operationAt(at).text("operationId")
 				_, wasSeen := doc.sharedIDs[id]
 				doc.sharedIDs[id] = wasSeen
@@ -79,7 +79,10 @@ func (api *API) Under(basePath string) *API {
 // which should have its middleware around it. The operation is named as [API.Operations]
 // lists it, or by its method and path.
 //
-// Use [webmcp.Define] for a better name, description, scope, hints or confirmation, and
+// A PUT reads its record first, as with [webmcp.MergeFrom], if the GET of its path returns the
+// properties that it takes.
+//
+// Use [webmcp.Named] for a better name and description, and
 // [webmcp.ForInput] and [webmcp.ForResult] for single fields. The error names the operation and
 // why it cannot be offered; the registry is then unchanged.
 func (api *API) Handle(r *webmcp.Registry, operation string, handler http.Handler, options ...webmcp.ToolOption) error {
@@ -88,10 +91,6 @@ func (api *API) Handle(r *webmcp.Registry, operation string, handler http.Handle
 	}
 	return nil
 }
-
-var registrar = route.Registrar.(interface {
-	HandleOperation(*webmcp.Registry, webmcp.Definition, route.Operation, http.Handler, []webmcp.ToolOption) error
-})
 
 func (api *API) handle(r *webmcp.Registry, id string, handler http.Handler, options []webmcp.ToolOption) error {
 	at, exists := api.byID[id]
@@ -109,7 +108,7 @@ func (api *API) handle(r *webmcp.Registry, id string, handler http.Handler, opti
 	if err != nil {
 		return err
 	}
-	return registrar.HandleOperation(r, def, target, handler, options)
+	return webmcp.HandleOperation(r, def, target, handler, options...)
 }
 
 // advice says what to write in place of an ID that names no single operation.

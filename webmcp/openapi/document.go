@@ -43,6 +43,7 @@ type document struct {
 	isSwagger bool
 	// sharedIDs says of each operationId whether more than one operation has it.
 	sharedIDs map[string]bool
+	paths     pathTree
 }
 
 func readDocument(text []byte) (*document, error) {
@@ -69,9 +70,10 @@ func readDocument(text []byte) (*document, error) {
 		return nil, errors.New(`the document has neither "openapi" nor "swagger": "2.0" at its top, so it is not an OpenAPI document`)
 	}
 	version := strings.Split(fmt.Sprint(root["openapi"])+".0.0", ".")[:3]
-	if version[0] != "3" || version[1] != "0" && version[1] != "1" {
-		return nil, fmt.Errorf("the document is OpenAPI %v; use Swagger 2.0, OpenAPI 3.0 or OpenAPI 3.1", root["openapi"])
+	if version[0] != "3" || !slices.Contains([]string{"0", "1", "2"}, version[1]) {
+		return nil, fmt.Errorf("the document is OpenAPI %v; use Swagger 2.0, or OpenAPI 3.0 to 3.2", root["openapi"])
 	}
+	version[1] = min(version[1], "1") // The parser knows 3.1, to which 3.2 only adds.
 	root["openapi"] = strings.Join(version, ".")
 	return &document{root: root}, nil
 }

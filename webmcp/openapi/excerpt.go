@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -196,7 +197,36 @@ func (d *document) copyPart(tokens []string, excerpt object) any {
 	if parent[tokens[depth-1]] != nil {
 		return nil
 	}
-	part := d.at(tokens[:depth])
+	part := withSubtypes(d.at(tokens[:depth]), tokens[depth-1])
 	parent[tokens[depth-1]] = part
 	return part
+}
+
+// mappedSubtypes marks a schema whose oneOf was made from its discriminator's mapping.
+const mappedSubtypes = "x-webmcp-mapped-subtypes"
+
+// withSubtypes gives a base type that has no choice of its own one among the schemas that its discriminator names.
+func withSubtypes(part any, name string) any {
+	base := asObject(part)
+	mapping := base.object("discriminator").object("mapping")
+	if len(mapping) == 0 || base["oneOf"] != nil || base["anyOf"] != nil {
+		return part
+	}
+	var branches []any
+	listed := map[string]bool{}
+	for _, value := range slices.Sorted(maps.Keys(mapping)) {
+		ref := mapping.text(value)
+		if !strings.Contains(ref, "/") {
+			ref = "#/components/schemas/" + ref
+		}
+		if path.Base(ref) == name { // the base itself, with nothing more
+			tag := map[string]any{base.object("discriminator").text("propertyName"): map[string]any{"enum": []any{value}}}
+			branches = append(branches, map[string]any{"properties": tag})
+		} else if !listed[ref] {
+			branches, listed[ref] = append(branches, map[string]any{"$ref": ref}), true
+		}
+	}
+	extended := maps.Clone(base)
+	extended["oneOf"], extended[mappedSubtypes] = branches, true
+	return map[string]any(extended)
 }

@@ -2,9 +2,13 @@ package openapi
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -21,13 +25,16 @@ type input struct {
 	converter *converter
 	// presence is what a body whose properties stand beside the parameters asks of them together.
 	presence []presence
-	// bodyMayBePartial reports that the body has a property which need not be sent.
-	bodyMayBePartial bool
+	// body is nil unless that is an object with properties.
+	body *node
 }
 
 // input describes the operation's parameters and body, and adds them to a mapping.
 func (op *operation) input(mapping *route.Mapping) (*input, error) {
 	in := &input{schema: &node{Type: "object", Properties: properties{}, Others: false}, mapping: mapping, converter: newConverter(true)}
+	if slices.ContainsFunc(op.Parameters, func(p *openapi3.ParameterRef) bool { return p.Value.In == "querystring" }) {
+		return nil, errors.New("it describes its whole query as one value; declare each part as a parameter")
+	}
 	for _, p := range op.parameters() {
 		if err := in.addParameter(p); err != nil {
 			return nil, err
@@ -59,7 +66,8 @@ func (op *operation) parameters() []*openapi3.Parameter {
 }
 
 func (in *input) addParameter(p *openapi3.Parameter) error {
-	placed := route.Parameter{Field: in.freeName(p.In, p.Name), Name: p.Name, In: route.Place(p.In)}
+	name, isMap := strings.CutSuffix(p.Name, "[string]") // as grpc-gateway's documents name one
+	placed := route.Parameter{Field: in.freeName(p.In, name), Name: name, In: route.Place(p.In), Required: p.Required}
 	placed.Slashes = p.Extensions["x-multi-segment"] == true
 	described := p.Schema
 	if mediaType := preferred(p.Content); mediaType != "" {
@@ -79,8 +87,21 @@ func (in *input) addParameter(p *openapi3.Parameter) error {
 	}
 	// A URL has no way to say null, and leaving the parameter out means the same.
 	value := *in.converter.convert(cmp.Or(described, openapi3.NewStringSchema().NewRef())).nonNull()
+	isRequired := p.Required || placed.In == route.InPath
+	switch {
+	case isMap:
+		placed.Style, value = route.Brackets, node{Type: "object", Others: new(value)}
+	case placed.In == route.InPath && strings.Contains(strings.ReplaceAll(value.Pattern, "[^/]", ""), "/") && strings.Contains(value.Pattern, "[^/]"):
+		// The value is a resource's name, such as memos/[^/]+.
+		placed.Slashes, value.Pattern = true, "^"+strings.Trim(value.Pattern, "^$")+"$"
+	case p.Required && placed.In != route.InPath && described != nil && described.Value.Default != nil:
+		placed.Default, _ = json.Marshal(described.Value.Default) // it came from JSON
+		isRequired = false
+	case p.Required && placed.In == route.InHeader:
+		value.remarks, isRequired = sentences(value.remarks, "Required, unless the site sets it."), false
+	}
 	value.Description = sentences(cmp.Or(p.Description, value.ownDescription), value.remarks)
-	in.add(placed.Field, &value, p.Required || placed.In == route.InPath)
+	in.add(placed.Field, &value, isRequired)
 	in.mapping.Parameters = append(in.mapping.Parameters, placed)
 	return nil
 }
@@ -141,6 +162,12 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 		mapped.MediaType = route.Essence(mediaType)
 		in.converter.allowFiles(mapped.MediaType == route.Multipart)
 		value = in.converter.expand(in.converter.convert(content.Schema).nonNull())
+		if value.isFile || value.Type != "object" && value.AnyOf == nil {
+			return fmt.Errorf("its body is %s, and the document does not name the parts; give its schema properties", mapped.MediaType)
+		}
+		if mapped.MediaType == route.Multipart {
+			value = withUntypedFiles(value)
+		}
 		mapped.Members = in.membersOf(value, content)
 	case textContent:
 		value = in.converter.convert(cmp.Or(content.Schema, openapi3.NewStringSchema().NewRef())).nonNull()
@@ -155,7 +182,9 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 	}
 
 	whole := in.converter.expand(value.nonNull())
-	in.bodyMayBePartial = !whole.isFile && slices.ContainsFunc(whole.Properties, func(p property) bool { return !slices.Contains(whole.Required, p.name) })
+	if whole.Properties != nil && !whole.isFile {
+		in.body = whole
+	}
 	clashes := slices.ContainsFunc(whole.Properties, func(p property) bool { return in.schema.Properties.get(p.name) != nil })
 	if whole.Properties == nil || whole.isFile || clashes {
 		mapped.Field = in.freeName("request", bodyField)
@@ -164,10 +193,18 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 		in.add(mapped.Field, &described, body.Required)
 		return nil
 	}
+	// Documents often fail to mark a body as required, and an update with none would mean nothing.
+	isRequired := body.Required || in.mapping.Method == http.MethodPut || in.mapping.Method == http.MethodPatch
+	var names []string
 	for _, p := range whole.Properties {
-		in.add(p.name, p.value, slices.Contains(whole.Required, p.name))
+		in.add(p.name, p.value, isRequired && slices.Contains(whole.Required, p.name))
+		names = append(names, p.name)
 	}
 	in.schema.Others, in.schema.Patterns, in.presence = whole.Others, whole.Patterns, whole.presence
+	if !isRequired && len(whole.Required) > 0 {
+		mapped.IsOptional = true
+		in.presence = append(slices.Clip(in.presence), presence{sets: [][]string{whole.Required}, onlyWith: names})
+	}
 	if whole.MinProperties > 0 && whole.Others == false && len(whole.Required) == 0 {
 		var each [][]string
 		for _, p := range whole.Properties {
@@ -176,6 +213,22 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 		in.presence = append(slices.Clip(in.presence), presence{sets: each})
 	}
 	return nil
+}
+
+// withUntypedFiles takes each part that has no type for a file, which is how OpenAPI 3.1 describes one.
+func withUntypedFiles(form *node) *node {
+	isUntyped := func(n *node) bool { return n != nil && n.Type == "" && n.Ref == "" && n.AnyOf == nil }
+	typed := *form
+	typed.Properties = slices.Clone(form.Properties)
+	for i, p := range form.Properties {
+		if isUntyped(p.value) {
+			typed.Properties[i].value = fileNode(p.value.ownDescription)
+		} else if isUntyped(p.value.Items) {
+			list := *p.value
+			list.Items, typed.Properties[i].value = fileNode(""), &list
+		}
+	}
+	return &typed
 }
 
 // membersOf says how each property of a form is written.
@@ -189,7 +242,11 @@ func (in *input) membersOf(form *node, content *openapi3.MediaType) map[string]r
 		if encoding.Style == "" && encoding.Explode == nil && (isObject || route.IsJSON(encoding.ContentType)) {
 			placed.Style = route.AsJSON
 		}
-		members[p.name] = route.Member{Parameter: placed}
+		member := route.Member{Parameter: placed}
+		if !strings.ContainsAny(encoding.ContentType, ",*") { // otherwise a file's own type says which
+			member.MediaType = encoding.ContentType
+		}
+		members[p.name] = member
 	}
 	return members
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -32,7 +33,7 @@ func (c *converter) describeKind(m merger, kind string) *node {
 		return n
 	}
 	for _, value := range m.enum() {
-		if isOfKind(value, kind) {
+		if isOfKind(value, kind) && !slices.ContainsFunc(n.Enum, func(other any) bool { return reflect.DeepEqual(value, other) }) {
 			n.Enum = append(n.Enum, value)
 		}
 	}
@@ -134,6 +135,8 @@ func addStringRules(n *node, m merger) {
 		case "byte":
 			n.ContentEncoding = "base64"
 		case "binary", "password":
+		case "duration": // Documents use the word for ISO 8601's form and for Go's alike, so the route has to judge.
+			n.remarks = sentences(n.remarks, "A duration, such as PT90M or 1h30m, whichever the site takes.")
 		default:
 			n.Format, n.ContentEncoding = cmp.Or(n.Format, part.Format), cmp.Or(n.ContentEncoding, part.ContentEncoding)
 		}

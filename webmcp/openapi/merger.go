@@ -62,6 +62,9 @@ func (m merger) nextChoice() (openapi3.SchemaRefs, *openapi3.Schema) {
 		}
 		// A schema that extends one with a discriminator is itself one of that one's branches.
 		isChosen := slices.ContainsFunc(branches, func(b *openapi3.SchemaRef) bool { return slices.Contains(m.parts, b.Value) })
+		if part.Extensions[mappedSubtypes] != nil { // so is one that the mapping does not list
+			isChosen = isChosen || m.has(func(s *openapi3.Schema) bool { return s != part && len(s.Properties) > 0 })
+		}
 		if len(branches) > 0 && !isChosen && !slices.Contains(m.settled, part) {
 			return branches, part
 		}

@@ -147,8 +147,9 @@ func TestSchemasArePlain(t *testing.T) {
 	equal(t, string(s.tool.InputSchema), `{"type":"object","properties":{"id":{"type":"integer"},"view":{"type":"integer"},`+
 		`"name":{"type":"string","description":"It must match ^(?!admin)"},`+
 		`"colour":{"anyOf":[{"type":"string","enum":["red","blue"]},{"type":"null"}],"description":"Or none."},`+
-		`"pin":{"type":"string","writeOnly":true},"price":{"type":"number","exclusiveMinimum":0,"maximum":50},`+
-		`"public":{"type":"boolean","description":"Default: false."}},"required":["id","name"],"additionalProperties":false}`)
+		`"pin":{"anyOf":[{"type":"string"},{"type":"null"}],"writeOnly":true},`+
+		`"price":{"anyOf":[{"type":"number","exclusiveMinimum":0,"maximum":50},{"type":"null"}]},`+
+		`"public":{"anyOf":[{"type":"boolean"},{"type":"null"}],"description":"Default: false."}},"required":["id","name"],"additionalProperties":false}`)
 	equal(t, string(s.tool.OutputSchema), `{"anyOf":[{"type":"object","properties":{"id":{"type":"integer"},"name":{"type":"string"},`+
 		`"colour":{"anyOf":[{"type":"string","enum":["red","blue"]},{"type":"null"}],"description":"Or none."},`+
 		`"price":{"type":"number"},"public":{"type":"boolean"}},"required":["id","name"]},{"type":"null"}]}`)
@@ -166,7 +167,11 @@ func TestBodies(t *testing.T) {
 		{"note", `{}`, `POST /v1/notes`},
 		{"raw", `{"body":{"name":"a.png","text":"GIF89a"}}`, `PUT /v1/notes image/png GIF89a`},
 	} {
-		t.Run(test.operation, func(t *testing.T) { offer(t, api, test.operation).sends(test.input, test.want) })
+		t.Run(test.operation, func(t *testing.T) {
+			s := offer(t, api, test.operation)
+			s.reply = "{}"
+			s.sends(test.input, test.want)
+		})
 	}
 	offer(t, api, "form").refuses(`{"c":{}}`, "give at least one of: a; b")
 	offer(t, api, "adopt").refuses(`{"body":{"kind":"Dog","lives":9}}`, "lives")
@@ -203,7 +208,7 @@ func TestResults(t *testing.T) {
 		{"JSON", "items/get", `{"id":7}`, 200, "", `{"id":9007199254740993,"name":"n"}`, `"data":{"id":9007199254740993,"name":"n"}}`},
 		{"no content", "editItem", `{"id":7,"name":"n"}`, 204, "", "", `"data":null}`},
 		{"a page where JSON was promised", "items/get", `{"id":7}`, 200, "", "<html>", "INTERNAL"},
-		{"the same after a write", "editItem", `{"id":7,"name":"n"}`, 200, "", "<html>", "was done"},
+		{"the same after a write", "editItem", `{"id":7,"name":"n"}`, 200, "", "<html>", "OUTCOME_UNKNOWN"},
 		{"a reply that does not fit", "items/get", `{"id":7}`, 200, "", `{"data":{"id":7}}`, "do not rely on them: id"},
 		{"undescribed JSON", "DELETE /items/{id}", `{"id":7}`, 200, "Content-Type: application/json", `[1]`, `"data":[1]}`},
 		{"undescribed text", "DELETE /items/{id}", `{"id":7}`, 200, "", `1`, `"data":"1"}`},

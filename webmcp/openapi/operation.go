@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
@@ -40,6 +40,7 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 	if err != nil {
 		return def, target, err
 	}
+	op.mergeWithRead(in)
 	def = webmcp.Definition{
 		Name: op.toolName(), Description: op.toolDescription(in),
 		Hints: webmcp.Hints{ReadOnly: op.method == http.MethodGet || op.method == http.MethodHead},
@@ -50,11 +51,16 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 	}
 	def.OutputSchema = out.schema
 	mapping.Accept = out.mediaType
-	checkPresence, siblings := checkOf(in.presence), op.siblings()
-	check := func(input json.RawMessage) error {
-		return cmp.Or(checkPresence(input), refuseSiblings(siblings, input))
+	if mapping.Body != nil {
+		mapping.Body.Takes, err = shape.Parse(def.InputSchema)
+		if field := mapping.Body.Field; err == nil && field != "" {
+			mapping.Body.Takes = mapping.Body.Takes.Field(field)
+		}
 	}
-	return def, route.Operation{Mapping: mapping, Check: check, Result: out.read, ResultSecrets: out.secrets, OnlyRedirects: out.onlyRedirects}, nil
+	return def, route.Operation{
+		Mapping: mapping, Check: checkOf(in.presence), Result: out.read, Secrets: out.secrets,
+		OnlyRedirects: out.onlyRedirects, AnswersWithPage: route.Essence(out.mediaType) == "text/html",
+	}, err
 }
 
 // mapping returns where the operation's requests go, as yet with no fields in them.
@@ -69,7 +75,9 @@ func (op *operation) mapping() (*route.Mapping, error) {
 	if base := strings.Trim(op.basePath, "/"); base != "" {
 		path = "/" + base + path
 	}
-	return &route.Mapping{Method: op.method, Path: path, Query: query, Withheld: op.document.credentials("query")}, nil
+	mapping := &route.Mapping{Method: op.method, Path: path, Query: query, Withheld: op.document.credentials("query")}
+	mapping.Avoid(op.path, op.document.paths.siblings(segmentsOf(op.location)))
+	return mapping, nil
 }
 
 var notInToolName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
@@ -89,9 +97,9 @@ func (op *operation) toolName() string {
 }
 
 func (op *operation) toolDescription(in *input) string {
-	advice := adviceOn(in.presence)
-	if op.method == http.MethodPut && in.bodyMayBePartial { // an agent that is asked to rename something sends only the name
-		advice = sentences(advice, "A field that is left out may be reset, so send the present value of each that is to stay.")
+	advice := ""
+	if in.mapping.Merge == nil { // otherwise the record has those properties already
+		advice = adviceOn(in.presence)
 	}
 	summary, description := strings.TrimSpace(op.Summary), strings.TrimSpace(op.Description)
 	if strings.HasPrefix(description, strings.TrimSuffix(summary, ".")) {

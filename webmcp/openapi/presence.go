@@ -16,6 +16,8 @@ type presence struct {
 	sets [][]string
 	// exclusive allows only one of the sets to be whole.
 	exclusive bool
+	// onlyWith, if it is not nil, limits the rule to an object that has any of these properties.
+	onlyWith []string
 }
 
 // presenceOf returns the rule that the branches of a choice make, if they make one.
@@ -37,6 +39,9 @@ func (p presence) String() string {
 	for _, set := range p.sets {
 		sets = append(sets, strings.Join(set, " and "))
 	}
+	if p.onlyWith != nil {
+		return sets[0] + ", or none of: " + strings.Join(p.onlyWith, ", ")
+	}
 	if p.exclusive {
 		return "exactly one of: " + strings.Join(sets, "; ")
 	}
@@ -44,6 +49,9 @@ func (p presence) String() string {
 }
 
 func (p presence) allows(object map[string]json.RawMessage) bool {
+	if p.onlyWith != nil && !slices.ContainsFunc(p.onlyWith, func(name string) bool { return object[name] != nil }) {
+		return true
+	}
 	whole := 0
 	for _, set := range p.sets {
 		if !slices.ContainsFunc(set, func(name string) bool { return object[name] == nil }) {

@@ -6,15 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"mime"
 	"net/http"
-	"path"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
@@ -34,6 +32,8 @@ type result struct {
 	isString bool
 	// isList reports that the result is an array and never null, though Go writes a nil slice so.
 	isList bool
+	// isLines reports that the reply is a stream of JSON values, which become a list.
+	isLines bool
 }
 
 // result describes the operation's successful responses. The first with content decides the media type.
@@ -66,6 +66,8 @@ func (op *operation) result() (*result, error) {
 			out.isUndescribed = true // many documents leave out a body that is really there
 		case kind == streamContent:
 			return nil, errors.New("it answers with a stream of events, and a tool has one result")
+		case kind == jsonContent && holdsLines(mediaType, described):
+			choices, out.isLines = append(choices, &node{Type: "array", Items: converter.convert(described)}), true
 		case kind == jsonContent:
 			choices = append(choices, converter.convert(described))
 		case kind == textContent:
@@ -91,28 +93,45 @@ func (op *operation) result() (*result, error) {
 	return out, err
 }
 
-func (out *result) read(reply route.Reply) (json.RawMessage, error) {
-	isJSON := json.Valid(reply.Body)
+// holdsLines reports whether a reply is many JSON values, one after another.
+func holdsLines(mediaType string, described *openapi3.SchemaRef) bool {
+	return route.Essence(mediaType) == "application/stream+json" || strings.HasPrefix(described.Value.Title, "Stream result of ") // as grpc-gateway names it
+}
+
+func (out *result) read(response *route.Response) (json.RawMessage, error) {
+	body := response.Body
+	isJSON := json.Valid(body)
 	isDescribed := !out.isUndescribed
 	switch {
-	case reply.Location != "" && out.onlyRedirects:
-		return json.Marshal(reply.Location)
-	case out.isList && string(bytes.TrimSpace(reply.Body)) == "null":
+	case response.Location != "" && out.onlyRedirects:
+		return json.Marshal(response.Location)
+	case out.isLines && isDescribed:
+		return linesOf(body)
+	case out.isList && string(bytes.TrimSpace(body)) == "null":
 		return json.RawMessage("[]"), nil
-	case len(reply.Body) == 0 && (out.isUndescribed || out.kind == jsonContent || out.mayBeEmpty):
+	case len(body) == 0 && (out.isUndescribed || out.kind == jsonContent || out.mayBeEmpty):
 		return json.RawMessage("null"), nil
-	case isDescribed && out.kind == fileContent, out.isUndescribed && !utf8.Valid(reply.Body):
-		return fileOf(reply).Encode()
-	case isJSON && (isDescribed && out.kind == jsonContent || reply.SaysJSON() && (out.isUndescribed || reply.Body[0] == '"')):
-		return reply.Body, nil
+	case isDescribed && out.kind == fileContent, out.isUndescribed && !utf8.Valid(body):
+		return response.File().Encode()
+	case isJSON && (isDescribed && out.kind == jsonContent || response.SaysJSON() && (out.isUndescribed || body[0] == '"')):
+		return body, nil
 	case isDescribed && out.kind == jsonContent && out.mediaType != "" && !out.isString:
 		return nil, errors.New("it is not JSON, though the document says so")
 	}
-	return json.Marshal(string(reply.Body))
+	text, err := response.Text()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(text)
 }
 
-func fileOf(reply route.Reply) files.File {
-	_, parameters, _ := mime.ParseMediaType(reply.Header.Get("Content-Disposition")) // there may be none
-	name := path.Base(cmp.Or(parameters["filename"], "response"))
-	return files.File{Name: name, MediaType: reply.Header.Get("Content-Type"), Data: reply.Body}
+func linesOf(body []byte) (json.RawMessage, error) {
+	values := []json.RawMessage{}
+	for decoder := json.NewDecoder(bytes.NewReader(body)); decoder.More(); {
+		values = append(values, nil)
+		if err := decoder.Decode(&values[len(values)-1]); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(values)
 }

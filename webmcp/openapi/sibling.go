@@ -1,75 +1,47 @@
 package openapi
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
-// A sibling is another operation that a router would prefer for some values of the path's
-// parameters, as DELETE /users/all is for DELETE /users/{id}. It has those values by their names.
-type sibling map[string]string
-
-func (op *operation) siblings() []sibling {
-	var found []sibling
-	for _, path := range slices.Sorted(maps.Keys(op.document.root.object("paths"))) {
-		values := valuesThatLeadTo(path, op.path)
-		if len(values) > 0 && op.document.operationAt(location{op.method, path}) != nil {
-			found = append(found, values)
-		}
-	}
-	return found
+// A pathTree holds the paths of a document's operations by their segments, so that finding those
+// that are like one does not take a look at all.
+type pathTree struct {
+	next map[string]*pathTree
+	// path is that of the operation which ends here, or empty.
+	path string
 }
 
-// valuesThatLeadTo returns the values that make a template into another path, or nil if none do.
-func valuesThatLeadTo(other, template string) sibling {
-	if strings.Count(other, "/") != strings.Count(template, "/") {
+func (t *pathTree) add(at location) {
+	for _, segment := range segmentsOf(at) {
+		if t.next == nil {
+			t.next = map[string]*pathTree{}
+		}
+		if t.next[segment] == nil {
+			t.next[segment] = &pathTree{}
+		}
+		t = t.next[segment]
+	}
+	t.path = at.path
+}
+
+func segmentsOf(at location) []string { return strings.Split(at.method+at.path, "/") }
+
+// siblings returns the paths that some values of the parameters in the segments would lead to.
+func (t *pathTree) siblings(segments []string) []string {
+	switch {
+	case t == nil || len(segments) == 0 && t.path == "":
 		return nil
+	case len(segments) == 0:
+		return []string{t.path}
+	case route.Placeholders(segments[0]) == nil:
+		return t.next[segments[0]].siblings(segments[1:])
 	}
-	values, otherSegments := sibling{}, strings.Split(other, "/")
-	for i, segment := range strings.Split(template, "/") {
-		name, isParameter := parameterOf(segment)
-		_, otherIsParameter := parameterOf(otherSegments[i])
-		switch {
-		case segment == otherSegments[i] || isParameter && otherIsParameter:
-		case isParameter && !strings.Contains(otherSegments[i], "{"):
-			values[name] = otherSegments[i]
-		default:
-			return nil
-		}
+	var paths []string
+	for _, next := range t.next {
+		paths = append(paths, next.siblings(segments[1:])...)
 	}
-	return values
-}
-
-// parameterOf returns the name of the parameter that a whole segment of a path stands for.
-func parameterOf(segment string) (name string, ok bool) {
-	names := route.Placeholders(segment)
-	if len(names) != 1 || segment != "{"+names[0]+"}" {
-		return "", false
-	}
-	return names[0], true
-}
-
-// refuseSiblings keeps a call from running an operation that was never offered as this tool.
-func refuseSiblings(siblings []sibling, input json.RawMessage) error {
-	if len(siblings) == 0 {
-		return nil
-	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(input, &fields); err != nil {
-		return err
-	}
-	for _, values := range siblings {
-		names := slices.Sorted(maps.Keys(values))
-		differs := func(name string) bool { return !slices.Equal(route.Words(fields[name]), []string{values[name]}) }
-		if !slices.ContainsFunc(names, differs) {
-			return schema.Fault{Path: names[0], Message: fmt.Sprintf("must not be %q, which the site takes for another action", values[names[0]])}
-		}
-	}
-	return nil
+	return paths
 }

@@ -8,9 +8,13 @@ import (
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
-// CheckBundle fails the test unless dir holds what webmcp-gen would write for r.
+// CheckBundle fails the test unless dir holds what webmcp-gen would write for r. It also
+// fails on each mistake in set-up that r has warned of.
 func CheckBundle(t testing.TB, r *webmcp.Registry, dir string) {
 	t.Helper()
+	for _, tool := range r.Inspect() {
+		reportMistakes(t, tool)
+	}
 	if err := jsgen.Check(r.Manifest(), os.DirFS(dir)); err != nil {
 		t.Errorf("%s: %v", dir, err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
 )
 
@@ -47,7 +48,8 @@ func CallError[In any](t testing.TB, r *webmcp.Registry, in In, options ...Optio
 }
 
 // CallJSON calls a tool as an agent, with input as it is written. Data that breaks the
-// tool's output schema, rules on values included, fails the test.
+// tool's output schema, rules on values included, fails the test. So does a mistake in the tool's
+// set-up that the registry has warned of.
 func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...Option) webmcp.Result {
 	t.Helper()
 	call := webmcp.Call{
@@ -61,7 +63,12 @@ func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...O
 	if relay := progress.From(call.Request.Context()); relay != nil {
 		relay.Close()
 	}
-	rememberRules(t, r, name, result.Data)
+	for _, tool := range r.Inspect() {
+		if tool.Name == name {
+			rememberRules(t, tool.ResultRules, result.Data)
+			reportMistakes(t, tool)
+		}
+	}
 	warnOfSize(t, name, result.Data)
 	for _, tool := range r.Manifest().Tools {
 		if tool.Name != name || tool.Page || result.Error != nil {
@@ -80,13 +87,23 @@ func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...O
 	return result
 }
 
-// Data returns a result's data as an Out. A failure ends the test.
+func reportMistakes(t testing.TB, tool inspect.Tool) {
+	t.Helper()
+	for _, mistake := range tool.Mistakes {
+		t.Errorf("%s is set up wrongly: %s", tool.Name, mistake)
+	}
+}
+
+// Data returns a result's data as an Out. A failure ends the test, and so does a warning that the data is not to be relied on.
 func Data[Out any](t testing.TB, result webmcp.Result) Out {
 	t.Helper()
 	if result.Error != nil {
 		t.Fatalf("the call failed: %v", result.Error)
 	}
-	out, err := decode[Out](result.Data)
+	if result.Warning != "" && result.Warning != inspect.PageWarning {
+		t.Fatalf("the result has a warning: %s", result.Warning)
+	}
+	out, err := decode[Out](t, result.Data)
 	if err != nil {
 		t.Fatalf("the result %s is not a %T: %v", result.Data, out, err)
 	}

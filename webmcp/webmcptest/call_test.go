@@ -69,6 +69,24 @@ func wrappedRoute() *webmcp.Registry {
 	return r
 }
 
+func with(pattern string, options ...webmcp.ToolOption) *webmcp.Registry {
+	r := webmcp.New(webmcp.WithLogger(slog.New(slog.DiscardHandler)))
+	webmcp.HandleRoute[AddTodo, Todo](r, pattern, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, `{"title":"x","owner":"ada"}`)
+	}), options...)
+	return r
+}
+
+func TestARenamedToolIsCalledByItsType(t *testing.T) {
+	r := with("POST /a", webmcp.Named("renamed", ""))
+	if todo := webmcptest.Call[Todo](t, r, AddTodo{Title: "x"}); todo.Owner != "ada" {
+		t.Errorf("got %v", todo)
+	}
+	if err := webmcptest.CallError(t, r, AddTodo{}); err.Code != webmcp.CodeInvalidInput {
+		t.Errorf("an empty title gave %v", err)
+	}
+}
+
 func TestTheKitFailsTests(t *testing.T) {
 	for want, test := range map[string]func(testing.TB){
 		"breaks its output schema: title": func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), &AddTodo{Title: "Far too long a title"}) },
@@ -76,8 +94,18 @@ func TestTheKitFailsTests(t *testing.T) {
 		"did not have these fields":       func(tb testing.TB) { webmcptest.Call[Todo](tb, wrappedRoute(), AddTodo{Title: "x"}) },
 		"want an error":                   func(tb testing.TB) { _ = webmcptest.CallError(tb, tools(), AddTodo{Title: "x"}) },
 		"is not a int":                    func(tb testing.TB) { webmcptest.Call[int](tb, tools(), AddTodo{Title: "x"}) },
-		"embeds webmcp.Tool":              func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), 7) },
-		"run go generate":                 func(tb testing.TB) { webmcptest.CheckBundle(tb, tools(), t.TempDir()) },
+		"is not the input of one tool":    func(tb testing.TB) { webmcptest.Call[Todo](tb, tools(), 7) },
+		"the result has a warning": func(tb testing.TB) {
+			webmcptest.Data[Todo](tb, wrappedRoute().Call(t.Context(), webmcp.Call{Tool: "add_todo", Input: []byte(`{"title":"x"}`)}))
+		},
+		"Define cannot change a schema": func(tb testing.TB) {
+			webmcptest.Call[Todo](tb, with("POST /a", webmcp.Define(func(d *webmcp.Definition) { d.InputSchema = []byte(`{}`) })), AddTodo{Title: "x"})
+		},
+		"Cancellable is for a write": func(tb testing.TB) {
+			webmcptest.CheckBundle(tb, with("GET /a", webmcp.ReadOnly(), webmcp.Cancellable()), t.TempDir())
+		},
+		"GET /a is taken for a write": func(tb testing.TB) { webmcptest.Call[Todo](tb, with("GET /a"), AddTodo{Title: "x"}) },
+		"run go generate":             func(tb testing.TB) { webmcptest.CheckBundle(tb, tools(), t.TempDir()) },
 	} {
 		s, done := &spy{TB: t}, make(chan struct{})
 		go func() {

@@ -4,26 +4,21 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
-	"github.com/gowebmcp/sdk/webmcp/internal/bridge"
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
 // encode returns the name of the tool that in declares, and in as an agent would send it.
 func encode[In any](t testing.TB, r *webmcp.Registry, in In) (name, input string) {
 	t.Helper()
-	if v := reflect.Indirect(reflect.ValueOf(in)); v.Kind() == reflect.Struct {
-		field, _ := v.Type().FieldByName("Tool")
-		name = field.Tag.Get("name")
-	}
-	if name == "" {
-		t.Fatalf("%T is not a struct that embeds webmcp.Tool with a name", in)
-	}
-	rules, _ := bridge.Rules(r, name)
+	tool := toolOf(t, r, reflect.TypeOf(in))
+	name, rules := tool.Name, tool.InputRules
 	codec, err := schema.NewOutputWith[In](rules...)
 	if err != nil {
 		t.Fatalf("%v; or write the input by hand, with CallJSON", err)
@@ -36,6 +31,27 @@ func encode[In any](t testing.TB, r *webmcp.Registry, in In) (name, input string
 		data = withoutUnset(reader.Shape(), reflect.ValueOf(in), data)
 	}
 	return name, string(data)
+}
+
+// toolOf returns the tool that a type declares.
+func toolOf(t testing.TB, r *webmcp.Registry, input reflect.Type) inspect.Tool {
+	t.Helper()
+	tools := slices.DeleteFunc(r.Inspect(), func(tool inspect.Tool) bool { return structOf(tool.InputType) != structOf(input) })
+	if len(tools) > 1 { // Of those that share the type, it is the one that its tag names.
+		field, _ := structOf(input).FieldByName("Tool")
+		tools = slices.DeleteFunc(tools, func(tool inspect.Tool) bool { return tool.Name != field.Tag.Get("name") })
+	}
+	if len(tools) != 1 || input == nil {
+		t.Fatalf("%v is not the input of one tool of the registry; add the tool, or name it with CallJSON", input)
+	}
+	return tools[0]
+}
+
+func structOf(t reflect.Type) reflect.Type {
+	if t != nil && t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
 }
 
 // withoutUnset drops each optional field whose Go value is zero, at any depth, so that the
@@ -104,25 +120,30 @@ func dropUnsetFields(s *shape.Shape, v reflect.Value, members map[string]json.Ra
 	}
 }
 
-// resultRules holds the rules that wrote each result of [CallJSON], by the address of its data,
-// so that [Data] can read it back with no registry at hand.
+// resultRules holds the rules that wrote each result of [CallJSON]. [Data] has no registry at
+// hand, and needs them to read a union or a converted type.
 var resultRules sync.Map
 
-func rememberRules(t testing.TB, r *webmcp.Registry, name string, data json.RawMessage) {
-	if _, rules := bridge.Rules(r, name); len(rules) > 0 && len(data) > 0 {
-		resultRules.Store(&data[0], rules)
-		t.Cleanup(func() { resultRules.Delete(&data[0]) })
+// A resultKey finds a result by its text, within one test and its subtests.
+type resultKey struct{ test, data string }
+
+func keyOf(t testing.TB, data json.RawMessage) resultKey {
+	test, _, _ := strings.Cut(t.Name(), "/")
+	return resultKey{test, string(data)}
+}
+
+func rememberRules(t testing.TB, rules []schema.Rule, data json.RawMessage) {
+	if key := keyOf(t, data); len(rules) > 0 {
+		resultRules.Store(key, rules)
+		t.Cleanup(func() { resultRules.Delete(key) })
 	}
 }
 
 // decode reads data by the rules that wrote it. A test may also read a part of a result into a
 // type of its own, which is done as encoding/json does it.
-func decode[Out any](data json.RawMessage) (out Out, err error) {
-	var rules []schema.Rule
-	if len(data) > 0 {
-		stored, _ := resultRules.Load(&data[0])
-		rules, _ = stored.([]schema.Rule)
-	}
+func decode[Out any](t testing.TB, data json.RawMessage) (out Out, err error) {
+	stored, _ := resultRules.Load(keyOf(t, data))
+	rules, _ := stored.([]schema.Rule)
 	// A rule for a field has done its work in the writing, and may name nothing in the test's type.
 	forTypes := slices.DeleteFunc(slices.Clone(rules), func(rule schema.Rule) bool {
 		_, err := schema.NewOutputWith[struct{}](rule)

@@ -8,10 +8,14 @@ import (
 
 const (
 	retryInterval = 250 * time.Millisecond
-	// A record is given up after backlogTTL, or if the backlog holds backlogBytes already.
-	// A repeat of its write is then told that the outcome is unknown.
-	backlogTTL   = time.Hour
+	// A record is given up after backlogTTL. A repeat of its write is then told that the outcome is unknown.
+	backlogTTL = time.Hour
+	// Once the backlog holds backlogBytes, it takes only results, and a large one in brief. Those
+	// have room up to resultBytes, for many more writes than can be under way when a store fails.
 	backlogBytes = 8 << 20
+	resultBytes  = 64 << 20
+	// smallRecord is the size of a record with a result that is not worth shortening.
+	smallRecord = 4096
 )
 
 // A backlog holds records that the store did not take, and saves them when it is back.
@@ -30,13 +34,18 @@ type unsaved struct {
 	expires time.Time
 }
 
-func (u unsaved) cost() int { return max(len(u.data), leastCost) }
+func (u unsaved) cost() int { return max(len(u.data), smallReply) }
 
-func (b *backlog) add(key string, data []byte) {
+// add takes a record. If it holds a result, brief is the record to keep where it does not fit.
+func (b *backlog) add(key string, data []byte, brief *record) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.bytes >= backlogBytes {
+	switch {
+	case b.bytes < backlogBytes:
+	case brief == nil || b.bytes >= resultBytes:
 		return
+	case len(data) > smallRecord:
+		data = brief.encode()
 	}
 	u := unsaved{key, data, time.Now().Add(backlogTTL)}
 	b.waiting = append(b.waiting, u)

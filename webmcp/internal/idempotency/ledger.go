@@ -10,6 +10,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // The reasons why a write has no reply. Any other error means that the store failed, and
@@ -17,16 +18,30 @@ import (
 var (
 	ErrNoRecord  = errors.New("no write has used the key")
 	ErrKeyReused = errors.New("the key belongs to another write")
-	ErrUnknown   = errors.New("a write has begun, and its outcome is not known")
+	ErrUnknown   = errors.New("a write may have begun, and its outcome is not known")
+	// ErrOtherSender is for the same call under the same key, with headers that may be another caller's.
+	ErrOtherSender = errors.New("the key may belong to another caller")
 )
 
 // A Reply is how a write ended.
 type Reply struct {
 	// Result is JSON, which the ledger does not look into.
 	Result []byte
+	// Brief takes the place of a Result that there is no room to keep.
+	Brief  []byte
 	Status int
+	// MayRetry reports that nothing was done, and that the same call may yet succeed. It is
+	// then run again, and only a request for its outcome gets this reply.
+	MayRetry bool
+	// ForBrowser is what the browser is to keep, such as cookies. A repeat gets it only if
+	// it comes from a browser that missed the first reply.
+	ForBrowser []byte
 	// Replayed reports that the reply came from a record.
 	Replayed bool
+}
+
+func (r Reply) shortened() Reply {
+	return Reply{Result: r.Brief, Status: r.Status, MayRetry: r.MayRetry}
 }
 
 // A Ledger remembers writes. It is safe for concurrent use.
@@ -40,13 +55,16 @@ type Ledger struct {
 // records is where a ledger keeps what it knows. The ledger never has two calls of once
 // or recall under way for one key.
 type records interface {
-	once(ctx context.Context, id identity, reporter Reporter, run func() Reply) (Reply, error)
+	once(ctx context.Context, id identity, w *Write, run func() Reply) (Reply, error)
 	recall(ctx context.Context, id identity) (Reply, error)
+	// pending returns the record of a write that another process is running, or nil.
+	pending(ctx context.Context, id identity) *record
 	// mark stores an empty record, for has to find.
 	mark(ctx context.Context, id identity)
 	has(ctx context.Context, key digest) bool
 	// settled reports that nothing is waiting to be stored.
 	settled() bool
+	completeSince() time.Time
 }
 
 // InMemory returns a ledger for one process.
@@ -69,11 +87,15 @@ func (l *Ledger) Once(ctx context.Context, w *Write, run func() Reply) (Reply, e
 		return Reply{}, err
 	}
 	defer l.endTurn(id.key, mine)
-	return l.records.once(ctx, id, w.Reporter, func() Reply {
+	reply, err := l.records.once(ctx, id, w, func() Reply {
 		mine.reporter = w.Reporter
 		mine.running.Store(true)
-		return run()
+		reply := run()
+		reply.ForBrowser = w.seal(reply.ForBrowser)
+		return reply
 	})
+	reply.ForBrowser = w.unseal(reply.ForBrowser)
+	return reply, err
 }
 
 // Recall returns the reply of an earlier write, as Once would, and runs nothing.
@@ -84,16 +106,34 @@ func (l *Ledger) Recall(ctx context.Context, w *Write) (Reply, error) {
 		return Reply{}, err
 	}
 	defer l.endTurn(id.key, mine)
-	return l.records.recall(ctx, id)
+	reply, err := l.records.recall(ctx, id)
+	reply.ForBrowser = w.unseal(reply.ForBrowser)
+	return reply, err
 }
 
 // Seen reports whether the caller has used the write's key. It needs no input.
 func (l *Ledger) Seen(ctx context.Context, w *Write) bool {
-	key := w.recordKey(w.mountURL())
+	key := w.recordKey()
 	l.mu.Lock()
 	_, busy := l.turns[key]
 	l.mu.Unlock()
 	return busy || l.records.has(ctx, key)
+}
+
+// AsFirstMade returns the write as its caller would have made it before they signed in, or before
+// they had a session, if the key was used then. Otherwise it returns w.
+func (l *Ledger) AsFirstMade(ctx context.Context, w *Write) *Write {
+	if w.Session == "" {
+		return w
+	}
+	earlier := *w
+	if earlier.User = ""; w.User != "" && l.Seen(ctx, &earlier) {
+		return &earlier
+	}
+	if earlier.Session = ""; IsPageKey(w.Key) && l.Seen(ctx, &earlier) {
+		return &earlier
+	}
+	return w
 }
 
 // AddAlias notes that a write which arrived as w is recorded under another caller's name.
@@ -108,6 +148,10 @@ func (l *Ledger) HasAlias(ctx context.Context, w *Write) bool {
 
 // Settled reports that no record is waiting for the store to come back.
 func (l *Ledger) Settled() bool { return l.records.settled() }
+
+// CompleteSince returns the time before which a write may have run and left no record. It is
+// zero for a store, which outlives the process.
+func (l *Ledger) CompleteSince() time.Time { return l.records.completeSince() }
 
 // A turn is one request's hold on a key within this process. It also guards a running
 // write whose record the store loses.
@@ -134,8 +178,8 @@ func (l *Ledger) takeTurn(ctx context.Context, id identity) (*turn, error) {
 		l.mu.Unlock()
 
 		// The running write may itself have made this request, and would never end if it waited.
-		if other.running.Load() && !other.fingerprint.matches(id.fingerprint) {
-			return nil, ErrKeyReused
+		if err := other.fingerprint.mismatch(id.fingerprint); err != nil && other.running.Load() {
+			return nil, err
 		}
 		select {
 		case <-other.ended:

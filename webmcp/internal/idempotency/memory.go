@@ -2,63 +2,55 @@ package idempotency
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 )
 
 const (
+	memoryKeys = 50_000
+	memoryTTL  = 24 * time.Hour
+	// A reply of up to smallReply bytes lasts as long as its key. Larger ones share memoryBytes.
+	smallReply  = 512
 	memoryBytes = 32 << 20
-	memoryTTL   = 24 * time.Hour
-	// leastCost is what a small record counts for, which bounds their number at about 50,000.
-	leastCost = memoryBytes / 50_000
-	// fairShare is how much a caller or a network can hold before it is the first to lose records.
-	fairShare = memoryBytes / 16
 )
 
 // memory keeps records for one process. It has no use for a claim, because the ledger's
 // turn keeps repeats waiting, and so it stores each record once, when its write ends.
 //
-// When it is full, whoever holds more than a fair share loses their oldest record, so that
-// one caller cannot flush the others. If no one does, the oldest record of all goes.
+// Keys and large replies have separate pools, so that no reply, however large, costs anyone
+// a key. An entry that loses its large reply keeps the brief one.
 type memory struct {
-	mu      sync.Mutex
-	entries map[digest]*entry
-	all     queue
-	groups  [len(holders{})]struct {
-		queues map[uint64]*queue // by holder
-		greedy []*queue          // those that hold more than fairShare
-	}
+	mu            sync.Mutex
+	entries       map[digest]*entry
+	keys, replies *pool
 }
 
 type entry struct {
 	identity
-	result []byte
-	status int
-	saved  time.Time
-	// links has the entry's place in the queue of each holder, and then in memory.all.
-	links [len(holders{}) + 1]struct{ older, newer *entry }
+	reply Reply
+	saved time.Time
+
+	forKey   ticket
+	forReply *ticket // nil unless the entry holds a large reply
 }
 
-func (e *entry) cost() int { return max(len(e.result), leastCost) }
-
 func newMemory() *memory {
-	m := &memory{entries: map[digest]*entry{}, all: queue{link: len(holders{})}}
-	for i := range m.groups {
-		m.groups[i].queues = map[uint64]*queue{}
-	}
+	m := &memory{entries: map[digest]*entry{}, keys: newPool(memoryKeys), replies: newPool(memoryBytes)}
+	m.keys.all.completeSince = time.Now()
 	return m
 }
 
-func (m *memory) once(_ context.Context, id identity, _ Reporter, run func() Reply) (Reply, error) {
-	if found := m.get(id.key); found != nil {
+func (m *memory) once(_ context.Context, id identity, w *Write, run func() Reply) (Reply, error) {
+	switch found := m.get(id.key); {
+	case found != nil && !found.MayRetry:
 		return found.replyTo(id.fingerprint)
+	case found == nil && !w.Made.IsZero() && m.mayHaveForgotten(w.Made, id.holders):
+		return Reply{}, ErrUnknown
 	}
 	e := &entry{identity: id}
 	defer m.put(e) // with no result, if run ends its goroutine
-	reply := run()
-	e.result, e.status = reply.Result, reply.Status
-	return reply, nil
+	e.reply = run()
+	return e.reply, nil
 }
 
 func (m *memory) recall(_ context.Context, id identity) (Reply, error) {
@@ -68,11 +60,31 @@ func (m *memory) recall(_ context.Context, id identity) (Reply, error) {
 	return Reply{}, ErrNoRecord
 }
 
+func (m *memory) pending(context.Context, identity) *record { return nil }
+
 func (m *memory) mark(_ context.Context, id identity) { m.put(&entry{identity: id}) }
 
 func (m *memory) has(_ context.Context, key digest) bool { return m.get(key) != nil }
 
 func (m *memory) settled() bool { return true }
+
+func (m *memory) completeSince() time.Time {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.keys.all.completeSince
+}
+
+// mayHaveForgotten reports whether a call is older than this process, or than a key that had to go.
+func (m *memory) mayHaveForgotten(made time.Time, holders holders) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i, holder := range holders {
+		if q := m.keys.groups[i].queues[holder]; q != nil && made.UnixMilli() < q.completeSince.UnixMilli() {
+			return true
+		}
+	}
+	return made.UnixMilli() < m.keys.all.completeSince.UnixMilli()
+}
 
 func (m *memory) get(key digest) *record {
 	m.mu.Lock()
@@ -81,97 +93,48 @@ func (m *memory) get(key digest) *record {
 	if e == nil || time.Since(e.saved) >= memoryTTL {
 		return nil
 	}
-	return &record{fingerprint: e.fingerprint, Result: e.result, Status: e.status}
+	return recordOf(e.fingerprint, e.reply)
 }
 
 func (m *memory) put(e *entry) {
-	e.saved = time.Now()
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	e.saved = time.Now()
 	if old := m.entries[e.key]; old != nil {
 		m.remove(old)
 	}
-	for m.all.oldest != nil && e.saved.Sub(m.all.oldest.saved) >= memoryTTL {
-		m.remove(m.all.oldest)
+	m.entries[e.key], e.forKey = e, ticket{entry: e, cost: 1}
+	m.keys.add(&e.forKey)
+	if size := len(e.reply.Result) + len(e.reply.ForBrowser); size > smallReply {
+		e.forReply = &ticket{entry: e, cost: size}
+		m.replies.add(e.forReply)
 	}
-	for m.all.oldest != nil && m.all.cost+e.cost() > memoryBytes {
-		m.remove(m.nextToGo())
+
+	for e.saved.Sub(m.keys.all.oldest.entry.saved) >= memoryTTL {
+		m.forgetOldest(&m.keys.all)
 	}
-	m.add(e)
+	if q := m.keys.overfull(); q != nil {
+		m.forgetOldest(q)
+	}
+	for q := m.replies.overfull(); q != nil; q = m.replies.overfull() {
+		m.shorten(q.oldest.entry)
+	}
 }
 
-func (m *memory) nextToGo() *entry {
-	for i := range m.groups {
-		if greedy := m.groups[i].greedy; len(greedy) > 0 {
-			return slices.MaxFunc(greedy, func(a, b *queue) int { return a.cost - b.cost }).oldest
-		}
-	}
-	return m.all.oldest
-}
-
-func (m *memory) add(e *entry) {
-	m.entries[e.key] = e
-	m.all.push(e)
-	for i, holder := range e.holders {
-		group := &m.groups[i]
-		q := group.queues[holder]
-		if q == nil {
-			q = &queue{link: i}
-			group.queues[holder] = q
-		}
-		q.push(e)
-		if q.cost > fairShare && !slices.Contains(group.greedy, q) {
-			group.greedy = append(group.greedy, q)
-		}
-	}
+func (m *memory) forgetOldest(q *queue) {
+	q.completeSince = q.oldest.entry.saved
+	m.remove(q.oldest.entry)
 }
 
 func (m *memory) remove(e *entry) {
 	delete(m.entries, e.key)
-	m.all.remove(e)
-	for i, holder := range e.holders {
-		group := &m.groups[i]
-		q := group.queues[holder]
-		q.remove(e)
-		if q.cost <= fairShare {
-			group.greedy = slices.DeleteFunc(group.greedy, func(other *queue) bool { return other == q })
-		}
-		if q.oldest == nil {
-			delete(group.queues, holder)
-		}
+	m.keys.remove(&e.forKey)
+	if e.forReply != nil {
+		m.replies.remove(e.forReply)
 	}
 }
 
-// A queue lists entries by age. The links are in the entries, so that one entry can be in
-// several queues with no further allocation.
-type queue struct {
-	oldest, newest *entry
-	cost           int
-	link           int // which of an entry's links this queue uses
-}
-
-func (q *queue) push(e *entry) {
-	e.links[q.link].older = q.newest
-	if q.newest == nil {
-		q.oldest = e
-	} else {
-		q.newest.links[q.link].newer = e
-	}
-	q.newest = e
-	q.cost += e.cost()
-}
-
-func (q *queue) remove(e *entry) {
-	older, newer := e.links[q.link].older, e.links[q.link].newer
-	if older == nil {
-		q.oldest = newer
-	} else {
-		older.links[q.link].newer = newer
-	}
-	if newer == nil {
-		q.newest = older
-	} else {
-		newer.links[q.link].older = older
-	}
-	q.cost -= e.cost()
+func (m *memory) shorten(e *entry) {
+	m.replies.remove(e.forReply)
+	e.reply, e.forReply = e.reply.shortened(), nil
 }

@@ -21,10 +21,18 @@ type record struct {
 	Progress jsontext.Value `json:"progress,omitzero"`
 	Result   jsontext.Value `json:"result,omitzero"`
 	Status   int            `json:"status,omitzero"`
+	// MayRetry says that the write did nothing. The next attempt has a record of its own; see nextKey.
+	MayRetry bool `json:"mayRetry,omitzero"`
+	// Sealed is the reply's ForBrowser.
+	Sealed []byte `json:"sealed,omitzero"`
 	// Abandoned, in an owner's note, says that the write was never begun and never will be.
 	Abandoned bool `json:"abandoned,omitzero"`
 
 	stored []byte // what the record was decoded from
+}
+
+func recordOf(f fingerprint, reply Reply) *record {
+	return &record{fingerprint: f, Result: reply.Result, Status: reply.Status, MayRetry: reply.MayRetry, Sealed: reply.ForBrowser}
 }
 
 // A fingerprint tells a repeat from another call that has the same key.
@@ -34,23 +42,35 @@ type fingerprint struct {
 	// Sent is the same digest with the input as it arrived, if that differs. It still
 	// identifies a repeat when a rule or a default has changed since the first call.
 	Sent digest `json:"sent,omitzero"`
+	// Headers is a digest of the headers that may or may not name the sender. It is zero if the
+	// sender is known by other means, and in a record of a release that did not look at them.
+	Headers digest `json:"headers,omitzero"`
 }
 
-func (f fingerprint) matches(other fingerprint) bool {
-	return f.has(other.Call) || other.Sent != digest{} && f.has(other.Sent)
+// mismatch returns nil if a later call is a repeat of this one, and otherwise why it is not.
+func (f fingerprint) mismatch(later fingerprint) error {
+	switch isSameCall := f.has(later.Call) || later.Sent != (digest{}) && f.has(later.Sent); {
+	case !isSameCall:
+		return ErrKeyReused
+	case f.Headers != later.Headers && f.Headers != digest{}:
+		return ErrOtherSender
+	}
+	return nil
 }
+
+func (f fingerprint) matches(later fingerprint) bool { return f.mismatch(later) == nil }
 
 func (f fingerprint) has(d digest) bool { return d == f.Call || d == f.Sent }
 
 // replyTo returns what a later request with the record's key is told.
 func (r *record) replyTo(later fingerprint) (Reply, error) {
-	switch {
-	case !r.matches(later):
-		return Reply{}, ErrKeyReused
+	switch err := r.mismatch(later); {
+	case err != nil:
+		return Reply{}, err
 	case r.Result == nil:
 		return Reply{}, ErrUnknown
 	}
-	return Reply{Result: r.Result, Status: r.Status, Replayed: true}, nil
+	return Reply{Result: r.Result, Status: r.Status, ForBrowser: r.Sealed, Replayed: true}, nil
 }
 
 // verbatim leaves a result's bytes alone, so that a replay is the same as the first reply.

@@ -29,12 +29,8 @@ func (l *Ledger) Running(ctx context.Context, w *Write) Running {
 	if other != nil && other.running.Load() && other.fingerprint.matches(id.fingerprint) {
 		return Running{strconv.FormatInt(time.Now().UnixNano(), 10), progressOf(other.reporter)}
 	}
-	store, isShared := l.records.(*shared)
-	if !isShared {
-		return Running{}
-	}
-	found, _ := store.load(ctx, id.key.String()) // a store that fails shows no sign of life
-	if found == nil || found.Result != nil || !found.matches(id.fingerprint) {
+	found := l.records.pending(ctx, id)
+	if found == nil {
 		return Running{}
 	}
 	return Running{strconv.Itoa(found.Beat), found.Progress}
@@ -58,6 +54,6 @@ func (l *Ledger) CancelRequested(ctx context.Context, w *Write) bool {
 }
 
 func (w *Write) cancelKey() digest {
-	key := w.recordKey(w.mountURL())
+	key := w.recordKey()
 	return digestOf(append(key[:], "cancel "+w.Tool...))
 }

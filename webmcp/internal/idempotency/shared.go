@@ -39,28 +39,82 @@ func newShared(store Store, report func(context.Context, error)) *shared {
 
 func noteKey(key, owner string) string { return key + ":" + owner }
 
-func (s *shared) once(ctx context.Context, id identity, reporter Reporter, run func() Reply) (Reply, error) {
-	key, mine := id.key.String(), &record{fingerprint: id.fingerprint, Owner: rand.Text()}
+// nextKey is where the attempt goes that follows one which may be retried. Giving each attempt
+// a key of its own lets Claim decide between two retries, in any store.
+func nextKey(key string) string { return digestOf([]byte(key + " again")).String() }
+
+// maxAttempts bounds that chain. The last attempt's reply stands.
+const maxAttempts = 100
+
+func (s *shared) once(ctx context.Context, id identity, w *Write, run func() Reply) (Reply, error) {
+	key, err := s.firstKey(ctx, id)
+	if err != nil {
+		return Reply{}, err
+	}
+	mine := &record{fingerprint: id.fingerprint, Owner: rand.Text()}
 	found, err := s.claim(ctx, key, mine, nil)
 	// The record that is found is our own if the store's client sent the claim twice.
-	for err == nil && found != nil && found.Owner != mine.Owner {
-		found = s.await(ctx, key, found, id.fingerprint)
-		if !found.Abandoned || s.replacer == nil {
+	for attempt := 1; err == nil && found != nil && found.Owner != mine.Owner; attempt++ {
+		switch found = s.await(ctx, key, found, id.fingerprint); {
+		case found.MayRetry && attempt < maxAttempts:
+			key = nextKey(key)
+			found, err = s.claim(ctx, key, mine, nil)
+		case found.Abandoned && s.replacer != nil:
+			found, err = s.claim(ctx, key, mine, found)
+		default:
 			return found.replyTo(id.fingerprint)
 		}
-		found, err = s.claim(ctx, key, mine, found)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
 
-	reply, beatMayFollow := s.runWithHeartbeat(ctx, key, *mine, reporter, run)
-	final := &record{fingerprint: id.fingerprint, Result: reply.Result, Status: reply.Status}
+	reply, beatMayFollow := s.runWithHeartbeat(ctx, key, *mine, w.Reporter, run)
+	whole, brief := recordOf(id.fingerprint, reply), recordOf(id.fingerprint, reply.shortened())
 	if beatMayFollow {
-		s.saveSoon(ctx, noteKey(key, mine.Owner), final)
+		s.saveSoon(ctx, noteKey(key, mine.Owner), whole, brief)
 	}
-	s.saveSoon(ctx, key, final)
+	s.saveSoon(ctx, key, whole, brief)
 	return reply, nil
+}
+
+// firstKey returns the key of a write's first attempt, which is its former key if an earlier
+// release has stored a record there.
+func (s *shared) firstKey(ctx context.Context, id identity) (string, error) {
+	if id.formerKey != (digest{}) {
+		found, err := s.load(ctx, id.formerKey.String())
+		if err != nil {
+			return "", fmt.Errorf("reading the idempotency store: %w", err)
+		}
+		if found != nil && found.Headers == (digest{}) {
+			return id.formerKey.String(), nil
+		}
+	}
+	return id.key.String(), nil
+}
+
+// lastAttempt returns the record of a write's latest attempt, which may be nil, and its key.
+func (s *shared) lastAttempt(ctx context.Context, id identity) (last *record, key string, err error) {
+	next, err := s.firstKey(ctx, id)
+	for err == nil && (last == nil || last.MayRetry) {
+		found, err := s.load(ctx, next)
+		if err != nil {
+			return nil, "", fmt.Errorf("reading the idempotency store: %w", err)
+		}
+		if found == nil {
+			break
+		}
+		last, key, next = found, next, nextKey(next)
+	}
+	return last, key, err
+}
+
+func (s *shared) pending(ctx context.Context, id identity) *record {
+	found, _, _ := s.lastAttempt(ctx, id) // a store that fails shows no sign of life
+	if found == nil || found.Result != nil || !found.matches(id.fingerprint) {
+		return nil
+	}
+	return found
 }
 
 // claim stores mine if the key is free or holds the abandoned record, which may be nil.
@@ -75,17 +129,16 @@ func (s *shared) claim(ctx context.Context, key string, mine, abandoned *record)
 	})
 	if err != nil {
 		note := record{fingerprint: mine.fingerprint, Abandoned: true}
-		s.backlog.add(noteKey(key, mine.Owner), note.encode())
+		s.backlog.add(noteKey(key, mine.Owner), note.encode(), nil)
 		return nil, fmt.Errorf("claiming a key in the idempotency store: %w", err)
 	}
 	return found, nil
 }
 
 func (s *shared) recall(ctx context.Context, id identity) (Reply, error) {
-	key := id.key.String()
-	found, err := s.load(ctx, key)
+	found, key, err := s.lastAttempt(ctx, id)
 	if err != nil {
-		return Reply{}, fmt.Errorf("reading the idempotency store: %w", err)
+		return Reply{}, err
 	}
 	if found != nil {
 		found = s.await(ctx, key, found, id.fingerprint)
@@ -124,7 +177,9 @@ func (s *shared) await(ctx context.Context, key string, found *record, want fing
 	return found
 }
 
-func (s *shared) mark(ctx context.Context, id identity) { s.saveSoon(ctx, id.key.String(), &record{}) }
+func (s *shared) mark(ctx context.Context, id identity) {
+	s.saveSoon(ctx, id.key.String(), &record{}, nil)
+}
 
 func (s *shared) has(ctx context.Context, key digest) bool {
 	found, _ := s.load(ctx, key.String())
@@ -133,17 +188,20 @@ func (s *shared) has(ctx context.Context, key digest) bool {
 
 func (s *shared) settled() bool { return s.backlog.empty() }
 
+func (s *shared) completeSince() time.Time { return time.Time{} }
+
 func (s *shared) load(ctx context.Context, key string) (*record, error) {
 	return ask(context.WithoutCancel(ctx), func(ctx context.Context) ([]byte, error) { return s.store.Load(ctx, key) })
 }
 
-// saveSoon waits briefly for the record to be stored, and after that leaves it to the backlog.
-func (s *shared) saveSoon(ctx context.Context, key string, r *record) {
-	brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
+// saveSoon waits a moment for the record to be stored, and after that leaves it to the backlog.
+// A result comes with a brief record, for a backlog that has no room for the whole.
+func (s *shared) saveSoon(ctx context.Context, key string, r, brief *record) {
+	moment, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
 	data := r.encode()
-	if err := save(brief, s.store, key, data); err != nil {
+	if err := save(moment, s.store, key, data); err != nil {
 		s.report(ctx, fmt.Errorf("writing to the idempotency store: %w", err))
-		s.backlog.add(key, data)
+		s.backlog.add(key, data, brief)
 	}
 }

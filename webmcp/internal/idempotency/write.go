@@ -9,13 +9,14 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A Write is a call that carries an idempotency key.
 type Write struct {
 	Key, Tool string
-	// User is empty for a caller who is not signed in.
-	User, Tenant string
+	// User is empty for a caller who is not signed in, and Session may then name them.
+	User, Tenant, Session string
 	// Request carried the call, and Network is where it came from. Both may be zero.
 	Request *http.Request
 	Network netip.Prefix
@@ -24,6 +25,8 @@ type Write struct {
 	Sent, Checked []byte
 	// URI, if it is not empty, stands for the request's own.
 	URI string
+	// Made is when a page made the call, by the server's clock. It is zero if that is not known.
+	Made time.Time
 	// Reporter may be nil.
 	Reporter Reporter
 }
@@ -33,13 +36,16 @@ type Write struct {
 // them can never change.
 type identity struct {
 	key digest
+	// formerKey is where a release that knew of fewer credentials would have put the record.
+	formerKey digest
 	fingerprint
 	holders holders
 }
 
 func (w *Write) identify() identity {
 	url := w.mountURL()
-	id := identity{key: w.recordKey(url), holders: w.holders()}
+	id := w.bind(url)
+	id.holders = w.holders()
 	// The idempotency key salts the digests, since the input may hold a secret. The input is
 	// sorted so that its spacing, its escapes and the order of its keys make no difference.
 	prefix := appendQuoted(make([]byte, 0, 512), w.Key, w.Tool, url)
@@ -60,22 +66,38 @@ func (w *Write) identify() identity {
 	return id
 }
 
-// recordKey binds the idempotency key to the user, or else to the request's URL and
-// credentials, so that no one is shown another's result.
-func (w *Write) recordKey(url string) digest {
+// bind ties the idempotency key to the user, or else to the request's URL and to its sender,
+// so that no one is shown another's result.
+func (w *Write) bind(url string) (id identity) {
 	text := appendQuoted(append(make([]byte, 0, 512), '['), w.Key, w.Tenant, w.User)
-	if req := w.Request; w.User == "" && req != nil {
+	var credentials []byte
+	switch req := w.Request; {
+	case w.User == "" && w.Session != "":
+		text = appendQuoted(text, w.Session)
+	case w.User != "" || req == nil:
+	case IsPageKey(w.Key):
+		text = appendQuoted(text, url)
+	default:
 		text = appendQuoted(text, url, strings.Join(req.Header["Cookie"], "; "), req.Header.Get("Authorization"))
 		if req.TLS != nil && len(req.TLS.PeerCertificates) > 0 {
 			text = appendQuoted(text, string(req.TLS.PeerCertificates[0].Raw))
 		}
+		var unknown []byte
+		credentials, unknown = senderHeaders(req.Header)
+		id.Headers = digestOf(appendQuoted(unknown, w.Key))
 	}
 	text[len(text)-1] = ']'
-	return digestOf(text)
+	id.key = digestOf(text)
+	if credentials != nil {
+		id.key, id.formerKey = digestOf(append(text, credentials...)), id.key
+	}
+	return id
 }
 
+func (w *Write) recordKey() digest { return w.bind(w.mountURL()).key }
+
 func (w *Write) aliasKey() digest {
-	key := w.recordKey(w.mountURL())
+	key := w.recordKey()
 	return digestOf(append(key[:], "alias"...))
 }
 
@@ -128,7 +150,7 @@ var holderSeed = maphash.MakeSeed()
 
 func (w *Write) holders() holders {
 	if w.User != "" || w.Request == nil {
-		user := maphash.Comparable(holderSeed, [2]string{w.Tenant, w.User})
+		user := maphash.Comparable(holderSeed, [2]string{w.Tenant, cmp.Or(w.User, w.Session)})
 		return holders{user, user}
 	}
 	credentials := [2]string{w.Request.Header.Get("Cookie"), w.Request.Header.Get("Authorization")}

@@ -21,7 +21,8 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 
 		want := identity{key: digestOf(fmt.Appendf(nil, "%q", []string{text, text, "", "/a/?x=1", text + "; b=2", text, text})), holders: w.holders()}
 		want.Call = digestOf(fmt.Appendf(nil, "%q %q %q %s", text, "add", "/a/?x=1", `{"a":1.0,"b":"é"}`))
-		if got := w.identify(); got != want {
+		got := w.identify()
+		if want.Headers = got.Headers; got != want { // That release did not look at other headers, and its records match any.
 			t.Errorf("with %.20q: got %v; want %v", text, got, want)
 		}
 	}

@@ -1,17 +1,17 @@
 package route
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"mime/multipart"
-	"net/textproto"
-	"net/url"
+	"net"
+	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // shapeIn returns the shape of the value that the body is made from.
@@ -26,9 +26,14 @@ func (b *Body) shapeIn(input *shape.Shape) *shape.Shape {
 func (b *Body) fit(o *Options, input *shape.Shape) error {
 	content := b.shapeIn(input)
 	b.MediaType, b.isFile = cmp.Or(o.MediaType, b.MediaType), files.Is(content)
+	if IsJSON(o.MediaType) && files.In(content) {
+		b.isFile, b.withFiles = false, content
+	}
 	switch {
 	case b.isFile:
 		return nil
+	case o.MediaType != "" && !IsJSON(b.MediaType) && !b.isForm() && content.Kind() != "string":
+		return fmt.Errorf(`a body of the type %s is one string or one file; name that field after the path, as in "POST /import {text}"`, b.MediaType)
 	case b.MediaType == "" && files.In(content):
 		b.MediaType = Multipart
 	case b.MediaType == "":
@@ -62,46 +67,66 @@ func (b *Body) fit(o *Options, input *shape.Shape) error {
 
 func (b *Body) isForm() bool { return b.MediaType == Form || b.MediaType == Multipart }
 
-// writeBody returns the body, and sets its Content-Type. A form also gets the token, if that has a name.
-func (d *draft) writeBody(token pair) ([]byte, error) {
-	if d.Body == nil {
-		return nil, nil
+// takesOtherFields reports whether the body is made of all the fields that are not parameters.
+func (m *Mapping) takesOtherFields() bool { return m.Body != nil && m.Body.Field == "" }
+
+// otherFields returns the fields that the mapping does not name.
+func (m *Mapping) otherFields(fields rawjson.Object) rawjson.Object {
+	isPlaced := func(field rawjson.Member) bool { return m.placed[field.Name] }
+	if !slices.ContainsFunc(fields, isPlaced) {
+		return fields
 	}
-	value := lookUp(d.fields, d.Body.Field)
-	if d.Body.Field == "" {
-		value, _ = json.Marshal(d.otherFields()) // they have just been parsed
+	return slices.DeleteFunc(slices.Clone(fields), isPlaced)
+}
+
+// bodyIn returns the JSON that the body is made from, or nil.
+func (m *Mapping) bodyIn(fields rawjson.Object) json.RawMessage {
+	if m.takesOtherFields() {
+		return m.otherFields(fields).JSON()
 	}
-	if value == nil && token.name == "" {
-		return nil, nil
+	return lookUp(fields, m.Body.Field)
+}
+
+// writeBody gives the request its body and its Content-Type.
+func (d *draft) writeBody(value json.RawMessage) {
+	token := d.csrfToken()
+	if token.name == "" && (value == nil || d.Body.IsOptional && string(value) == "{}") {
+		return
 	}
-	d.header.Set("Content-Type", d.Body.MediaType)
+	mediaType, body := d.Body.MediaType, &d.request.body
 	switch {
 	case d.Body.isFile:
 		file := d.readFile(d.Body.Field, value)
-		if d.Body.MediaType == "" || strings.Contains(d.Body.MediaType, "*") {
-			d.header.Set("Content-Type", file.MediaType)
+		if mediaType == "" || strings.Contains(mediaType, "*") {
+			mediaType = file.MediaType
 		}
-		return file.Data, nil
-	case IsJSON(d.Body.MediaType):
-		return value, nil
-	case d.Body.MediaType == Form:
-		form := url.Values{}
-		for _, part := range d.formParts(value, token) {
-			form.Add(part.name, part.text)
-		}
-		return []byte(form.Encode()), nil
-	case d.Body.MediaType == Multipart:
-		return d.writeMultipart(d.formParts(value, token))
+		*body = net.Buffers{file.Data}
+	case mediaType == Form:
+		*body = urlEncoded(d.formParts(value, token))
+	case mediaType == Multipart:
+		*body, mediaType = multipartEncoded(d.formParts(value, token))
+	case d.Body.withFiles != nil:
+		*body = net.Buffers{files.Replace(d.Body.withFiles, value, func(found files.Found) json.RawMessage {
+			content, _ := json.Marshal(d.readFile(d.Body.Field, found.JSON).Data) // bytes always encode
+			return content
+		})}
+	case IsJSON(mediaType):
+		*body = net.Buffers{value}
+	default:
+		*body = net.Buffers{[]byte(rawjson.Text(value))}
 	}
-	return []byte(textOf(value)), nil
+	d.request.Header["Content-Type"] = []string{mediaType}
 }
 
-// A formPart is one value of a form. Only a multipart body tells its media type.
-type formPart struct {
-	pair
-	mediaType string
-	// fileName is set only for a file.
-	fileName string
+// csrfToken returns the field of a form that repeats the caller's CSRF cookie, or the zero pair.
+func (d *draft) csrfToken() pair {
+	token := pair{name: d.options.TokenField}
+	if token.name != "" {
+		if cookie, err := (&http.Request{Header: d.request.Header}).Cookie(d.options.TokenCookie); err == nil {
+			token.text = cookie.Value
+		}
+	}
+	return token
 }
 
 func (d *draft) readFile(field string, value json.RawMessage) files.File {
@@ -110,83 +135,4 @@ func (d *draft) readFile(field string, value json.RawMessage) files.File {
 		d.refuse(field, err.Error())
 	}
 	return file
-}
-
-// fileParts returns a part for a file, or for each in a list.
-func (d *draft) fileParts(member Member, value json.RawMessage) []formPart {
-	each := []json.RawMessage{value}
-	if value[0] == '[' {
-		_, each = partsOf(value)
-	}
-	var parts []formPart
-	for _, value := range each {
-		file := d.readFile(member.Field, value)
-		// A server takes a part with no file name for a plain value.
-		parts = append(parts, formPart{pair{member.Name, string(file.Data)}, file.MediaType, cmp.Or(file.Name, "file")})
-	}
-	return parts
-}
-
-func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
-	var all []formPart
-	if token.text != "" {
-		all = append(all, formPart{pair: token})
-	}
-	names, values := partsOf(form)
-	for i, name := range names {
-		member, isKnown := d.Body.Members[name]
-		if !isKnown {
-			member.Name, member.Style = name, Brackets
-		}
-		if member.Checkbox && string(values[i]) == "false" {
-			continue
-		}
-		member.Field = strings.TrimPrefix(d.Body.Field+"."+name, ".")
-		if member.holdsFiles {
-			all = append(all, d.fileParts(member, values[i])...)
-			continue
-		}
-		d.checkDelimiters(member.Parameter, values[i])
-		for _, each := range d.pairs(member.Parameter, values[i]) {
-			switch {
-			case token.name != "" && each.name == token.name: // the token is never the agent's to give
-			case member.Style == AsJSON || member.Style == Delimited && member.Explode && holdsObjects(values[i]):
-				all = append(all, formPart{pair: each, mediaType: JSON})
-			default:
-				all = append(all, formPart{pair: each})
-			}
-		}
-	}
-	return all
-}
-
-func holdsObjects(list json.RawMessage) bool {
-	_, items := partsOf(list)
-	return list[0] == '[' && len(items) > 0 && items[0][0] == '{'
-}
-
-// dispositionEscapes are those that a browser makes in the name of a part or of a file.
-var dispositionEscapes = strings.NewReplacer(`\`, `\\`, `"`, "%22", "\r", "%0D", "\n", "%0A")
-
-func (d *draft) writeMultipart(parts []formPart) ([]byte, error) {
-	var body bytes.Buffer
-	writer := multipart.NewWriter(&body)
-	for _, part := range parts {
-		disposition := `form-data; name="` + dispositionEscapes.Replace(part.name) + `"`
-		if part.fileName != "" {
-			disposition += `; filename="` + dispositionEscapes.Replace(part.fileName) + `"`
-		}
-		header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
-		if part.mediaType != "" {
-			header.Set("Content-Type", part.mediaType)
-		}
-		content, err := writer.CreatePart(header)
-		if err != nil {
-			return nil, err
-		}
-		_, _ = content.Write([]byte(part.text)) // a buffer takes everything
-	}
-	d.header.Set("Content-Type", writer.FormDataContentType())
-	err := writer.Close()
-	return body.Bytes(), err
 }

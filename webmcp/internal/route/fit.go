@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // Missing returns the paths of the fields of result that a response's JSON fails to give.
@@ -16,91 +17,134 @@ import (
 // is required and the object has other members in its place, or it is there under another
 // spelling or one level down.
 func Missing(body []byte, result *shape.Shape) []string {
-	var value any
-	_ = json.Unmarshal(body, &value) // an empty body gives no fields, as null does
-	if value == nil {
+	if rawjson.IsAbsent(body) {
 		return slices.Clone(result.Required)
 	}
-	missing := map[string]bool{}
-	findMissing(value, result, "", missing)
-	return slices.Sorted(maps.Keys(missing))
+	var f fitting
+	f.value(body, result)
+	if f.missing == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(f.missing))
 }
 
-func findMissing(value any, s *shape.Shape, prefix string, missing map[string]bool) {
-	s = valueOf(s)
-	switch value := value.(type) {
-	case []any:
+// A fitting compares a response with a result's shape.
+type fitting struct {
+	path    []string
+	missing map[string]bool
+}
+
+func (f *fitting) miss(last ...string) {
+	if f.missing == nil {
+		f.missing = map[string]bool{}
+	}
+	f.missing[strings.Replace(strings.Join(slices.Concat(f.path, last), "."), ".[]", "[]", 1)] = true
+}
+
+func (f *fitting) value(value []byte, s *shape.Shape) {
+	switch s = valueOf(s); rawjson.Kind(value) {
+	case '[':
 		for _, field := range s.Fields { // there is a list in an object's place
-			missing[prefix+field.Name] = true
+			f.miss(field.Name)
 		}
-		for i := 0; i < len(value) && s.Items != nil; i++ {
-			findMissing(value[i], s.Items, prefix, missing)
+		if s.Items != nil {
+			for item := range rawjson.Items(value) {
+				f.value(item, s.Items)
+			}
 		}
-	case map[string]any:
+	case '{':
 		if s.Kind() == "array" {
-			missing[strings.TrimSuffix(prefix, ".")+"[]"] = true
+			f.miss("[]")
 		}
-		findMissingMembers(value, memberFor(value, s), prefix, missing)
+		if s = memberFor(value, s); s.Fields != nil || s.Others != nil {
+			f.object(value, s)
+		}
 	}
 }
 
 // memberFor returns the member of a union that an object's tag names, and otherwise s.
-func memberFor(object map[string]any, s *shape.Shape) *shape.Shape {
+func memberFor(object []byte, s *shape.Shape) *shape.Shape {
 	for _, member := range s.AnyOf {
 		if s.GoType == nil || len(member.Fields) == 0 {
 			break
 		}
 		var names []string
 		tag := member.Fields[0]
-		if json.Unmarshal(tag.Shape.Keyword("enum"), &names) == nil && len(names) == 1 && object[tag.Name] == any(names[0]) {
+		if json.Unmarshal(tag.Shape.Keyword("enum"), &names) == nil && len(names) == 1 && rawjson.Text(rawjson.Parse(object).Get(tag.Name)) == names[0] {
 			return member
 		}
 	}
 	return s
 }
 
-func findMissingMembers(object map[string]any, s *shape.Shape, prefix string, missing map[string]bool) {
-	given, unknown := map[string]bool{}, map[string]any{}
-	for name, member := range object {
-		i := slices.IndexFunc(s.Fields, func(f shape.Field) bool { return isReadInto(f, name) })
-		switch {
+func (f *fitting) object(object []byte, s *shape.Shape) {
+	given, hasUnknown := make([]bool, len(s.Fields)), false
+	for name, member := range rawjson.Members(object) {
+		switch i := fieldFor(s, name); {
 		case i >= 0:
-			given[s.Fields[i].Name] = true
-			findMissing(member, s.Fields[i].Shape, prefix+s.Fields[i].Name+".", missing)
-		case s.Fields == nil && s.Others != nil:
-			findMissing(member, s.Others, prefix, missing)
+			given[i] = true
+			if kind := rawjson.Kind(member); kind == '{' || kind == '[' {
+				f.path = append(f.path, s.Fields[i].Name)
+				f.value(member, s.Fields[i].Shape)
+				f.path = f.path[:len(f.path)-1]
+			}
+		case s.Fields == nil:
+			f.value(member, s.Others)
 		default:
-			unknown[fold(name)] = member
+			hasUnknown = true
 		}
 	}
-	if len(unknown) == 0 {
-		return
-	}
-	for _, field := range s.Fields {
-		if given[field.Name] {
+	for i, field := range s.Fields {
+		if given[i] || !hasUnknown {
 			continue
 		}
-		_, isRespelt := unknown[fold(field.Name)]
 		_, isNullable := field.Shape.NonNull()
 		// Only a Go field is given a zero that the route never sent. Protobuf omits zeros by design.
 		getsZero := field.Go.Type != nil && !isNullable && slices.Contains(s.Required, field.Name)
-		if getsZero || isRespelt || len(given) == 0 && isWrapped(field.Name, unknown) {
-			missing[prefix+field.Name] = true
+		if getsZero || isElsewhere(field.Name, object, !slices.Contains(given, true)) {
+			f.miss(field.Name)
 		}
 	}
 }
 
-// isReadInto reports whether a member fills a field. encoding/json ignores case, and protojson
-// takes a field's name in either of two styles.
-func isReadInto(field shape.Field, member string) bool {
-	return strings.EqualFold(field.Name, member) || field.Go.Type == nil && fold(field.Name) == fold(member)
+// fieldFor returns the index of the field that a member fills, or -1. encoding/json ignores
+// case, and protojson takes a field's name in either of two styles.
+func fieldFor(object *shape.Shape, member []byte) int {
+	for i := range object.Fields {
+		if object.Fields[i].Name == string(member) {
+			return i
+		}
+	}
+	return slices.IndexFunc(object.Fields, func(field shape.Field) bool {
+		return isSameName(field.Name, member) && (field.Go.Type == nil || strings.EqualFold(field.Name, string(member)))
+	})
 }
 
-func isWrapped(field string, members map[string]any) bool {
-	for _, member := range members {
-		if inner, isObject := member.(map[string]any); isObject && inner[field] != nil {
+// isElsewhere reports whether an object has a field under another spelling, or one level down if it may be wrapped.
+func isElsewhere(field string, object []byte, mayBeWrapped bool) bool {
+	for name, member := range rawjson.Members(object) {
+		if isSameName(field, name) || mayBeWrapped && !rawjson.IsAbsent(rawjson.Parse(member).Get(field)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isSameName reports whether two names are alike once they are folded. It spares a large response the copies that fold makes.
+func isSameName(a string, b []byte) bool {
+	isBreak := func(c byte) bool { return c == '_' || c == '-' }
+	for {
+		switch {
+		case len(a) > 0 && isBreak(a[0]):
+			a = a[1:]
+		case len(b) > 0 && isBreak(b[0]):
+			b = b[1:]
+		case len(a) == 0 || len(b) == 0:
+			return len(a) == len(b)
+		case a[0] != b[0] && (a[0]|0x20 != b[0]|0x20 || a[0]|0x20 < 'a' || a[0]|0x20 > 'z'):
+			return false
+		default:
+			a, b = a[1:], b[1:]
+		}
+	}
 }

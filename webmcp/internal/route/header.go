@@ -1,15 +1,36 @@
 package route
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// unforwardedHeaders describe the call's own body and reply, and would be untrue of the route's.
-var unforwardedHeaders = []string{
-	"Accept-Encoding", "Content-Encoding", "Content-Length", "Content-Type", "Expect", "Range", "If-None-Match", "If-Modified-Since",
+// isAboutTheCall reports whether a header describes the call's own body or reply, and would be untrue of a route's.
+func isAboutTheCall(name string) bool {
+	switch name {
+	case "Content-Encoding", "Content-Length", "Content-Type", "Expect", "Range", "If-None-Match", "If-Modified-Since", "Idempotency-Key":
+		return true
+	}
+	return strings.HasPrefix(name, "Webmcp-") && name != "Webmcp-Source"
 }
+
+// replaceable headers are added by the browser or the bundle, and say nothing of what the person may do.
+var replaceable = []string{"accept-language", "cache-control", "pragma", "priority", "user-agent", "idempotency-key"}
+
+// setBySite returns the value that the page or a proxy gave a header, if either did.
+func setBySite(header http.Header, name string) (value string, isSet bool) {
+	for other, values := range header {
+		if plainName(other) == plainName(name) {
+			return strings.Join(values, ", "), true
+		}
+	}
+	return "", false
+}
+
+// plainName spells a header's name in one way. Some servers take an underscore for a hyphen.
+func plainName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
 
 // Reserved headers say who is calling and from where, or how the request is framed and routed.
 var (
@@ -27,7 +48,7 @@ var headerName = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
 // IsAgentHeader reports whether name is a header's, and one that a tool's input may set.
 func IsAgentHeader(name string) bool {
-	plain := strings.ReplaceAll(strings.ToLower(name), "_", "-") // some servers take one for the other
+	plain := plainName(name)
 	return headerName.MatchString(name) && !slices.Contains(reservedHeaders, plain) &&
 		!slices.ContainsFunc(reservedPrefixes, func(prefix string) bool { return strings.HasPrefix(plain, prefix) }) &&
 		!slices.ContainsFunc(reservedWords, func(word string) bool { return strings.Contains(plain, word) })

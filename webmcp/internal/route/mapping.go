@@ -4,7 +4,10 @@
 package route
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -26,10 +29,29 @@ type Mapping struct {
 	// Body is nil if the request has none. The fields that are not parameters, and that
 	// the body does not take, join the query.
 	Body *Body
+	// IgnoresOtherFields keeps those fields out of the query, for a request that needs only a few of an input's.
+	IgnoresOtherFields bool
+	// Merge is nil unless the body is laid over a record that is read first.
+	Merge *Merge
 	// Accept is the media type to ask for. The default is JSON.
 	Accept string
 	// Warnings are for the programmer, about fields that the route will probably not find.
 	Warnings []string
+
+	// Apply works these out. placed has the fields that go anywhere but among the body's own,
+	// and queryNames the names that no member of an object may take.
+	options            *Options
+	pathPieces         []pathPiece
+	placed, queryNames map[string]bool
+	isConnect          bool
+	rivals             []rival
+}
+
+// A pathPiece is some text of a path, not escaped, and the parameter that follows it, if any does.
+type pathPiece struct {
+	text      string
+	parameter *Parameter
+	template  *regexp.Regexp
 }
 
 // A Place is a part of a request that takes parameters. The values are OpenAPI's.
@@ -53,8 +75,14 @@ type Parameter struct {
 	Style Style
 	// Explode gives each item of a list, or each member of an object, a parameter of its own.
 	Explode bool
+	// Required marks a parameter without which the request would mean something else.
+	Required bool
+	// Default, if it is not nil, is sent where the input has no value.
+	Default json.RawMessage
 	// Slashes lets a value in the path span several segments.
 	Slashes bool
+	// Template, such as memos/*, is the form that a value in the path must have. It may be empty.
+	Template string
 
 	// shape, if it is known, tells how the members inside the value are named.
 	shape *shape.Shape
@@ -77,9 +105,15 @@ type Body struct {
 	// Members says how the members of a form are written, by their JSON names. One that is
 	// not listed keeps its name, and has the style [Brackets].
 	Members map[string]Member
+	// IsOptional leaves out a body that would have no members.
+	IsOptional bool
+	// Takes is the body as a document describes it, before any rule has hidden a field. It may be nil.
+	Takes *shape.Shape
 
 	// isFile reports that Field is a file, whose content is then the body.
 	isFile bool
+	// withFiles is the shape of a JSON body that holds files, each of which is sent as the base64 of its content.
+	withFiles *shape.Shape
 }
 
 // A Member is one field of a form.
@@ -87,6 +121,8 @@ type Member struct {
 	Parameter
 	// Checkbox leaves out the value false, as a browser does.
 	Checkbox bool
+	// MediaType, if it is not empty, is that of its part in a multipart body.
+	MediaType string
 
 	holdsFiles bool
 }
@@ -106,7 +142,10 @@ func Essence(mediaType string) string {
 // String returns the method and the path, for messages to the programmer.
 func (m *Mapping) String() string { return m.Method + " " + m.Path }
 
-var placeholder = regexp.MustCompile(`\{([^{}]*?)(\.\.\.)?\}`)
+// IsRead reports whether the method is one that changes nothing.
+func (m *Mapping) IsRead() bool { return m.Method == http.MethodGet || m.Method == http.MethodHead }
+
+var placeholder = regexp.MustCompile(`\{([^{}=]*?)(\.\.\.|=[^{}]+)?\}`)
 
 // Placeholders returns the names that a path has in braces.
 func Placeholders(path string) []string {
@@ -117,23 +156,63 @@ func Placeholders(path string) []string {
 	return names
 }
 
-// Check reports a path that needs a field which input does not have, and a header that is
+// PathParameters returns a parameter for each name that a path has in braces, filled from the field of that name.
+func PathParameters(path string) []Parameter {
+	var all []Parameter
+	for _, used := range placeholder.FindAllStringSubmatch(path, -1) {
+		p := Parameter{Field: used[1], Name: used[1], In: InPath, Style: Simple, Slashes: used[2] != ""}
+		if template, isTemplate := strings.CutPrefix(used[2], "="); isTemplate {
+			p.Template = template
+		}
+		all = append(all, p)
+	}
+	return all
+}
+
+// check reports a path that needs a field which input does not have, and a header that is
 // not an agent's to set.
-func (m *Mapping) Check(input *shape.Shape) error {
+func (m *Mapping) check(input *shape.Shape) error {
 	for _, p := range m.Parameters {
 		switch {
 		case p.In == InPath && fieldAt(input, p.Field) == nil:
 			return fmt.Errorf("the path %s needs the field %q, so it cannot be left out", m.Path, p.Field)
 		case p.In == InHeader && !IsAgentHeader(p.Name):
 			return fmt.Errorf("the header %q is not one that an agent may set; the route gets the caller's own", p.Name)
+		case p.In == InQuery && p.Required && p.Default == nil && fieldAt(input, p.Field) == nil:
+			m.Warnings = append(m.Warnings, fmt.Sprintf("%s requires the parameter %q, which is left out and so never sent", m, p.Name))
 		}
 	}
 	return nil
 }
 
-// isParameter reports whether a field at the top of the input has a place outside the body.
-func (m *Mapping) isParameter(field string) bool {
-	return slices.ContainsFunc(m.Parameters, func(p Parameter) bool { return p.Field == field })
+// index works out what every request needs to look up.
+func (m *Mapping) index(o *Options) {
+	m.options, m.placed, m.queryNames, m.pathPieces = o, map[string]bool{}, map[string]bool{}, nil
+	for _, p := range m.Parameters {
+		m.placed[p.Field] = true
+		m.queryNames[p.Name] = m.queryNames[p.Name] || p.In == InQuery
+	}
+	for _, name := range slices.AppendSeq(slices.Clone(m.Withheld), maps.Keys(m.Query)) {
+		m.queryNames[name] = true
+	}
+	if m.Body != nil && m.Body.Field != "" {
+		m.placed[m.Body.Field] = true
+	}
+	m.isConnect = m.Method == http.MethodPost && connectPath.MatchString(m.Path)
+	names := Placeholders(m.Path)
+	for i, text := range placeholder.Split(m.Path, -1) {
+		piece := pathPiece{text: text}
+		if unescaped, err := url.PathUnescape(text); err == nil {
+			piece.text = unescaped
+		}
+		if i < len(names) {
+			piece.parameter = &m.Parameters[slices.IndexFunc(m.Parameters, func(p Parameter) bool { return p.In == InPath && p.Name == names[i] })]
+			if template := piece.parameter.Template; template != "" {
+				piece.template = regexp.MustCompile(TemplatePattern(template))
+			}
+		}
+		m.pathPieces = append(m.pathPieces, piece)
+	}
 }
 
 // fieldAt returns the shape of the field with a name or a dotted path, or nil.

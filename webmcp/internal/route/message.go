@@ -14,7 +14,7 @@ import (
 // grpc-gateway, JSON:API, OAuth, and what huma, echo and most hand-written handlers send.
 var (
 	messageKeys  = []string{"detail", "message", "errordescription", "errormessage", "description", "msg", "error", "reason", "title"}
-	locationKeys = []string{"location", "field", "pointer", "path", "param", "name"}
+	locationKeys = []string{"location", "field", "pointer", "path", "param", "parameter", "name", "loc", "source"}
 	listKeys     = []string{"errors", "invalidparams", "violations", "fieldviolations", "details", "fields"}
 )
 
@@ -68,12 +68,32 @@ func sentenceOfObject(object map[string]any) string {
 	message, faults := first(messageKeys, messageOf), first(listKeys, faultsOf)
 	switch {
 	case message != "":
-		location := first(locationKeys, func(value any) string { text, _ := value.(string); return text })
-		return joinNonEmpty([]string{location, message, faults}, ": ")
+		return joinNonEmpty([]string{first(locationKeys, locationOf), message, faults}, ": ")
 	case faults != "":
 		return faults
 	}
 	return membersAsText(object)
+}
+
+// locationOf reads the place of a fault: a name, a list of steps, or an object that has either.
+func locationOf(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case []any:
+		var steps []string
+		for _, step := range value {
+			steps = append(steps, sentenceOf(step))
+		}
+		return joinNonEmpty(steps, ".")
+	case map[string]any:
+		for _, key := range locationKeys {
+			if location := locationOf(value[key]); location != "" {
+				return location
+			}
+		}
+	}
+	return ""
 }
 
 // messageOf passes over a flag or a number, as in "error": true.

@@ -17,6 +17,8 @@ type Options struct {
 	Headers []Parameter
 	// TokenField is a field of the form that is filled from the caller's cookie TokenCookie.
 	TokenField, TokenCookie string
+	// MergeFrom is the pattern of the route that reads the record which the body is laid over.
+	MergeFrom string
 
 	// AcceptsRedirect takes a redirect after a write as success, unless it leads to one of SignInPages.
 	AcceptsRedirect bool
@@ -46,10 +48,22 @@ func (m *Mapping) Apply(o *Options, input *shape.Shape) error {
 	if slices.ContainsFunc(o.ReturnedHeaders, isCookie) {
 		return fmt.Errorf("the cookies that %s sets are for the browser, and are never shown to an agent; remove Set-Cookie", m)
 	}
-	return m.Check(input)
+	if o.MergeFrom != "" {
+		if err := m.mergeFrom(o.MergeFrom, input); err != nil {
+			return err
+		}
+	}
+	if m.Merge != nil {
+		m.Merge.Read.IgnoresOtherFields = true
+		m.Merge.Read.index(&Options{})
+	}
+	m.index(o)
+	return m.check(input)
 }
 
 // expectsPages reports whether the route is one that answers with pages for people.
 func (o *Options) expectsPages() bool {
-	return o.MediaType != "" || o.AcceptsRedirect || o.Refusal != nil
+	return o.sendsForm() || o.AcceptsRedirect || o.Refusal != nil
 }
+
+func (o *Options) sendsForm() bool { return o.MediaType == Form || o.MediaType == Multipart }

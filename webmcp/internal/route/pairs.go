@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // A query or a form repeats an object's name for each value inside it, so a long key over a
@@ -22,31 +23,29 @@ const (
 func (d *draft) pairs(p Parameter, value json.RawMessage) []pair {
 	names, parts := partsOf(value)
 	switch {
-	case isAbsent(value):
+	case rawjson.IsAbsent(value):
 		return nil
 	case p.Style == AsJSON:
-		return []pair{{p.Name, string(value)}}
+		return []pair{{p.Name, jsonOf(value)}}
 	case p.Style == FieldMask:
-		return []pair{{p.Name, strings.ToLower(capital.ReplaceAllString(textOf(value), "_$0"))}}
+		return []pair{{p.Name, strings.ToLower(capital.ReplaceAllString(rawjson.Text(value), "_$0"))}}
 	case p.Style == Brackets || p.Style == Dotted:
 		return d.nestedPairs(p, value)
 	case p.Style == Repeated && value[0] != '[':
-		return []pair{{p.Name, textOf(value)}}
+		return []pair{{p.Name, rawjson.Text(value)}}
 	case p.Style == Repeated:
 		var all []pair
 		for _, part := range parts {
 			all = append(all, d.pairs(p, part)...)
 		}
 		return all
-	case len(parts) == 0:
-		return nil
 	case !p.Explode:
 		return []pair{{p.Name, strings.Join(Words(value), p.delimiter())}}
 	}
 	var all []pair
 	for i, part := range parts {
 		if names == nil {
-			all = append(all, pair{p.Name, textOf(part)})
+			all = append(all, pair{p.Name, rawjson.Text(part)})
 		} else {
 			all = append(all, d.nestedPairs(Parameter{Field: p.Field, Name: names[i]}, part)...)
 		}
@@ -61,7 +60,7 @@ func (d *draft) nestedPairs(p Parameter, value json.RawMessage) []pair {
 		return nil
 	}
 	if value[0] != '[' && value[0] != '{' {
-		return []pair{{p.Name, textOf(value)}}
+		return []pair{{p.Name, rawjson.Text(value)}}
 	}
 	var all []pair
 	container := valueOf(cmp.Or(p.shape, &shape.Shape{}))

@@ -18,24 +18,11 @@ var patternSyntax = regexp.MustCompile(`^(GET|HEAD|POST|PUT|PATCH|DELETE) +(/[^?
 // Parse reads a pattern such as "POST /goals/{id}?notify={notify}", and checks that the
 // fields of input fit the places that it and the options give them.
 func Parse(pattern string, input *shape.Shape, options *Options) (*Mapping, error) {
-	parts := patternSyntax.FindStringSubmatch(pattern)
-	if parts == nil {
-		return nil, fmt.Errorf(`the route %q cannot be read; write a method and a path, as in "POST /api/goals/{id}"`, pattern)
+	m, bodyField, err := parsePattern(pattern, input)
+	if err != nil {
+		return nil, err
 	}
-	for _, name := range Placeholders(pattern) {
-		if fieldAt(input, name) == nil {
-			return nil, fmt.Errorf("the route %q names {%s}, which is not a field; use one of %q", pattern, name, fieldNames(input))
-		}
-	}
-	m := &Mapping{Method: parts[1], Path: parts[2]}
-	for _, used := range placeholder.FindAllStringSubmatch(m.Path, -1) {
-		m.Parameters = append(m.Parameters, Parameter{Field: used[1], Name: used[1], In: InPath, Style: Simple, Slashes: used[2] != ""})
-	}
-	if err := m.parseQuery(parts[3]); err != nil {
-		return nil, fmt.Errorf("the route %q: %w", pattern, err)
-	}
-	hasBody := m.Method != http.MethodGet && m.Method != http.MethodHead && m.Method != http.MethodDelete
-	if bodyField := parts[4]; hasBody || bodyField != "" {
+	if hasBody := !m.IsRead() && m.Method != http.MethodDelete; hasBody || bodyField != "" {
 		m.Body = &Body{Field: bodyField}
 		m.Body.Members = membersOf(m.Body.shapeIn(input))
 	}
@@ -50,10 +37,29 @@ func Parse(pattern string, input *shape.Shape, options *Options) (*Mapping, erro
 	if err := m.placeOtherFields(input, options); err != nil {
 		return nil, err
 	}
+	m.index(options)
 	return m, nil
 }
 
-func (m *Mapping) parseQuery(text string) error {
+// parsePattern returns a mapping with the parameters that a pattern names, and the field that it names as the body.
+func parsePattern(pattern string, input *shape.Shape) (_ *Mapping, bodyField string, _ error) {
+	parts := patternSyntax.FindStringSubmatch(pattern)
+	if parts == nil {
+		return nil, "", fmt.Errorf(`the route %q cannot be read; write a method and a path, as in "POST /api/goals/{id}"`, pattern)
+	}
+	for _, name := range Placeholders(pattern) {
+		if fieldAt(input, name) == nil {
+			return nil, "", fmt.Errorf("the route %q names {%s}, which is not a field; use one of %q", pattern, name, fieldNames(input))
+		}
+	}
+	m := &Mapping{Method: parts[1], Path: parts[2], Parameters: PathParameters(parts[2])}
+	if err := m.parseQuery(parts[3], input); err != nil {
+		return nil, "", fmt.Errorf("the route %q: %w", pattern, err)
+	}
+	return m, parts[4], nil
+}
+
+func (m *Mapping) parseQuery(text string, input *shape.Shape) error {
 	query, err := url.ParseQuery(text)
 	if err != nil {
 		return err
@@ -65,7 +71,7 @@ func (m *Mapping) parseQuery(text string) error {
 			return fmt.Errorf("give the parameter %s once, as a constant or as one {field}", key)
 		}
 		if used != nil {
-			m.Parameters = append(m.Parameters, Parameter{Field: used[1], Name: key, In: InQuery, Style: Repeated})
+			m.Parameters = append(m.Parameters, Parameter{Field: used[1], Name: key, In: InQuery, Style: Repeated, Required: slices.Contains(input.Required, used[1])})
 			delete(query, key)
 		}
 	}
@@ -75,16 +81,16 @@ func (m *Mapping) parseQuery(text string) error {
 
 // placeOtherFields puts into the query the fields that neither the pattern nor the body takes.
 func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
-	if m.Body != nil && m.Body.Field == "" {
+	if m.takesOtherFields() {
 		return nil
 	}
 	for _, field := range input.Fields {
-		if m.isParameter(field.Name) || m.Body != nil && m.Body.Field == field.Name {
+		if m.placed[field.Name] {
 			continue
 		}
-		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Repeated, shape: field.Shape}
+		p := Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Repeated, Required: slices.Contains(input.Required, field.Name), shape: field.Shape}
 		switch tagged := cmp.Or(tagName(field, "query"), tagName(field, "form"), field.Name); {
-		case options.MediaType != "":
+		case options.sendsForm():
 			p.Name = tagged
 		case tagged != field.Name:
 			m.Warnings = append(m.Warnings, fmt.Sprintf("the field %q goes into the query of %s under that name, though a tag calls it %q; "+

@@ -1,89 +1,61 @@
 package route
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // A draft is a request that is being put together from one input.
 type draft struct {
 	*Mapping
-	fields map[string]json.RawMessage
-	query  url.Values
-	header http.Header
+	request *Request
+	// fields are in the order of their names, and the texts in query are escaped.
+	fields rawjson.Object
+	query  []pair
 	faults []schema.Fault
 	// nameRoom is how many more bytes the names of nested values may take.
 	nameRoom int
 }
 
-// Request builds the request for an input that has been validated. It has the headers and
-// the address of origin, the request that carried the call, which may be nil. A value
-// that cannot go in its place is reported as a [*schema.Error].
-func (m *Mapping) Request(ctx context.Context, input json.RawMessage, origin *http.Request, o *Options) (*http.Request, error) {
-	d := &draft{Mapping: m, query: url.Values{}, header: http.Header{}, nameRoom: nameBytesPerInputByte*len(input) + spareNameBytes}
-	var compact bytes.Buffer // a value may be written as its JSON, where a line break has no place
-	if err := json.Compact(&compact, input); err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(compact.Bytes(), &d.fields); err != nil {
-		return nil, err
-	}
-	for key, values := range m.Query {
-		d.query[key] = slices.Clip(values)
-	}
-	path := d.fillPath()
+// Request builds the request for an input that has been validated. If body is not nil, it is
+// the JSON of the body, in place of the input's own. A value that cannot go in its place is
+// reported as a [*schema.Error].
+func (m *Mapping) Request(from Sender, input, body json.RawMessage) (*Request, error) {
+	d := &draft{Mapping: m, fields: rawjson.Sorted(input), nameRoom: nameBytesPerInputByte*(len(input)+len(body)) + spareNameBytes}
+	d.request = from.NewRequest(m.Method, url.URL{Path: d.fillPath()})
 	d.fillQueryAndHeaders()
-	body, err := d.writeBody(tokenOf(origin, o))
-	if err != nil {
-		return nil, err
+	d.request.Header["Accept"] = []string{m.accepted()}
+	if m.isConnect {
+		d.request.Header["Connect-Protocol-Version"] = []string{"1"}
+	}
+	if m.Body != nil {
+		if body == nil {
+			body = m.bodyIn(d.fields)
+		}
+		d.writeBody(body)
 	}
 	if len(d.faults) > 0 {
 		return nil, &schema.Error{Faults: d.faults}
 	}
-	target := strings.TrimSuffix(path+"?"+d.query.Encode(), "?")
-	req, err := http.NewRequestWithContext(freshRouting{ctx}, m.Method, target, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	req.RequestURI = target
-	if origin != nil {
-		req.Host, req.RemoteAddr, req.TLS = origin.Host, origin.RemoteAddr, origin.TLS
-		maps.Copy(req.Header, origin.Header.Clone())
-	}
-	for _, name := range unforwardedHeaders {
-		req.Header.Del(name)
-	}
-	req.Header.Set("Accept", cmp.Or(m.Accept, JSON))
-	if o.expectsPages() && m.Accept == "" {
-		req.Header.Set("Accept", JSON+", text/html;q=0.9")
-	}
-	if o.Text != nil {
-		req.Header.Set("Accept", "text/html")
-	}
-	maps.Copy(req.Header, d.header)
-	return req, nil
+	return d.request, nil
 }
 
-// tokenOf returns the field of a form that repeats the caller's CSRF cookie, or the zero pair.
-func tokenOf(origin *http.Request, o *Options) pair {
-	token := pair{name: o.TokenField}
-	if origin != nil && o.TokenField != "" {
-		if cookie, err := origin.Cookie(o.TokenCookie); err == nil {
-			token.text = cookie.Value
-		}
+func (m *Mapping) accepted() string {
+	switch o := m.options; {
+	case o.Text != nil:
+		return "text/html"
+	case m.Accept == "" && o.expectsPages():
+		return JSON + ", text/html;q=0.9"
 	}
-	return token
+	return cmp.Or(m.Accept, JSON)
 }
 
 func (d *draft) refuse(field, message string) {
@@ -93,6 +65,9 @@ func (d *draft) refuse(field, message string) {
 // valueFor returns the value of a parameter's field, or nil if the input lacks it.
 func (d *draft) valueFor(p Parameter) json.RawMessage {
 	value := lookUp(d.fields, p.Field)
+	if value == nil {
+		value = p.Default
+	}
 	d.checkDelimiters(p, value)
 	return value
 }
@@ -103,33 +78,58 @@ func (d *draft) checkDelimiters(p Parameter, value json.RawMessage) {
 	}
 }
 
-// lookUp returns the field with a name or a dotted path.
-func lookUp(fields map[string]json.RawMessage, path string) json.RawMessage {
-	outer, inner, isNested := strings.Cut(path, ".")
-	var members map[string]json.RawMessage
-	if fields[path] != nil || !isNested || json.Unmarshal(fields[outer], &members) != nil {
-		return fields[path]
+// lookUp returns the field with a name or a dotted path. The fields are in the order of their names.
+func lookUp(fields rawjson.Object, path string) json.RawMessage {
+	if i, found := slices.BinarySearchFunc(fields, path, func(m rawjson.Member, name string) int { return strings.Compare(m.Name, name) }); found {
+		return fields[i].Value
 	}
-	return lookUp(members, inner)
+	if outer, inner, isNested := strings.Cut(path, "."); isNested {
+		return lookUp(rawjson.Sorted(lookUp(fields, outer)), inner)
+	}
+	return nil
 }
 
 // fillPath puts fields into the path. It refuses values that would lead a router to another route.
+//
+// The path is left for package url to escape. Where it is escaped in any other way, chi and
+// echo give their handlers the escaped values.
 func (d *draft) fillPath() string {
-	return placeholder.ReplaceAllStringFunc(d.Path, func(whole string) string {
-		name := placeholder.FindStringSubmatch(whole)[1]
-		p := d.Parameters[slices.IndexFunc(d.Parameters, func(p Parameter) bool { return p.In == InPath && p.Name == name })]
-		text := p.text(d.valueFor(p), url.PathEscape)
-		segments := strings.Split(text, "%2F")
-		if len(segments) > 1 && !p.Slashes {
+	var path strings.Builder
+	for _, piece := range d.pathPieces {
+		path.WriteString(piece.text)
+		p := piece.parameter
+		if p == nil {
+			continue
+		}
+		text := p.text(d.valueFor(*p))
+		// A resource's whole name, such as memos/abc, stands for its last part where the path has the rest.
+		if last := strings.LastIndexByte(text, '/') + 1; last > 1 && !p.Slashes && strings.HasSuffix(path.String(), "/"+text[:last]) {
+			text = text[last:]
+		}
+		if piece.template != nil && !piece.template.MatchString(text) {
+			d.refuse(p.Field, "must have the form "+p.Template)
+		} else if strings.Contains(text, "/") && !p.Slashes {
 			d.refuse(p.Field, "must not contain a slash")
-		} else if slices.ContainsFunc(segments, func(s string) bool { return s == "" || s == "." || s == ".." }) {
+		} else if slices.ContainsFunc(strings.Split(text, "/"), func(s string) bool { return s == "" || s == "." || s == ".." }) {
 			d.refuse(p.Field, `must not be empty, "." or "..", nor have such a part`)
 		}
-		return strings.Join(segments, "/")
-	})
+		path.WriteString(text)
+	}
+	for _, other := range d.rivals {
+		if other.ending.MatchString(path.String()) {
+			d.refuse(other.field, fmt.Sprintf("must not be %s, which the site takes for another action", lookUp(d.fields, other.field)))
+			break
+		}
+	}
+	return path.String()
 }
 
 func (d *draft) fillQueryAndHeaders() {
+	for name, values := range d.Query {
+		for _, value := range values {
+			d.query = append(d.query, pair{name, url.QueryEscape(value)})
+		}
+	}
 	for _, p := range d.Parameters {
 		switch p.In {
 		case InQuery:
@@ -138,53 +138,55 @@ func (d *draft) fillQueryAndHeaders() {
 			d.addHeader(p)
 		}
 	}
-	if d.Body == nil || d.Body.Field != "" {
-		for name := range d.otherFields() { // those of an input that is open to any name
-			d.addToQuery(Parameter{Field: name, Name: name, In: InQuery, Style: Brackets})
+	if !d.takesOtherFields() && !d.IgnoresOtherFields {
+		for _, field := range d.otherFields(d.fields) { // those of an input that is open to any name
+			d.addToQuery(Parameter{Field: field.Name, Name: field.Name, In: InQuery, Style: Brackets})
 		}
 	}
+	slices.SortStableFunc(d.query, func(a, b pair) int { return strings.Compare(a.name, b.name) })
+	written := make([]string, len(d.query))
+	for i, each := range d.query {
+		written[i] = url.QueryEscape(each.name) + "=" + each.text
+	}
+	d.request.URL.RawQuery = strings.Join(written, "&")
 }
 
-// addToQuery refuses a member of an exploded object that would pose as another parameter.
 func (d *draft) addToQuery(p Parameter) {
-	for _, each := range d.pairs(p, d.valueFor(p)) {
-		isTaken := slices.ContainsFunc(d.Parameters, func(other Parameter) bool { return other.In == InQuery && other.Name == each.name })
-		if each.name != p.Name && (isTaken || d.Query.Has(each.name) || slices.Contains(d.Withheld, each.name)) {
+	value := d.valueFor(p)
+	pairs := d.pairs(p, value)
+	// A route reads a filter that has no values as no filter, and would then act on everything.
+	if isEmpty := len(pairs) == 0 || len(Words(value)) == 0 && p.Style != AsJSON; isEmpty && value != nil {
+		if p.Required {
+			d.refuse(p.Field, "must not be empty, since the site would take that as not given")
+		} else if !rawjson.IsAbsent(value) && (d.Method == http.MethodDelete || !d.IsRead() && len(pairs) == 0) {
+			d.refuse(p.Field, "must not be empty, since the site would take that as not given; leave it out if that is what is meant")
+		}
+	}
+	for _, each := range pairs {
+		if each.name != p.Name && d.queryNames[each.name] { // a member of an exploded object would pose as another parameter
 			d.refuse(p.Field, fmt.Sprintf("must not have a member named %q", each.name))
 			return
 		}
-		d.query.Add(each.name, each.text)
+		text := url.QueryEscape(each.text)
+		if kind := rawjson.Kind(value); p.Style == Delimited && !p.Explode && (kind == '[' || kind == '{') {
+			text = strings.ReplaceAll(text, "%2C", ",") // Some servers split a list before they remove escapes.
+		}
+		d.query = append(d.query, pair{each.name, text})
 	}
 }
 
 func (d *draft) addHeader(p Parameter) {
 	value := d.valueFor(p)
-	if isAbsent(value) {
-		return
-	}
-	text := p.text(value, func(text string) string { return text })
-	if strings.ContainsFunc(text, isControl) {
+	text := p.text(value)
+	switch own, isSet := setBySite(d.request.Header, p.Name); {
+	case rawjson.IsAbsent(value) && p.Required && !isSet:
+		d.refuse(p.Field, "is required")
+	case rawjson.IsAbsent(value):
+	case isSet && own != text && !slices.Contains(replaceable, plainName(p.Name)):
+		d.refuse(p.Field, "is set by the site for this person, and cannot be changed; leave it out")
+	case strings.ContainsFunc(text, isControl):
 		d.refuse(p.Field, "must not contain a line break or another control character")
+	default:
+		d.request.Header.Set(p.Name, text)
 	}
-	d.header.Set(p.Name, text)
-}
-
-// otherFields returns the fields that the mapping does not name.
-func (d *draft) otherFields() map[string]json.RawMessage {
-	others := maps.Clone(d.fields)
-	maps.DeleteFunc(others, func(name string, _ json.RawMessage) bool {
-		return d.isParameter(name) || d.Body != nil && d.Body.Field != "" && d.Body.Field == name
-	})
-	return others
-}
-
-// A freshRouting context hides the state of a chi router that the call came through.
-// Given that state, chi would take the new request for the rest of the old one.
-type freshRouting struct{ context.Context }
-
-func (c freshRouting) Value(key any) any {
-	if t := reflect.TypeOf(key); t != nil && t.String() == "*chi.contextKey" {
-		return nil
-	}
-	return c.Context.Value(key)
 }

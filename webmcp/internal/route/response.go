@@ -1,62 +1,123 @@
 package route
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"mime"
 	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"github.com/gowebmcp/sdk/schema/shape"
-	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
-// A Reply is a response that means success.
-type Reply struct {
-	Header http.Header
-	// Body is empty for a redirect, whose own body is only a link.
-	Body []byte
-	// Location is where a redirect leads, and is otherwise empty.
+// A Response is what a route answered.
+type Response struct {
+	Request *Request
+	Status  int
+	Header  http.Header
+	Body    []byte
+	// Truncated reports that Body is only the start of what the route wrote.
+	Truncated bool
+	// Interrupted reports that the request's context ended, and the route gave no answer after that.
+	Interrupted bool
+	// Location is where a redirect leads, once that has been taken for a success. The body is then dropped.
 	Location string
+
+	// matched is the pattern by which an http.ServeMux routed the request, if that could be seen.
+	matched string
 }
 
-// NewReply reads a successful response. It refuses one that was cut short.
-func NewReply(response *recorder.Response, location string) (Reply, error) {
-	switch {
-	case location != "":
-		return Reply{Header: response.Header(), Location: location}, nil
-	case response.Truncated:
-		return Reply{}, fmt.Errorf("it is larger than %d bytes", len(response.Body))
+// MediaType returns the essence of the response's Content-Type, or of the one that a server would give it.
+func (r *Response) MediaType() string {
+	if mediaType := r.Header.Get("Content-Type"); mediaType != "" {
+		return Essence(mediaType)
 	}
-	return Reply{Header: response.Header(), Body: response.Body}, nil
+	return Essence(http.DetectContentType(r.Body))
 }
 
-// SaysJSON reports whether the reply's Content-Type is a kind of JSON.
-func (r Reply) SaysJSON() bool { return strings.Contains(r.Header.Get("Content-Type"), "json") }
-
-// IsPage reports whether the reply is HTML.
-func (r Reply) IsPage() bool {
-	mediaType := r.Header.Get("Content-Type")
-	if mediaType == "" {
-		mediaType = http.DetectContentType(r.Body) // as a server would
+// Text returns the body as a string, which JSON can carry only if it is UTF-8.
+func (r *Response) Text() (string, error) {
+	if !utf8.Valid(r.Body) {
+		return "", errors.New("it is not text in UTF-8; make the result a File")
 	}
-	return len(r.Body) > 0 && Essence(mediaType) == "text/html"
+	return string(r.Body), nil
 }
 
-// IsUnwanted reports whether the reply is a page or text that a result with no fields has no use for.
-func (r Reply) IsUnwanted(o *Options, result *shape.Shape) bool {
+// File returns the body as a file, by the name that the response gives it.
+func (r *Response) File() files.File {
+	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Disposition")) // there may be none
+	name := path.Base(cmp.Or(parameters["filename"], "response"))
+	return files.File{Name: name, MediaType: cmp.Or(r.Header.Get("Content-Type"), r.MediaType()), Data: r.Body}
+}
+
+// DescribesFile reports whether the body is the JSON of a file, and not a file's content.
+func (r *Response) DescribesFile() bool {
+	members := rawjson.Parse(r.Body)
+	return members.Get("data") != nil && members.Get("mediaType") != nil
+}
+
+// routerRefusals are what net/http, chi, gin and echo answer when they have no route for a request.
+var routerRefusals = []string{"404 page not found", `{"message":"Not Found"}`}
+
+// ShowsNoRoute reports whether the response is a router's own, for a route that handler does not have.
+// That is not always certain, since a route may answer in the same words for a missing record.
+func (r *Response) ShowsNoRoute(handler http.Handler) (surely, perhaps bool) {
+	if r.Status != http.StatusNotFound || !slices.Contains(routerRefusals, string(bytes.TrimSpace(r.Body))) {
+		return false, false
+	}
+	_, isMux := handler.(*http.ServeMux)
+	return isMux && r.matched == "", r.matched == "" || strings.HasSuffix(r.matched, "/")
+}
+
+// SaysJSON reports whether the response's Content-Type is a kind of JSON.
+func (r *Response) SaysJSON() bool { return strings.Contains(r.Header.Get("Content-Type"), "json") }
+
+// IsPage reports whether the response is HTML.
+func (r *Response) IsPage() bool {
+	return len(r.Body) > 0 && r.MediaType() == "text/html" && !json.Valid(r.Body)
+}
+
+var passwordControl = regexp.MustCompile(`(?i)<input\s[^>]*\btype\s*=\s*["']?password\b`)
+
+// AsksForPassword reports whether the response is a page with a control for a password.
+func (r *Response) AsksForPassword() bool { return r.IsPage() && passwordControl.Match(r.Body) }
+
+// RetryAfter returns how many seconds the response asks its client to wait.
+func (r *Response) RetryAfter() int {
+	text := r.Header.Get("Retry-After")
+	if when, err := http.ParseTime(text); err == nil {
+		return max(int(time.Until(when).Seconds())+1, 1)
+	}
+	seconds, _ := strconv.Atoi(text)
+	return max(seconds, 0)
+}
+
+// IsUnwanted reports whether the response is a page or text that a result with no fields has no use for.
+func (r *Response) IsUnwanted(o *Options, result *shape.Shape) bool {
 	return o.expectsPages() && result.Fields != nil && len(result.Fields) == 0 && !json.Valid(r.Body)
 }
 
-// AsText returns a reply whose body is the text that the options pick out of this one's page,
+// AsText returns a response whose body is the text that the options pick out of this one's page,
 // and reports whether they found any part of it.
-func (r Reply) AsText(o *Options) (_ Reply, found bool) {
+func (r *Response) AsText(o *Options) (_ *Response, found bool) {
 	text, found := o.PageText(r.Body)
 	body, _ := json.Marshal(text) // a string always encodes
-	return Reply{Header: http.Header{"Content-Type": {JSON}}, Body: body}, found
+	return &Response{Status: r.Status, Header: http.Header{"Content-Type": {JSON}}, Body: body}, found
 }
 
-// WithHeaders puts a result beside those of the named headers that the reply has.
-func (r Reply) WithHeaders(names []string, result json.RawMessage) json.RawMessage {
+// WithHeaders puts a result beside those of the named headers that the response has.
+func (r *Response) WithHeaders(names []string, result json.RawMessage) json.RawMessage {
 	headers := map[string]string{}
 	for _, name := range names {
 		if values := r.Header.Values(name); len(values) > 0 {
@@ -70,7 +131,7 @@ func (r Reply) WithHeaders(names []string, result json.RawMessage) json.RawMessa
 	return fmt.Appendf(nil, `{"body":%s,"headers":%s}`, result, strings.TrimSpace(text.String()))
 }
 
-// SchemaWithHeaders returns the schema of what [Reply.WithHeaders] makes of a result.
+// SchemaWithHeaders returns the schema of what [Response.WithHeaders] makes of a result.
 func SchemaWithHeaders(names []string, result *shape.Shape) json.RawMessage {
 	body := result.Rewrite(func(_ *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
 		if rest, isLocal := strings.CutPrefix(string(value), `"#`); keyword == "$ref" && isLocal {

@@ -3,11 +3,11 @@ package route_test
 import (
 	"fmt"
 	"io"
+	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/gowebmcp/sdk/schema/shape"
-	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
@@ -18,12 +18,14 @@ func describe(t *testing.T, pattern, input string) string {
 	if err != nil {
 		return err.Error()
 	}
-	req, err := parsed.Request(t.Context(), []byte(input), nil, &route.Options{})
+	request, err := parsed.Request(route.Sender{}, []byte(input), nil)
 	if err != nil {
 		return err.Error()
 	}
-	body, _ := io.ReadAll(req.Body)
-	return fmt.Sprintf("%s %s %s", req.Method, req.RequestURI, body)
+	return string(request.Send(t.Context(), http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		body, _ := io.ReadAll(req.Body)
+		fmt.Fprintf(w, "%s %s %s", req.Method, req.RequestURI, body)
+	}), 1000).Body)
 }
 
 func TestRequest(t *testing.T) {
@@ -34,6 +36,13 @@ func TestRequest(t *testing.T) {
 		{"a wildcard keeps slashes", "GET /f/{id...}", `{"id":"a/b"}`, `GET /f/a/b `},
 		{"a segment has none", "GET /f/{id}", `{"id":"a/b"}`, `id: must not contain a slash`},
 		{"a path cannot climb", "GET /f/{id...}", `{"id":"a/../b"}`, `id: must not be empty`},
+		{"a value that fits a template", "DELETE /v1/{id=memos/*}", `{"id":"memos/urn:1"}`, `DELETE /v1/memos/urn:1 `},
+		{"one of another kind", "DELETE /v1/{id=memos/*}", `{"id":"attachments/1"}`, `id: must have the form memos/*`},
+		{"one below it", "DELETE /v1/{id=memos/*}", `{"id":"memos/1/comments"}`, `id: must have the form memos/*`},
+		{"a whole name for its last part", "GET /v1/memos/{id}", `{"id":"memos/abc"}`, `GET /v1/memos/abc `},
+		{"a whole name of another kind", "GET /v1/memos/{id}", `{"id":"users/abc"}`, `id: must not contain a slash`},
+		{"a path is escaped as routers expect", "GET /f/{id}", `{"id":"Lée, Ann"}`, `GET /f/L%C3%A9e,%20Ann `},
+		{"an empty filter", "DELETE /m", `{"tags":[]}`, `tags: must not be empty`},
 		{"a list is no segment", "GET /f/{tags}", `{}`, `the field "tags" does not fit in a URL`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -41,14 +50,6 @@ func TestRequest(t *testing.T) {
 				t.Errorf("got %s; want %s", got, test.want)
 			}
 		})
-	}
-}
-
-func TestReplyRefusesPartOfAResponse(t *testing.T) {
-	response := recorder.New(4)
-	_, _ = io.WriteString(response, "12345")
-	if reply, err := route.NewReply(response, ""); err == nil {
-		t.Errorf("read %s from a response that was cut short; want an error", reply.Body)
 	}
 }
 
@@ -66,7 +67,7 @@ func TestStyles(t *testing.T) {
 		{route.InPath, route.Label, true, "/.blue", "/.blue.black", "/.G=200.R=100"},
 		{route.InPath, route.Matrix, false, "/;c=blue", "/;c=blue,black", "/;c=G,200,R,100"},
 		{route.InPath, route.Matrix, true, "/;c=blue", "/;c=blue;c=black", "/;G=200;R=100"},
-		{route.InQuery, route.Delimited, false, "/?c=blue", "/?c=blue%2Cblack", "/?c=G%2C200%2CR%2C100"},
+		{route.InQuery, route.Delimited, false, "/?c=blue", "/?c=blue,black", "/?c=G,200,R,100"},
 		{route.InQuery, route.Delimited, true, "/?c=blue", "/?c=blue&c=black", "/?G=200&R=100"},
 		{route.InQuery, route.SpaceDelimited, false, "/?c=blue", "/?c=blue+black", "/?c=G+200+R+100"},
 		{route.InQuery, route.PipeDelimited, false, "/?c=blue", "/?c=blue%7Cblack", "/?c=G%7C200%7CR%7C100"},
@@ -79,12 +80,16 @@ func TestStyles(t *testing.T) {
 			if test.in == route.InPath {
 				m.Path = "/{c}"
 			}
+			input, _ := shape.Parse([]byte(`{"properties":{"c":{}}}`))
+			if err := m.Apply(&route.Options{}, input); err != nil {
+				t.Fatal(err)
+			}
 			for value, want := range map[string]string{`"blue"`: test.scalar, `["blue","black"]`: test.list, `{"R":100,"G":200}`: test.object} {
-				req, err := m.Request(t.Context(), []byte(`{"c":`+value+`}`), nil, &route.Options{})
+				req, err := m.Request(route.Sender{}, []byte(`{"c":`+value+`}`), nil)
 				if err != nil {
 					t.Fatal(err)
 				}
-				if got := req.RequestURI + req.Header.Get("C"); got != want {
+				if got := req.URL.RequestURI() + req.Header.Get("C"); got != want {
 					t.Errorf("%s is written as %s; want %s", value, got, want)
 				}
 			}
@@ -103,6 +108,8 @@ func TestMessage(t *testing.T) {
 		{"problem details", `{"title":"Unprocessable","detail":"validation failed","errors":[{"message":"too long","location":"body.title","value":"x"}]}`, "validation failed: body.title: too long"},
 		{"faults by field", `{"errors":{"title":["is taken","is short"],"due":"is past"}}`, "due: is past; title: is taken; is short"},
 		{"connect", `{"code":"not_found","message":"no book","details":[{"type":"a.B","value":"CgE"}]}`, "no book"},
+		{"JSON:API", `{"errors":[{"detail":"is taken","source":{"pointer":"/data/attributes/title"}}]}`, "/data/attributes/title: is taken"},
+		{"FastAPI", `{"detail":[{"loc":["body","tags",0],"msg":"too long"}]}`, "body.tags.0: too long"},
 		{"no known member", `{"balance":30,"ok":false}`, "balance: 30; ok: false"},
 		{"empty", `{}`, ""},
 	} {

@@ -2,11 +2,11 @@ package route
 
 import (
 	"encoding/json"
-	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // A Style is a way to write a value as text. The values that OpenAPI has are its own.
@@ -38,31 +38,21 @@ var capital = regexp.MustCompile(`[A-Z]`)
 // A pair is a name and its text, neither of them escaped.
 type pair struct{ name, text string }
 
-func isAbsent(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
-
-// textOf returns a string without its quotes, and any other value as its JSON.
-func textOf(value json.RawMessage) string {
-	var text string
-	if json.Unmarshal(value, &text) != nil {
-		return string(value)
-	}
-	return text
-}
-
 // partsOf returns the items of a list or the members of an object, without those that are
 // null. Only members have names. Any other value is its own one part.
 func partsOf(value json.RawMessage) (names []string, parts []json.RawMessage) {
-	switch {
-	case isAbsent(value):
-	case value[0] == '[':
-		_ = json.Unmarshal(value, &parts) // the input has been validated
-		parts = slices.DeleteFunc(parts, isAbsent)
-	case value[0] == '{':
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal(value, &members) // the input has been validated
-		for _, name := range slices.Sorted(maps.Keys(members)) {
-			if !isAbsent(members[name]) {
-				names, parts = append(names, name), append(parts, members[name])
+	switch rawjson.Kind(value) {
+	case 0, 'n':
+	case '[':
+		for item := range rawjson.Items(value) {
+			if !rawjson.IsAbsent(item) {
+				parts = append(parts, item)
+			}
+		}
+	case '{':
+		for _, member := range rawjson.Sorted(value) {
+			if !rawjson.IsAbsent(member.Value) {
+				names, parts = append(names, member.Name), append(parts, member.Value)
 			}
 		}
 	default:
@@ -92,7 +82,7 @@ func Words(value json.RawMessage) []string {
 		if names != nil {
 			all = append(all, names[i])
 		}
-		all = append(all, textOf(part))
+		all = append(all, rawjson.Text(part))
 	}
 	return all
 }
@@ -101,7 +91,10 @@ func Words(value json.RawMessage) []string {
 // removes escapes before it splits, so it would read that part as two.
 func (p Parameter) splitsWrongly(value json.RawMessage) bool {
 	hasOwnPairs := p.Style == Repeated || p.Style == Brackets || p.Style == Dotted || p.Explode && p.In != InPath && p.In != InHeader
-	if isAbsent(value) || value[0] != '[' && value[0] != '{' || p.Style == AsJSON || hasOwnPairs {
+	if p.Style == Matrix && slices.ContainsFunc(Words(value), func(word string) bool { return strings.Contains(word, ";") }) {
+		return true
+	}
+	if rawjson.IsAbsent(value) || value[0] != '[' && value[0] != '{' || p.Style == AsJSON || hasOwnPairs {
 		return false
 	}
 	return slices.ContainsFunc(Words(value), func(word string) bool { return strings.Contains(word, p.separator()) })
@@ -118,37 +111,41 @@ func (p Parameter) separator() string {
 	return p.delimiter()
 }
 
-// text writes a value for a path or a header. It passes each part through escape.
-func (p Parameter) text(value json.RawMessage, escape func(string) string) string {
+// text writes a value for a path or a header, with no escapes.
+func (p Parameter) text(value json.RawMessage) string {
 	if p.Style == AsJSON {
-		return escape(string(value))
+		return jsonOf(value)
 	}
 	var written []string
 	names, parts := partsOf(value)
 	for i, part := range parts {
-		text := escape(textOf(part))
+		text := rawjson.Text(part)
 		switch {
 		case names != nil && p.Explode:
-			text = escape(names[i]) + "=" + text
+			text = names[i] + "=" + text
 		case names != nil:
-			text = escape(names[i]) + p.delimiter() + text
+			text = names[i] + p.delimiter() + text
 		case p.Style == Matrix && p.Explode:
-			text = url.PathEscape(p.Name) + "=" + text
+			text = p.Name + "=" + text
 		}
 		written = append(written, text)
 	}
-	separator := p.separator()
-	if p.In == InPath && separator != ";" && separator != "," {
-		separator = escape(separator)
-	}
-	joined := strings.Join(written, separator)
+	joined := strings.Join(written, p.separator())
 	switch {
 	case p.Style == Label:
 		return "." + joined
 	case p.Style == Matrix && p.Explode:
 		return ";" + joined
 	case p.Style == Matrix:
-		return ";" + url.PathEscape(p.Name) + "=" + joined
+		return ";" + p.Name + "=" + joined
 	}
 	return joined
+}
+
+// jsonOf writes a value as JSON on one line.
+func jsonOf(value json.RawMessage) string {
+	if kind := rawjson.Kind(value); kind == '{' || kind == '[' {
+		return rawjson.Text(value)
+	}
+	return string(value)
 }

@@ -10,9 +10,9 @@ import (
 
 	"connectrpc.com/connect"
 
+	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/interop/apis/library"
 	"github.com/gowebmcp/sdk/webmcp/internal/interop/apis/library/libraryconnect"
-	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/protobuf"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gowebmcp/sdk/webmcp/internal/interop/apis/library"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/interop/apis/library"
 	"github.com/gowebmcp/sdk/webmcp/protobuf"
 )
 

@@ -1,0 +1,59 @@
+// A browser sends a request again by itself when a connection breaks, perhaps to a process that has just started and
+// has no record of the first copy. So each write says when it was made, by the server's own clock.
+
+import { state } from "./state.ts";
+
+/** What a registry said of its time, in milliseconds. */
+interface Clock {
+  /** Added to performance.now(), it gives a time that is never ahead of the server's. */
+  offset: number;
+  /** The server has a record of every write that was made since then. */
+  since: number;
+}
+
+const madeHeader = "Webmcp-Made";
+/** How many milliseconds a write waits for the time. */
+const patience = 3000;
+
+/** The clocks by their URLs, each read before the first write to its registry. */
+const clocks = new Map<string, Promise<Clock | undefined>>();
+
+function read(url: string, headers: Headers): Promise<Clock | undefined> {
+  const reading = async (): Promise<Clock> => {
+    const signal = AbortSignal.timeout(patience);
+    // The query keeps a service worker from answering out of its cache.
+    const response = await (state.settings.fetch ?? fetch)(`${url}?${Math.random()}`, {
+      headers,
+      signal,
+      credentials: "include",
+      redirect: "manual",
+    });
+    const { now, since } = await response.json();
+    if (!now) throw response;
+    return { offset: now - performance.now(), since };
+  };
+  const clock = reading().catch(() => void clocks.delete(url));
+  clocks.set(url, clock);
+  return clock;
+}
+
+/** Dates a write's headers, unless the registry does not tell the time. */
+export async function date(headers: Headers, url: string): Promise<void> {
+  const clock = await (clocks.get(url) ?? read(url, headers));
+  if (clock) headers.set(madeHeader, `${Math.floor(clock.offset + performance.now())}`);
+}
+
+/**
+ * The page's clock stops while its device sleeps, so a new write can seem older than the server. This reads the time
+ * again, and reports whether that is what happened to a write that was sent so many milliseconds ago. If it is, the
+ * write was refused unrun, and its headers now have the true date.
+ */
+export async function redate(headers: Headers, url: string, age: () => number): Promise<boolean> {
+  const claimed = headers.get(madeHeader);
+  const clock = claimed && (await read(url, headers));
+  if (!clock) return false;
+  const made = Math.floor(clock.offset + performance.now() - age());
+  if (+claimed >= clock.since || made < clock.since) return false;
+  headers.set(madeHeader, `${made}`);
+  return true;
+}

@@ -1,0 +1,22 @@
+// Package inspect has what the test kit and the MCP server need to know of a tool, beyond its manifest.
+package inspect
+
+import (
+	"reflect"
+
+	"github.com/gowebmcp/sdk/schema"
+)
+
+// PageWarning is on the server's result for a tool that the page implements.
+const PageWarning = "The input was only checked. This tool runs in the page."
+
+// A Tool is one of a registry's.
+type Tool struct {
+	Name string
+	// InputType is nil for a tool that no Go type declares.
+	InputType               reflect.Type
+	InputRules, ResultRules []schema.Rule
+	MaxInputBytes           int
+	// Mistakes are those in its set-up that did not stop it from being added.
+	Mistakes []string
+}

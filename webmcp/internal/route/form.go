@@ -1,0 +1,107 @@
+package route
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"mime/multipart"
+	"net"
+	"net/textproto"
+	"net/url"
+	"strings"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
+)
+
+// A formPart is one value of a form. Only a multipart body tells its media type.
+type formPart struct {
+	pair
+	mediaType string
+	// file, if it is not nil, stands in the place of the text.
+	file *files.File
+}
+
+func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
+	var all []formPart
+	if token.text != "" {
+		all = append(all, formPart{pair: token})
+	}
+	names, values := partsOf(form)
+	for i, name := range names {
+		member, isKnown := d.Body.Members[name]
+		if !isKnown {
+			member.Name, member.Style = name, Brackets
+		}
+		if member.Checkbox && string(values[i]) == "false" {
+			continue
+		}
+		member.Field = strings.TrimPrefix(d.Body.Field+"."+name, ".")
+		if member.holdsFiles {
+			all = append(all, d.fileParts(member, values[i])...)
+			continue
+		}
+		d.checkDelimiters(member.Parameter, values[i])
+		for _, each := range d.pairs(member.Parameter, values[i]) {
+			switch {
+			case token.name != "" && each.name == token.name: // the token is never the agent's to give
+			case member.Style == AsJSON || member.Style == Delimited && member.Explode && holdsObjects(values[i]):
+				all = append(all, formPart{pair: each, mediaType: cmp.Or(member.MediaType, JSON)})
+			default:
+				all = append(all, formPart{pair: each, mediaType: member.MediaType})
+			}
+		}
+	}
+	return all
+}
+
+// fileParts returns a part for a file, or for each in a list.
+func (d *draft) fileParts(member Member, value json.RawMessage) []formPart {
+	each := []json.RawMessage{value}
+	if value[0] == '[' {
+		_, each = partsOf(value)
+	}
+	var parts []formPart
+	for _, value := range each {
+		file := d.readFile(member.Field, value)
+		parts = append(parts, formPart{pair{name: member.Name}, cmp.Or(member.MediaType, file.MediaType), &file})
+	}
+	return parts
+}
+
+func holdsObjects(list json.RawMessage) bool {
+	_, items := partsOf(list)
+	return list[0] == '[' && len(items) > 0 && items[0][0] == '{'
+}
+
+func urlEncoded(parts []formPart) net.Buffers {
+	form := url.Values{}
+	for _, part := range parts {
+		form.Add(part.name, part.text)
+	}
+	return net.Buffers{[]byte(form.Encode())}
+}
+
+// dispositionEscapes are those that a browser makes in the name of a part or of a file.
+var dispositionEscapes = strings.NewReplacer(`\`, `\\`, `"`, "%22", "\r", "%0D", "\n", "%0A")
+
+func multipartEncoded(parts []formPart) (body net.Buffers, mediaType string) {
+	var framing bytes.Buffer
+	writer := multipart.NewWriter(&framing)
+	for _, part := range parts {
+		disposition, content := `form-data; name="`+dispositionEscapes.Replace(part.name)+`"`, []byte(part.text)
+		if part.file != nil {
+			// A server takes a part with no file name for a plain value.
+			disposition += `; filename="` + dispositionEscapes.Replace(cmp.Or(part.file.Name, "file")) + `"`
+			content = part.file.Data
+		}
+		header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
+		if part.mediaType != "" {
+			header.Set("Content-Type", part.mediaType)
+		}
+		_, _ = writer.CreatePart(header) // a buffer takes everything
+		body = append(body, bytes.Clone(framing.Bytes()), content)
+		framing.Reset()
+	}
+	_ = writer.Close()
+	return append(body, framing.Bytes()), writer.FormDataContentType()
+}

@@ -1,0 +1,148 @@
+package route
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
+)
+
+// IsPatch reports whether the agent's body names only what is to change, so that an absent
+// field and a null one mean different things.
+func (m *Mapping) IsPatch() bool {
+	return m.Body != nil && (m.Merge != nil || m.Method == http.MethodPatch || m.nullClears())
+}
+
+// nullClears reports whether the body is a JSON merge patch, in which null clears any optional field.
+func (m *Mapping) nullClears() bool {
+	return m.Merge != nil || strings.Contains(m.Body.MediaType, "merge-patch")
+}
+
+// MayResetFields reports whether the request replaces a whole record with a body that may lack some of its fields.
+func (m *Mapping) MayResetFields(input *shape.Shape) bool {
+	if m.Method != http.MethodPut || m.Body == nil || m.Body.isFile || m.IsPatch() {
+		return false
+	}
+	body := m.Body.shapeIn(input)
+	return slices.ContainsFunc(body.Fields, func(field shape.Field) bool {
+		return m.inBody(within(m.Body.Field, field.Name)) && !slices.Contains(body.Required, field.Name)
+	})
+}
+
+// PatchSchema rewrites the schema of an input whose body is a patch. The body has no defaults,
+// which would overwrite what the agent left alone. If it is merged into a record, nothing that
+// the record can supply is required, and null clears a field that is optional.
+func (m *Mapping) PatchSchema(input *shape.Shape, secrets []string) json.RawMessage {
+	return (&patcher{m, secrets}).rewrite(input, "")
+}
+
+type patcher struct {
+	*Mapping
+	secrets []string
+}
+
+// inBody reports whether the field at a dotted path is a part of the body, and of nothing else.
+func (m *Mapping) inBody(path string) bool {
+	top, _, _ := strings.Cut(path, ".")
+	if slices.ContainsFunc(m.Parameters, func(p Parameter) bool { return p.Field == path || p.Field == top }) {
+		return false
+	}
+	return m.Body.Field == "" || path == m.Body.Field || strings.HasPrefix(path, m.Body.Field+".")
+}
+
+func (p *patcher) rewrite(s *shape.Shape, path string) json.RawMessage {
+	if s.Ref != nil && path == p.Body.Field {
+		s = s.Ref
+	}
+	source, _ := s.MarshalJSON() // never fails
+	if source[0] != '{' || files.Is(s) || path != "" && !p.inBody(path) {
+		return source
+	}
+	inner, isNullable := s.NonNull()
+	var keywords rawjson.Object
+	for name, value := range s.Keywords() {
+		switch {
+		case name == "default":
+			value = nil
+		case name == "properties":
+			value = p.rewriteFields(s, path)
+		case name == "anyOf" && isNullable:
+			value = slices.Concat([]byte("["), p.rewrite(inner, path), []byte(`,{"type":"null"}]`))
+		case name == "additionalProperties" && p.nullClears() && !s.Others.Never:
+			value = orNull(s.Others, p.rewrite(s.Others, within(path, "*")))
+		case name == "required" && p.Merge != nil:
+			value = p.stillRequired(s, path)
+		}
+		if value != nil {
+			keywords = append(keywords, rawjson.Member{Name: name, Value: value})
+		}
+	}
+	return keywords.JSON()
+}
+
+func (p *patcher) rewriteFields(object *shape.Shape, path string) json.RawMessage {
+	var fields rawjson.Object
+	for _, field := range object.Fields {
+		at := within(path, field.Name)
+		value := p.rewrite(field.Shape, at)
+		if p.nullClears() && p.inBody(at) && at != p.Body.Field && !slices.Contains(object.Required, field.Name) {
+			value = orNull(field.Shape, value)
+		}
+		fields = append(fields, rawjson.Member{Name: field.Name, Value: value})
+	}
+	return fields.JSON()
+}
+
+func (p *patcher) stillRequired(object *shape.Shape, path string) json.RawMessage {
+	required := slices.DeleteFunc(slices.Clone(object.Required), func(name string) bool {
+		at, field := within(path, name), object.Field(name)
+		return p.inBody(at) && at != p.Body.Field && field != nil && !files.In(field) && !slices.Contains(p.secrets, name)
+	})
+	if len(required) == 0 {
+		return nil // some models reject an empty list
+	}
+	list, _ := json.Marshal(required) // strings always encode
+	return list
+}
+
+func within(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
+
+// orNull lets the schema that s was rewritten to be null too. Its words move to the outside, where a reader looks for them.
+func orNull(s *shape.Shape, rewritten json.RawMessage) json.RawMessage {
+	_, isNullable := s.NonNull()
+	if isNullable || slices.Contains(s.Types, "null") || s.Types == nil && s.Ref == nil && s.AnyOf == nil {
+		return rewritten
+	}
+	inner, words := rawjson.Parse(rewritten), rawjson.Object{}
+	for _, name := range []string{"title", "description", "writeOnly"} {
+		inner, words = inner.With(name, nil), words.With(name, inner.Get(name))
+	}
+	choices := slices.Concat([]byte("["), inner.JSON(), []byte(`,{"type":"null"}]`))
+	return append(rawjson.Object{{Name: "anyOf", Value: choices}}, words...).JSON()
+}
+
+// Uncleared returns a fault for each field of a patch that the agent tried to clear, and that
+// cannot be. A repair has taken each for absent, which the route would read as "leave it".
+func (m *Mapping) Uncleared(input *shape.Shape, sent, checked json.RawMessage) []schema.Fault {
+	var faults []schema.Fault
+	var compare func(s *shape.Shape, path string, sent, checked json.RawMessage)
+	compare = func(s *shape.Shape, path string, sent, checked json.RawMessage) {
+		kept := rawjson.Parse(checked)
+		for _, member := range rawjson.Parse(sent) {
+			switch at, field := within(path, member.Name), valueOf(s).Field(member.Name); {
+			case field == nil || !m.inBody(at):
+			case kept.Get(member.Name) == nil:
+				faults = append(faults, schema.Fault{Path: at, Message: "cannot be cleared; give it a value, or leave it out to keep the one that it has"})
+			default:
+				compare(field, at, member.Value, kept.Get(member.Name))
+			}
+		}
+	}
+	compare(input, "", sent, checked)
+	return faults
+}

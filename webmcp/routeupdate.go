@@ -1,0 +1,131 @@
+package webmcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
+)
+
+// takeUpdates fits a tool to a route that changes a record, so that a call changes only what it names.
+func (target *routeTarget) takeUpdates(t *tool, options schema.Options, run func(context.Context, json.RawMessage) (json.RawMessage, error)) error {
+	mapping := target.Mapping
+	if mapping.MayResetFields(target.input) { // an agent that is asked to rename something sends only the name
+		t.Description = strings.TrimRight(t.Description, ". ") + ". A field that is left out may be reset, so send the present value of each that is to stay."
+	}
+	if !mapping.IsPatch() {
+		return nil
+	}
+	target.checkWhole = t.decode
+	decode, err := target.publishAsPatch(t, options, run)
+	if err != nil {
+		return err
+	}
+	t.decode = func(data []byte) (invocation, error) {
+		checked, err := decode(data)
+		if err != nil {
+			return checked, err
+		}
+		if faults := mapping.Uncleared(target.input, data, checked.input); len(faults) > 0 {
+			return invocation{}, &schema.Error{Faults: faults}
+		}
+		if target.record == nil { // otherwise that has to wait until the record has been read
+			_, err = target.checkWhole(checked.input)
+		}
+		return checked, err
+	}
+	return nil
+}
+
+// publishAsPatch changes the tool's schemas to those of a patch, and returns the function that decodes one.
+func (target *routeTarget) publishAsPatch(t *tool, options schema.Options, run func(context.Context, json.RawMessage) (json.RawMessage, error)) (func([]byte) (invocation, error), error) {
+	asPatch := func(document json.RawMessage) json.RawMessage {
+		parsed, _ := shape.Parse(document) // it has been parsed before
+		return target.Mapping.PatchSchema(parsed, target.secrets)
+	}
+	before := t.InputSchema
+	t.InputSchema = asPatch(t.InputSchema)
+	whole := t.InputSchema
+	if t.CallSchema != nil {
+		before, t.CallSchema = t.CallSchema, asPatch(t.CallSchema)
+		whole = t.CallSchema
+	}
+	if bytes.Equal(before, whole) {
+		return t.decode, nil
+	}
+	patch, err := schema.Compile(whole, options)
+	if err != nil {
+		return nil, err
+	}
+	t.version = sync.OnceValue(func() string { return versionOf(patch.Shape()) })
+	t.schemaOnly = func() (*schema.Input[json.RawMessage], error) { return patch, nil }
+	return bind(patch, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
+		return run(ctx, in.JSON)
+	}), nil
+}
+
+// An update is what a route is sent. Its body is nil unless that is more than the input has.
+type update struct {
+	input, body json.RawMessage
+	etag        string
+}
+
+// merge reads the record that an input is about, and lays the input over it.
+func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.RawMessage) (update, error) {
+	mapping := target.Mapping
+	response, err := target.record.call(ctx, c, input)
+	if refusal, _ := errors.AsType[*Error](err); refusal != nil && refusal.Code == CodeNotFound && mapping.Method == http.MethodPut {
+		return target.create(input)
+	} else if err != nil {
+		return update{}, err
+	}
+	if !mapping.Fits(response.Body, target.input) {
+		return update{}, &Error{
+			Code: CodeInternal, Message: "Nothing was changed, because the site's record could not be read. Only the site can mend that.",
+			Cause: fmt.Errorf("%s does not return the fields that %s takes; name a route that does in MergeFrom, or call both with NewRoute", mapping.Merge.Read, mapping),
+		}
+	}
+	record := mapping.Record(response.Body, target.secrets)
+	merged := update{input: input, body: mapping.Lay(record, input, target.input)}
+	if etag := response.Header.Get("ETag"); strings.HasPrefix(etag, `"`) { // a weak one never satisfies If-Match
+		merged.etag = etag
+	}
+	faults := target.faultsOf(input, merged.body)
+	if len(faults) > 0 { // What was wrong with the record already is for the route to judge.
+		old := target.faultsOf(input, record)
+		faults = slices.DeleteFunc(faults, func(fault schema.Fault) bool { return slices.Contains(old, fault) })
+	}
+	if len(faults) > 0 {
+		return update{}, &schema.Error{Faults: faults}
+	}
+	return merged, nil
+}
+
+// create returns the update for a record that is not there, and so has to be whole.
+func (target *routeTarget) create(input json.RawMessage) (update, error) {
+	if target.checkWhole == nil {
+		return update{input: input}, nil
+	}
+	checked, err := target.checkWhole(input)
+	if err != nil {
+		return update{}, errors.Join(schema.Fault{Message: "there is no such record, and a new one needs all its required fields"}, err)
+	}
+	return update{input: checked.input}, nil
+}
+
+func (target *routeTarget) faultsOf(input, body json.RawMessage) []schema.Fault {
+	var invalid schema.Error
+	if target.checkWhole != nil {
+		_, err := target.checkWhole(target.Mapping.InputWith(input, body, target.input))
+		collectFaults(err, &invalid)
+	}
+	return invalid.Faults
+}

@@ -1,0 +1,203 @@
+package webmcp_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+type order struct {
+	Item string `json:"item,omitempty"`
+}
+
+type placed struct {
+	ID int `json:"id,omitempty"`
+}
+
+// routeTool returns a registry with the one tool t.
+func routeTool[In, Out any](pattern string, handler http.Handler, options ...webmcp.ToolOption) *webmcp.Registry {
+	r := webmcp.New(quiet)
+	webmcp.HandleRoute[In, Out](r, pattern, handler, append(options, webmcp.Named("t", "A route."))...)
+	return r
+}
+
+func TestAWriteIsDoneOnlyOnEvidence(t *testing.T) {
+	type options = []webmcp.ToolOption
+	form, accept := options{webmcp.SendForm()}, options{webmcp.SendForm(), webmcp.AcceptRedirect()}
+	const signIn = `<html><input type="password">`
+	for _, test := range []struct {
+		name    string
+		route   http.HandlerFunc
+		options options
+		code    webmcp.Code
+		says    string
+	}{
+		{"a record", answering(200, `{"id":1}`), nil, "", ""},
+		{"no content", answering(204, ""), nil, "", ""},
+		{"a record with an error of its own", answering(201, `{"id":1,"error":"last run failed"}`), nil, "", ""},
+		{"an empty place for errors", answering(200, `{"errors":[],"error":null}`), nil, "", ""},
+		{"a flag", answering(200, `{"success":false,"error":"Out of stock"}`), nil, "INVALID_INPUT", "Out of stock"},
+		{"only an error", answering(200, `{"errors":[{"message":"Out of stock"}],"data":null}`), nil, "INVALID_INPUT", "Out of stock"},
+		{"an error beside data", answering(200, `{"errors":["Partly"],"data":{"n":1}}`), nil, "OUTCOME_UNKNOWN", "Partly"},
+		{"a sign-in page for JSON", answering(200, signIn), nil, "OUTCOME_UNKNOWN", "password"},
+		{"an error page for a form", answering(200, "<html>No."), form, "OUTCOME_UNKNOWN", "a page"},
+		{"a sign-in page that names no error", answering(200, signIn), options{webmcp.RefusedWhen(`class="error"`)}, "OUTCOME_UNKNOWN", "password"},
+		{"a page that names no error", answering(200, "<html>Thanks."), options{webmcp.RefusedWhen(`class="error"`)}, "", ""},
+		{"htmx is sent to sign in", answering(200, "", "HX-Redirect", "/login"), form, "UNAUTHENTICATED", "/login"},
+		{"a redirect that nothing explains", answering(303, "", "Location", "/orders"), form, "OUTCOME_UNKNOWN", "/orders"},
+		{"an accepted redirect", answering(303, "", "Location", "/orders"), accept, "", ""},
+		{"one that looks like a sign-in", answering(303, "", "Location", "/login"), accept, "OUTCOME_UNKNOWN", "/login"},
+		{"one that leads back", answering(303, "", "Location", "/door?next=/orders"), accept, "OUTCOME_UNKNOWN", "/door"},
+		{"a gateway gave up", answering(502, ""), nil, "OUTCOME_UNKNOWN", "502"},
+		{"a timeout handler gave up", answering(503, "<html>Timeout"), nil, "OUTCOME_UNKNOWN", "503"},
+		{"closed for now", answering(503, "", "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), nil, "UNAVAILABLE", `"retryAfterSeconds":3`},
+		{"a fault in the server", answering(500, "private"), nil, "INTERNAL", "may have taken effect"},
+		{"Connect's own code", answering(400, `{"code":"failed_precondition","message":"Not empty"}`), nil, "CONFLICT", "Not empty"},
+		{"a gateway's own code", answering(400, `{"code":9,"message":"Not empty","details":[]}`), nil, "CONFLICT", "Not empty"},
+		{"an own code on a 5xx", answering(503, `{"code":"unavailable","message":"private"}`), nil, "UNAVAILABLE", "may have taken effect"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			got := post(routeTool[order, placed]("POST /orders", test.route, test.options...), "/call/t", `{}`)
+			equal(t, got.code(), test.code)
+			contains(t, got.Body.String(), test.says)
+			equal(t, strings.Contains(got.Body.String(), "private"), false)
+		})
+	}
+}
+
+func TestAFlashMessageIsRead(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /orders", func(w http.ResponseWriter, req *http.Request) {
+		if req.FormValue("item") == "" {
+			http.SetCookie(w, &http.Cookie{Name: "flash", Value: "Name an item."})
+		}
+		http.Redirect(w, req, "/", http.StatusSeeOther)
+	})
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, req *http.Request) { http.Redirect(w, req, "/home", http.StatusFound) })
+	mux.HandleFunc("GET /home", func(w http.ResponseWriter, req *http.Request) {
+		if flash, err := req.Cookie("flash"); err == nil {
+			http.SetCookie(w, &http.Cookie{Name: "flash", MaxAge: -1})
+			_, _ = io.WriteString(w, `<html><p class="error">`+flash.Value+"</p>")
+		}
+	})
+	r := routeTool[order, struct{}]("POST /orders", mux, webmcp.SendForm(), webmcp.AcceptRedirect(), webmcp.RefusedWhen(`"error">([^<]*)`))
+	got := post(r, "/call/t", `{}`)
+	got.want(t, 400, "INVALID_INPUT", "Name an item.")
+	contains(t, got.Header()["Set-Cookie"][1], "Max-Age=0")
+	post(r, "/call/t", `{"item":"tea"}`).want(t, 200, "")
+}
+
+func TestARouteThatFallsSilentHasNotSucceeded(t *testing.T) {
+	began := make(chan struct{}, 2)
+	waits := http.HandlerFunc(func(_ http.ResponseWriter, req *http.Request) {
+		began <- struct{}{}
+		<-req.Context().Done()
+	})
+	timed := routeTool[order, placed]("POST /orders", waits, webmcp.Timeout(time.Millisecond))
+	post(timed, "/call/t", `{}`, key, "k").want(t, 504, "TIMEOUT")
+	<-began
+	equal(t, timed.Wait(t.Context()), nil)
+	post(timed, "/call/t", `{}`, key, "k").want(t, 504, "TIMEOUT")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() { <-began; cancel() }()
+	cancellable := routeTool[order, placed]("POST /orders", waits, webmcp.Cancellable())
+	equal(t, webmcp.CodeOf(cancellable.Call(ctx, webmcp.Call{Tool: "t"}).Error), webmcp.CodeOutcomeUnknown)
+}
+
+func TestARefusalThatDidNothingCanBeRetried(t *testing.T) {
+	for name, store := range map[string]webmcp.Option{"in memory": quiet, "in a store": webmcp.WithStore(new(mapStore))} {
+		t.Run(name, func(t *testing.T) {
+			var runs atomic.Int64
+			statuses := []int{429, 401, 201, 201}
+			r := webmcp.New(store)
+			webmcp.HandleRoute[order, placed](r, "POST /orders", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				w.WriteHeader(statuses[runs.Add(1)-1])
+			}), webmcp.Named("t", "A route."))
+			for _, want := range []webmcp.Code{"RATE_LIMITED", "UNAUTHENTICATED", "", ""} {
+				equal(t, post(r, "/call/t", `{}`, key, "k").code(), want)
+				equal(t, post(r, "/outcome/t", `{}`, key, "k").code(), want)
+			}
+			equal(t, runs.Load(), 3)
+		})
+	}
+}
+
+func TestResponsesThatCannotBeResults(t *testing.T) {
+	const png = "\x89PNG\r\n\x1a\n\xff"
+	post(routeTool[order, webmcp.File]("GET /a", answering(200, "<a/>", "Content-Type", "text/xml")), "/call/t", `{}`).want(t, 200, "", `"mediaType":"text/xml"`)
+	post(routeTool[order, placed]("GET /a", answering(200, png)), "/call/t", `{}`).want(t, 500, "INTERNAL", "image/png")
+	post(routeTool[order, string]("GET /a", answering(200, png)), "/call/t", `{}`).want(t, 500, "INTERNAL", "image/png")
+	large := `{"id":1,"rest":"` + strings.Repeat("x", 9<<20) + `"}`
+	post(routeTool[order, placed]("GET /a", answering(200, large)), "/call/t", `{}`).want(t, 500, "RESULT_TOO_LARGE", "8388608 bytes. Ask for less")
+	post(routeTool[order, placed]("POST /a", answering(200, large)), "/call/t", `{}`).want(t, 200, "", "was done")
+}
+
+func TestARouteThatIsNotThere(t *testing.T) {
+	var log logBuffer
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /there", http.NotFound)
+	r := webmcp.New(webmcp.WithLogger(log.logger()))
+	webmcp.HandleRoute[order, placed](r, "GET /there", mux, webmcp.Named("there", "A route."))
+	webmcp.HandleRoute[order, placed](r, "GET /gone", mux, webmcp.Named("gone", "A route."))
+	webmcp.HandleRoute[order, placed](r, "GET /hidden", http.TimeoutHandler(mux, time.Minute, ""), webmcp.Named("hidden", "A route."))
+	post(r, "/call/there", `{}`).want(t, 404, "NOT_FOUND")
+	equal(t, log.String(), "")
+	post(r, "/call/gone", `{}`).want(t, 500, "INTERNAL")
+	post(r, "/call/hidden", `{}`).want(t, 404, "NOT_FOUND")
+	contains(t, log.String(), "has no route GET /gone", "GET /hidden answered as a router does")
+}
+
+func TestAHandlerCallsRoutes(t *testing.T) {
+	var keys []string
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /orders/{item}", func(w http.ResponseWriter, req *http.Request) {
+		keys = append(keys, req.Header.Get(key))
+		if _, err := req.Cookie("cart"); err != nil && len(keys) > 1 {
+			t.Error("a later request lacks the cookie that an earlier one set")
+		}
+		status := map[string]int{"gone": 500, "taken": 409}[req.PathValue("item")]
+		answering(cmp.Or(status, 200), `{"id":7,"message":"from the route"}`, "Set-Cookie", "cart=1; Path=/")(w, req)
+	})
+	place := webmcp.NewRoute[order, placed]("POST /orders/{item}", mux)
+	r := webmcp.New(quiet, webmcp.WithErrorMapper(func(err error) *webmcp.Error {
+		if response, ok := errors.AsType[*webmcp.RouteError](err); ok && response.Status == http.StatusConflict {
+			return webmcp.Errorf("OUT_OF_STOCK", "None left.")
+		}
+		return nil
+	}))
+	webmcp.Handle(r, func(ctx context.Context, in struct{ Items []string }) (last placed, err error) {
+		for i := 0; i < len(in.Items) && err == nil; i++ {
+			last, err = place.Call(ctx, order{in.Items[i]})
+		}
+		return last, err
+	}, webmcp.Named("t", "Place orders."))
+
+	post(r, "/call/t", `{"Items":["a","b","c"]}`, key, "k").want(t, 200, "", `{"id":7}`)
+	if keys[0] != "k" || keys[1] == "k" || keys[1] == keys[2] || keys[2] == "" {
+		t.Errorf("the route got the keys %q; want three that differ", keys)
+	}
+	for input, want := range map[string]string{
+		`["taken"]`:     `"OUT_OF_STOCK","message":"None left."`,
+		`["a","taken"]`: "None left. Part of the work was done",
+		`["a","gone"]`:  "Part of the work was done",
+	} {
+		keys = nil
+		got := post(r, "/call/t", `{"Items":`+input+`}`).Body.String()
+		contains(t, got, want)
+		equal(t, strings.Contains(got, "from the route"), false)
+	}
+	keys = nil
+	_, err := place.Call(t.Context(), order{"gone"})
+	equal(t, err.Error(), "the route answered 500")
+	contains(t, panicOf(func() { webmcp.NewRoute[order, placed]("POST /a", mux, webmcp.SendForm(), webmcp.Confirm()) }), "option 2 is for a tool")
+	contains(t, panicOf(func() { webmcp.NewRoute[order, placed]("POST /a/{id}", mux) }), "not a field")
+}

@@ -1,0 +1,104 @@
+package webmcp_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gowebmcp/sdk/webmcp"
+)
+
+func inBothStores(t *testing.T, test func(*testing.T, webmcp.Option)) {
+	t.Run("in memory", func(t *testing.T) { test(t, quiet) })
+	t.Run("in a store", func(t *testing.T) { test(t, webmcp.WithStore(new(mapStore))) })
+}
+
+func TestNoOneGetsAnothersResultWhicheverHeaderNamesThem(t *testing.T) {
+	inBothStores(t, func(t *testing.T, store webmcp.Option) {
+		for _, header := range []string{"Cookie", "Authorization", "X-Api-Key", "X-Forwarded-User", "X-Zebra"} {
+			r, _ := newCounter(store)
+			call := func(headers ...string) reply { return post(r, "/call/add", `{"n":1}`, append(headers, key, header)...) }
+			call(header, "ada").want(t, 200, "")
+			equal(t, call(header, "ada", "X-Request-Id", "2", "Traceparent", "2").Header().Get("Idempotent-Replayed"), "true")
+			for _, other := range []reply{call(header, "eve"), call()} {
+				if strings.Contains(other.Body.String(), `"total":1}`) {
+					t.Errorf("with the credential in %s, another caller got %s", header, other.Body)
+				}
+			}
+		}
+	})
+}
+
+func TestAPagesKeyRunsOnceWhateverItsCookiesDo(t *testing.T) {
+	inBothStores(t, func(t *testing.T, store webmcp.Option) {
+		r, c := newCounter(store)
+		for i, route := range []string{"call", "call", "outcome"} {
+			post(r, "/"+route+"/add", `{"n":1}`, key, pageKey, "Cookie", fmt.Sprint("seen=", i), "Authorization", fmt.Sprint(i)).want(t, 200, "", `"total":1`)
+		}
+		equal(t, c.runs.Load(), 1)
+	})
+}
+
+func TestANewProcessDoesNotRunAnOlderCall(t *testing.T) {
+	before := fmt.Sprint(time.Now().Add(-time.Second).UnixMilli())
+	r, c := newCounter()
+	post(r, "/call/add", `{"n":1}`, key, pageKey, "Webmcp-Made", before).want(t, 502, "OUTCOME_UNKNOWN")
+	equal(t, c.runs.Load(), 0)
+	var clock struct{ Now int64 }
+	equal(t, json.Unmarshal(serve(r, request("GET", "/clock.json", "")).Body.Bytes(), &clock), nil)
+	post(r, "/call/add", `{"n":1}`, key, pageKey, "Webmcp-Made", fmt.Sprint(clock.Now)).want(t, 200, "")
+
+	shared, _ := newCounter(webmcp.WithStore(new(mapStore)))
+	post(shared, "/call/add", `{"n":1}`, key, pageKey, "Webmcp-Made", before).want(t, 200, "")
+}
+
+func TestGuests(t *testing.T) {
+	bySession := webmcp.WithCaller(func(req *http.Request) webmcp.Caller {
+		return webmcp.Caller{User: req.Header.Get("User"), Session: req.Header.Get("Cookie")}
+	})
+	inBothStores(t, func(t *testing.T, store webmcp.Option) {
+		var traced []webmcp.Caller
+		r, c := newCounter(store, bySession, webmcp.WithRateLimit(2, time.Hour), webmcp.WithTrace(func(_ context.Context, trace webmcp.Trace) {
+			traced = append(traced, trace.Caller)
+		}))
+		add := func(headers ...string) reply { return post(r, "/call/add", `{"n":1}`, headers...) }
+		add(key, "k", "Cookie", "a").want(t, 200, "", `"total":1`)
+		add(key, "k", "Cookie", "a", "User", "ada").want(t, 200, "", `"total":1`)
+		add(key, "k", "Cookie", "b").want(t, 200, "", `"total":2`)
+		add(key, pageKey).want(t, 200, "", `"total":3`)
+		add(key, pageKey, "Cookie", "made by that write").want(t, 200, "", `"total":3`)
+		equal(t, c.runs.Load(), 3)
+
+		add("Cookie", "a").want(t, 200, "")
+		add("Cookie", "a").want(t, 429, "RATE_LIMITED")
+		add("Cookie", "b").want(t, 200, "")
+		equal(t, traced[0], webmcp.Caller{})
+	})
+}
+
+func TestWritesUnderWayAreBounded(t *testing.T) {
+	began, stalled := make(chan struct{}), make(chan struct{})
+	r, _ := newCounter(webmcp.WithLimits(webmcp.Limits{MaxRunningWrites: 2}), webmcp.WithLimits(webmcp.Limits{MaxInputBytes: 50}))
+	webmcp.Handle(r, func(_ context.Context, in order) (bool, error) {
+		if in.Item == "slow" {
+			began <- struct{}{}
+			<-stalled
+		}
+		return true, nil
+	}, webmcp.Named("t", "Stall."))
+	post(r, "/call/t", `{}`, key, "done").want(t, 200, "")
+	for range 2 {
+		go post(r, "/call/t", `{"item":"slow"}`)
+		<-began
+	}
+	post(r, "/call/t", `{}`, key, "new").want(t, 503, "UNAVAILABLE", "was not run")
+	post(r, "/call/t", `{}`, key, "done").want(t, 200, "")
+	post(r, "/call/add", `{"n":1}`).want(t, 200, "")
+	close(stalled)
+	equal(t, r.Wait(t.Context()), nil)
+	post(r, "/call/t", `{}`, key, "new").want(t, 200, "")
+}
