@@ -51,6 +51,7 @@ type declaration struct {
 	// source is the schema before the rules for fields.
 	source *reflector.Reflection
 	config *reflector.Config
+	edits  []fields.Edit
 }
 
 func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
@@ -58,7 +59,7 @@ func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
 	if err != nil {
 		return declaration{}, err
 	}
-	d := declaration{config: &set.Config}
+	d := declaration{config: &set.Config, edits: set.edits}
 	if document := set.Described[t]; document != nil && (t.Kind() == reflect.Interface || t == rawMessageType) {
 		d.source, err = parseDocument(document) // the type has nothing to add to it
 	} else {
@@ -71,7 +72,7 @@ func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
 	if err != nil {
 		return d, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 	}
-	d.Secrets, d.Warnings = append(d.Secrets, d.source.Secrets...), append(d.Warnings, d.source.Warnings...)
+	d.Secrets = append(d.Secrets, d.source.Secrets...)
 	if !input && len(set.Custom.Conversions) > 0 && codec.HoldsAny(t) {
 		for from, conversion := range set.Custom.Conversions { // any of them may be behind the interface
 			d.Secrets = append(d.Secrets, reflector.SecretsOfConversion(from, conversion.As)...)

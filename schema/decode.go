@@ -25,6 +25,8 @@ type reader struct {
 	encoder  func() jsonv2.Options
 	// validators is nil if nothing in the type has a Validate method.
 	validators *methods.Walk
+	// Where the handler's names are not the sender's, there is a reader for each, and these link them.
+	mapped, unmapped *reader
 }
 
 func newReader(t reflect.Type, opts Options, rules []Rule) (*reader, error) {
@@ -32,12 +34,26 @@ func newReader(t reflect.Type, opts Options, rules []Rule) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := compile(declared, opts)
+	r, err := compileReader(t, opts, declared)
 	if err == nil {
 		err = declared.checkFixed()
 	}
+	if err == nil && declared.HandlerShape != declared.Shape {
+		declared.Shape, declared.ToAgent, declared.ToHandler = declared.HandlerShape, nil, nil
+		if r.unmapped, err = compileReader(t, opts, declared); err == nil {
+			r.unmapped.mapped = r
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("schema: %s%w", prefixOf(t), err)
+	}
+	return r, nil
+}
+
+func compileReader(t reflect.Type, opts Options, declared declaration) (*reader, error) {
+	compiled, err := compile(declared, opts)
+	if err != nil {
+		return nil, err
 	}
 	compiled.keepsText = t == rawMessageType
 	return &reader{
@@ -94,6 +110,17 @@ func (r *reader) toHandler(sent []byte) ([]byte, *Error) {
 }
 
 func (r *reader) write(pointer any) ([]byte, error) {
+	if r.mapped != nil {
+		sent, err := r.mapped.write(pointer)
+		if err != nil {
+			return nil, err
+		}
+		own, refusal := r.mapped.toHandler(sent)
+		if refusal != nil {
+			return nil, refusal
+		}
+		return own, nil
+	}
 	for t, conversion := range r.declared.config.Custom.Conversions {
 		if !conversion.Works(false) && codec.Contains(reflect.TypeOf(pointer), func(inner reflect.Type) bool { return inner == codec.Deref(t) }) {
 			return nil, fmt.Errorf("schema: the conversion of %s has a nil function for writing; give it one", t)

@@ -82,6 +82,11 @@ func TestRenameFixedAndAnnotate(t *testing.T) {
 			t.Errorf("the path %s is %s, want %s", own, got, want)
 		}
 	}
+	own, mapping := in.Unmapped()
+	again := wantMapped[json.RawMessage](t, described(string(own.Schema()), mapping), nil)
+	if own.Shape().Field("q") == nil || string(again.Schema()) != string(in.Schema()) {
+		t.Errorf("the handler's schema is %s, and mapped it is %s", own.Schema(), again.Schema())
+	}
 	if got, _ := in.Encode(search{Query: "a", Size: 2}); string(got) != `{"text":"a","limit":2}` {
 		t.Errorf("it is sent as %s", got)
 	}
@@ -167,16 +172,6 @@ func TestASecretSurvivesAConversion(t *testing.T) {
 	}
 	_, err := schema.NewOutputWith[card](asText)
 	wantContains(t, fmt.Sprint(err), "could not tell which part is secret")
-}
-
-func TestLeavingOutWhatASchemaRequiresIsAWarning(t *testing.T) {
-	const document = `{"type":"object","properties":{"a":{},"b":{}},"required":["a"]}`
-	wantContains(t, fmt.Sprint(wantMapped[json.RawMessage](t, described(document, schema.Only("b")), nil).Warnings()), `"a"`, "never sent", "schema.Fixed")
-	for _, remedy := range []schema.Rule{schema.Fixed("a", 1), schema.Optional("a")} {
-		if warnings := wantMapped[json.RawMessage](t, described(document, schema.Only("b"), remedy), nil).Warnings(); len(warnings) > 0 {
-			t.Errorf("got %q", warnings)
-		}
-	}
 }
 
 func TestRulesThatCannotHold(t *testing.T) {

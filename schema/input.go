@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
@@ -52,15 +53,25 @@ func (in *Input[T]) Schema() json.RawMessage { return documentOf(in.reader.root)
 // Shape returns the schema as a model that a program can walk. It must not be changed.
 func (in *Input[T]) Shape() *shape.Shape { return in.reader.root }
 
-// HandlerShape describes [Decoded.JSON]. It is [Input.Shape] itself unless a field is renamed or fixed.
-func (in *Input[T]) HandlerShape() *shape.Shape { return in.reader.declared.HandlerShape }
+// Unmapped returns the input as its handler knows it, which reads and describes [Decoded.JSON].
+// That is in itself unless a field is renamed or fixed. The rule renames and fixes the same fields
+// in another schema of that JSON.
+func (in *Input[T]) Unmapped() (*Input[T], Rule) {
+	if in.reader.unmapped == nil {
+		return in, Rule{}
+	}
+	return &Input[T]{in.reader.unmapped}, Rule{func(set *ruleSet) error {
+		set.edits = append(set.edits, fields.MappingEdits(in.reader.declared.edits)...)
+		return nil
+	}}
+}
 
 // Secrets returns the JSON names of the secret fields, at any depth, in order.
 func (in *Input[T]) Secrets() []string { return slices.Clone(in.reader.secrets) }
 
 // Warnings describes parts of the declaration that are not enforced, such as
 // another library's validation tags.
-func (in *Input[T]) Warnings() []string { return slices.Clone(in.reader.declared.Warnings) }
+func (in *Input[T]) Warnings() []string { return slices.Clone(in.reader.declared.source.Warnings) }
 
 // Decode repairs, validates and decodes data. Any error is an [*Error].
 func (in *Input[T]) Decode(data []byte) (Decoded[T], error) {

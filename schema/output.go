@@ -99,7 +99,7 @@ func (out *Output[T]) SecretsOf(t reflect.Type) []string {
 
 // Warnings describes parts of the type that are probably not written as was meant, such as
 // a field that is always {}.
-func (out *Output[T]) Warnings() []string { return slices.Clone(out.writer.Warnings) }
+func (out *Output[T]) Warnings() []string { return slices.Clone(out.writer.source.Warnings) }
 
 // Encode writes v, with nil slices as [] and nil maps as {}. The shape always
 // agrees with the schema; rules on values, such as a maximum, are not checked.
@@ -114,4 +114,11 @@ func (out *Output[T]) Decode(data []byte) (T, error) {
 	var value T
 	err := out.writer.read(data, &value)
 	return value, err
+}
+
+// Unmap gives the renamed fields in what [Output.Encode] wrote their own names again, so that
+// [Output.Decode] can read it.
+func (out *Output[T]) Unmap(written json.RawMessage) json.RawMessage {
+	own, _ := out.writer.ToHandler.Apply(written) // a result's mapping refuses nothing
+	return own
 }

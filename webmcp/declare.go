@@ -110,40 +110,33 @@ func splitList(list string) []string {
 	return items
 }
 
-// scopeFields returns the JSON names of the fields tagged from:"scope", which must be at the
-// top of the input. It takes the input's type too, since the shape has only what JSON sees.
-func scopeFields(t reflect.Type, input *shape.Shape) ([]string, error) {
-	var names []string
-	var top []reflect.StructField
-	for _, field := range input.Fields {
-		if field.Go.Tag.Get("from") == "scope" {
-			names, top = append(names, field.Name), append(top, field.Go)
+// scopeFields returns the JSON names of the fields tagged from:"scope", which must be at the top of
+// the input. It takes the input's type too, if there is one, since the shape has only what JSON sees.
+func scopeFields(t reflect.Type, input *shape.Shape) (names []string, err error) {
+	const misplaced = `field %s: from:"scope" works on the tool's own JSON fields only; move the field there`
+	for path, object := range input.Walk() {
+		for _, field := range object.Fields {
+			isSame := func(top shape.Field) bool { return top.Name == field.Name && top.Tag == field.Tag } // as in a type that holds itself
+			switch from, tagged := field.Tag.Lookup("from"); {
+			case !tagged:
+			case from != "scope":
+				return nil, fmt.Errorf(`field %s: write from:"scope", or remove the tag`, cmp.Or(field.Go.Name, field.Name))
+			case object == input:
+				names = append(names, field.Name)
+			case !slices.ContainsFunc(input.Fields, isSame):
+				return nil, fmt.Errorf(misplaced, cmp.Or(field.Go.Name, rulePath(path, field.Name)))
+			}
 		}
 	}
-	if t.Kind() == reflect.Pointer {
+	if t != nil && t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	// A field that JSON would see, and that the shape lacks, was left out by a rule.
-	all := slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		isInJSON := f.IsExported() && name != "-" && f.Tag.Get("jsonschema") != "-"
-		return isInJSON && f.Tag.Get("from") == "scope" && input.Field(cmp.Or(name, f.Name)) == nil
-	})
-	for s := range input.All() {
-		for _, field := range s.Fields {
-			all = append(all, field.Go)
-		}
+	if t == nil || t.Kind() != reflect.Struct {
+		return names, nil
 	}
-	for _, f := range all {
-		isSame := func(other reflect.StructField) bool {
-			return other.Name == f.Name && other.Tag == f.Tag && other.Offset == f.Offset
-		}
-		switch from, tagged := f.Tag.Lookup("from"); {
-		case !tagged:
-		case from != "scope":
-			return nil, fmt.Errorf(`field %s: write from:"scope", or remove the tag`, f.Name)
-		case !slices.ContainsFunc(top, isSame):
-			return nil, fmt.Errorf(`field %s: from:"scope" works on the tool's own JSON fields only; move the field there`, f.Name)
+	for _, f := range reflect.VisibleFields(t) {
+		if _, tagged := f.Tag.Lookup("from"); tagged && (!f.IsExported() || f.Tag.Get("json") == "-" || f.Tag.Get("jsonschema") == "-") {
+			return nil, fmt.Errorf(misplaced, f.Name)
 		}
 	}
 	return names, nil

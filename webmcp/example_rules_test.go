@@ -30,7 +30,7 @@ func ExampleForInput() {
 	}
 	fmt.Printf("%s\n", r.Call(context.Background(), webmcp.Call{Tool: "search", Input: []byte(`{"q":"roof"}`)}).Data)
 	// Output:
-	// {"q":"roof","page[size]":10,"state":"open"}
+	// {"page[size]":10,"q":"roof","state":"open"}
 	// {"hits":[{"id":7,"title":"Mend the roof"}]}
 }
 

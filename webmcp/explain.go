@@ -33,13 +33,16 @@ func (c *activeCall) explain(ctx context.Context, err error) *Error {
 		coded = cmp.Or(c.mapError(err), coded)
 	}
 	if coded != nil {
-		return c.vet(coded)
+		own := *coded
+		own.Faults = c.tool.inAgentsNames(coded.Faults)
+		return c.vet(&own)
 	}
 	var invalid schema.Error
 	if others := collectFaults(err, &invalid); len(invalid.Faults) > 0 {
 		if len(others) > 0 {
 			c.report(errors.Join(others...))
 		}
+		invalid.Faults = c.tool.inAgentsNames(invalid.Faults)
 		return c.invalidInput(&invalid)
 	}
 	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded) && errors.Is(err, context.DeadlineExceeded)

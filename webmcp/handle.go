@@ -37,7 +37,10 @@ func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, er
 // implement. Each call is first authorised, checked and traced on the server, whose
 // result is the checked input; the page's function then makes an Out from that.
 func HandlePage[In, Out any](r *Registry, options ...ToolOption) {
-	t, input, _ := reflectTool[In, Out](r, options)
+	t, input, output := reflectTool[In, Out](r, options)
+	if handlerShape(input) != input.Shape() || output.HandlerShape() != output.Shape() {
+		must(t.declaredBy, errors.New("the page's function is typed by what the agent sees, so Rename and Fixed cannot stand between them; change the field itself"))
+	}
 	if t.Form != "" {
 		must(t.declaredBy, errors.New("a form posts to the server; use Handle, or remove the form tag"))
 	}
@@ -129,8 +132,6 @@ func reflectTool[In, Out any](r *Registry, options []ToolOption) (*tool, *schema
 	output, err := schema.NewOutputWith[Out](t.resultRules...)
 	must(t.declaredBy+"'s result", err)
 	t.hasOpenResult = mask.HoldsInterface(reflect.TypeFor[Out]())
-	t.ScopeFields, err = scopeFields(reflect.TypeFor[In](), input.Shape())
-	must(t.declaredBy, err)
 	must(t.declaredBy, r.describe(t, input, output))
 	if t.inputFiles.Room() > 0 { // Only now is it known how large the input may be.
 		input, err = schema.NewInputWith[In](r.inputOptions(t), t.inputRules...)
@@ -183,7 +184,7 @@ func bind[In any](input *schema.Input[In], run func(context.Context, schema.Deco
 		if err != nil {
 			return invocation{}, err
 		}
-		return invocation{in.Sent, in.Repairs, func(ctx context.Context) (json.RawMessage, error) { return run(ctx, in) }}, nil
+		return invocation{in.Sent, in.JSON, in.Repairs, func(ctx context.Context) (json.RawMessage, error) { return run(ctx, in) }}, nil
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -159,10 +158,11 @@ func readJSON(w http.ResponseWriter, req *http.Request, limit int) (json.RawMess
 	return input, nil
 }
 
+const firstBuffer = 4096
+
 // readAll is io.ReadAll with a buffer that fits the announced length. The buffer grows only
 // as bytes arrive, so announcing a large body costs the server nothing.
 func readAll(body io.Reader, announced int64) ([]byte, error) {
-	const firstBuffer = 4096
 	data := make([]byte, 0, min(max(announced, 0), firstBuffer)+1) // the extra byte lets Read report the end
 	for {
 		n, err := body.Read(data[len(data):cap(data)])
@@ -173,9 +173,22 @@ func readAll(body io.Reader, announced int64) ([]byte, error) {
 		case err != nil:
 			return nil, err
 		case len(data) == cap(data):
-			data = slices.Grow(data, max(len(data), firstBuffer))
+			data = append(make([]byte, 0, nextBuffer(len(data), announced)), data...)
 		}
 	}
+}
+
+// nextBuffer returns the size of the buffer that follows a full one. Each is a quarter of the next,
+// and the last just fits, so that together they are only a third more than the body.
+func nextBuffer(full int, announced int64) int {
+	size := announced + 1
+	if size <= int64(full) {
+		return max(2*full, firstBuffer)
+	}
+	for size/4 > int64(full) {
+		size /= 4
+	}
+	return int(size)
 }
 
 func isJSONType(contentType string) bool {

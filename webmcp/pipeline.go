@@ -161,7 +161,7 @@ func (c *activeCall) checkInput() (invocation, *Error) {
 	if invalid, ok := errors.AsType[*schema.Error](err); ok {
 		return invocation{}, c.invalidInput(invalid)
 	}
-	c.masker.Learn(checked.input)
+	c.masker.Learn(checked.own)
 	if faults := c.tool.inputFiles.Check(checked.input); len(faults) > 0 {
 		return invocation{}, c.invalidInput(&schema.Error{Faults: faults})
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"reflect"
 	"strings"
 
@@ -40,13 +41,13 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 		options = append([]ToolOption{ReadOnly()}, options...)
 	}
 	t, input, output := reflectTool[In, Out](r, options)
-	mapping, err := route.Parse(pattern, t.input, t.routeOptions())
+	mapping, err := route.Parse(pattern, handlerShape(input), t.routeOptions())
 	must(t.declaredBy, err)
 	if hasTags && mapping.IsRead() && t.writes() && !t.Hints.Consequential && !t.Confirm {
 		t.warn(`%s is taken for a write, since the tool has no hint; add hints:"readonly", or "consequential" if it does change something`, mapping)
 	}
 	target := &routeTarget{Operation: route.Operation{Mapping: mapping}, handler: handler}
-	must(t.declaredBy, addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
+	must(t.declaredBy, addRouteTool(r, t, target, input, output.HandlerShape(), func(c *activeCall, response *route.Response) (json.RawMessage, error) {
 		out, err := decodeResponse(c, target, output, response)
 		if err != nil {
 			return nil, err
@@ -64,14 +65,14 @@ func HandleOperation(r *Registry, def Definition, op route.Operation, handler ht
 	if err != nil {
 		return err
 	}
-	if err := op.Mapping.Apply(t.routeOptions(), t.input); err != nil {
+	if err := op.Mapping.Apply(t.routeOptions(), handlerShape(input)); err != nil {
 		return err
 	}
 	if op.OnlyRedirects && t.writes() && !t.route.AcceptsRedirect {
 		return errors.New("it answers only with a redirect; add webmcp.AcceptRedirect, which tells that from one to the sign-in page")
 	}
 	target := &routeTarget{Operation: op, handler: handler}
-	return addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
+	return addRouteTool(r, t, target, input, output.HandlerShape(), func(c *activeCall, response *route.Response) (json.RawMessage, error) {
 		result, err := op.Result(response)
 		if err != nil {
 			return nil, target.unreadable(response, err)
@@ -82,15 +83,16 @@ func HandleOperation(r *Registry, def Definition, op route.Operation, handler ht
 }
 
 // addRouteTool binds a tool to its route. The function read makes the result from a response that means success.
-func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *schema.Input[In], read func(*activeCall, *route.Response) (json.RawMessage, error)) error {
+func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *schema.Input[In], result *shape.Shape, read func(*activeCall, *route.Response) (json.RawMessage, error)) error {
 	t.isRoute, t.Deletes = true, target.Mapping.Method == http.MethodDelete
 	target.writes, target.isWholeTool, target.roomForFiles = t.writes(), true, t.resultFiles.Room()
-	if err := target.fit(t.routeOptions(), t.input, t.output, t.Secrets); err != nil {
+	if err := target.fit(t.routeOptions(), handlerShape(input), result, t.Secrets); err != nil {
 		return err
 	}
 	for _, warning := range target.Mapping.Warnings {
 		t.warn("%s", warning)
 	}
+	r.warnOfWhatIsNotSent(t, target)
 	if names := target.options.ReturnedHeaders; len(names) > 0 {
 		t.OutputSchema = route.SchemaWithHeaders(names, t.output)
 		t.output, _ = shape.Parse(t.OutputSchema) // it has just been written
@@ -108,10 +110,33 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 		return data, err
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return run(ctx, in.JSON) })
-	if err := target.takeUpdates(t, r.inputOptions(t), run); err != nil {
+	if err := takeUpdates(t, target, input, r.inputOptions(t), run); err != nil {
 		return err
 	}
 	return r.add(t)
+}
+
+// handlerShape describes an input by the route's own names, with its fixed fields.
+func handlerShape[In any](input *schema.Input[In]) *shape.Shape {
+	own, _ := input.Unmapped()
+	return own.Shape()
+}
+
+// warnOfWhatIsNotSent is for rules after which a route may not get what it expects.
+func (r *Registry) warnOfWhatIsNotSent(t *tool, target *routeTarget) {
+	for path, s := range target.input.Walk() {
+		for _, name := range s.Unmet {
+			if field := rulePath(path, name); !target.Mapping.IsFromRecord(field, target.secrets) {
+				t.warn("a rule leaves out %q, which the route requires, so it is never sent; "+
+					"give it a value with schema.Fixed, or say that it needs none with schema.Optional", field)
+			}
+		}
+		// This may be just what was meant, and always is for a URL, which has no JSON form of its own.
+		if from := s.ConvertedFrom; from != nil && from != reflect.TypeFor[url.URL]() && from != reflect.TypeFor[*url.URL]() {
+			r.log().Warn(fmt.Sprintf("webmcp: the route gets input%s as the agent sends it, and not as a %s writes itself, since Convert only says how a value travels; "+
+				"give the field the type that the route reads, or convert it in a handler that calls NewRoute", path, from), "tool", t.Name)
+		}
+	}
 }
 
 // decodeResponse reads a response that means success into a Go value.

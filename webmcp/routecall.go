@@ -19,7 +19,7 @@ import (
 // status with its own meaning. It is safe for concurrent use.
 type Route[In, Out any] struct {
 	target  *routeTarget
-	input   *schema.Output[In]
+	input   *schema.Input[In]
 	output  *schema.Output[Out]
 	secrets *mask.Fields
 }
@@ -43,11 +43,10 @@ func NewRoute[In, Out any](pattern string, handler http.Handler, options ...Tool
 	if fields.Shape().Kind() != "object" {
 		must(declaredBy, fmt.Errorf("its input is a %v, which has no fields to send; use a struct", reflect.TypeFor[In]()))
 	}
-	input, err := schema.NewOutputWith[In](t.inputRules...)
-	must(declaredBy, err)
+	input, _ := fields.Unmapped()
 	output, err := schema.NewOutputWith[Out](t.resultRules...)
 	must(declaredBy+"'s result", err)
-	mapping, err := route.Parse(pattern, fields.Shape(), t.routeOptions())
+	mapping, err := route.Parse(pattern, input.Shape(), t.routeOptions())
 	must(declaredBy, err)
 	if len(mapping.Warnings) > 0 {
 		must(declaredBy, errors.New(mapping.Warnings[0]))
@@ -57,8 +56,8 @@ func NewRoute[In, Out any](pattern string, handler http.Handler, options ...Tool
 
 	secrets := slices.Concat(fields.Secrets(), output.Secrets())
 	target := &routeTarget{Operation: route.Operation{Mapping: mapping}, handler: handler, writes: !mapping.IsRead(), roomForFiles: limits.Room()}
-	must(declaredBy, target.fit(t.routeOptions(), fields.Shape(), output.Shape(), secrets))
-	return &Route[In, Out]{target, input, output, mask.NewFields(secrets, fields.Shape(), output.Shape())}
+	must(declaredBy, target.fit(t.routeOptions(), input.Shape(), output.HandlerShape(), secrets))
+	return &Route[In, Out]{target, input, output, mask.NewFields(secrets, input.Shape(), output.HandlerShape())}
 }
 
 // Call sends the route a request for the caller of the call that ctx belongs to, with that

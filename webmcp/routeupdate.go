@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"github.com/gowebmcp/sdk/schema"
-	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 )
 
 // takeUpdates fits a tool to a route that changes a record, so that a call changes only what it names.
-func (target *routeTarget) takeUpdates(t *tool, options schema.Options, run func(context.Context, json.RawMessage) (json.RawMessage, error)) error {
+func takeUpdates[In any](t *tool, target *routeTarget, input *schema.Input[In], options schema.Options, run func(context.Context, json.RawMessage) (json.RawMessage, error)) error {
 	mapping := target.Mapping
 	if mapping.MayResetFields(target.input) { // an agent that is asked to rename something sends only the name
 		t.Description = strings.TrimRight(t.Description, ". ") + ". A field that is left out may be reset, so send the present value of each that is to stay."
@@ -24,52 +24,56 @@ func (target *routeTarget) takeUpdates(t *tool, options schema.Options, run func
 	if !mapping.IsPatch() {
 		return nil
 	}
-	target.checkWhole = t.decode
-	decode, err := target.publishAsPatch(t, options, run)
+	own, renames := input.Unmapped()
+	target.checkWhole = bind(own, nil)
+	patch, err := target.publishAsPatch(t, options, renames)
 	if err != nil {
 		return err
+	}
+	decode, published := t.decode, t.input
+	if patch != nil {
+		published = patch.Shape()
+		decode = bind(patch, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
+			return run(ctx, in.JSON)
+		})
 	}
 	t.decode = func(data []byte) (invocation, error) {
 		checked, err := decode(data)
 		if err != nil {
 			return checked, err
 		}
-		if faults := mapping.Uncleared(target.input, data, checked.input); len(faults) > 0 {
-			return invocation{}, &schema.Error{Faults: faults}
+		invalid := schema.Error{Faults: mapping.Uncleared(published, data, checked.input)}
+		if len(invalid.Faults) == 0 && target.record == nil { // otherwise that has to wait until the record has been read
+			_, err = target.checkWhole(checked.own)
+			collectFaults(err, &invalid)
 		}
-		if target.record == nil { // otherwise that has to wait until the record has been read
-			_, err = target.checkWhole(checked.input)
+		if len(invalid.Faults) > 0 {
+			invalid.Faults = t.inAgentsNames(invalid.Faults)
+			return invocation{}, &invalid
 		}
-		return checked, err
+		return checked, nil
 	}
 	return nil
 }
 
-// publishAsPatch changes the tool's schemas to those of a patch, and returns the function that decodes one.
-func (target *routeTarget) publishAsPatch(t *tool, options schema.Options, run func(context.Context, json.RawMessage) (json.RawMessage, error)) (func([]byte) (invocation, error), error) {
-	asPatch := func(document json.RawMessage) json.RawMessage {
-		parsed, _ := shape.Parse(document) // it has been parsed before
-		return target.Mapping.PatchSchema(parsed, target.secrets)
+// publishAsPatch changes the tool's schemas to those of a patch, and returns the input that reads
+// one. It returns nil if they are those of a patch already.
+func (target *routeTarget) publishAsPatch(t *tool, options schema.Options, renames schema.Rule) (*schema.Input[json.RawMessage], error) {
+	limits, _ := files.ReadInputLimits(target.input) // they have been read before
+	whole := limits.Describe(target.input)
+	before, _ := whole.MarshalJSON() // never fails
+	document := target.Mapping.PatchSchema(whole, target.secrets)
+	if bytes.Equal(before, document) {
+		return nil, nil
 	}
-	before := t.InputSchema
-	t.InputSchema = asPatch(t.InputSchema)
-	whole := t.InputSchema
-	if t.CallSchema != nil {
-		before, t.CallSchema = t.CallSchema, asPatch(t.CallSchema)
-		whole = t.CallSchema
-	}
-	if bytes.Equal(before, whole) {
-		return t.decode, nil
-	}
-	patch, err := schema.Compile(whole, options)
+	patch, err := schema.NewInputWith[json.RawMessage](options, schema.Describe[json.RawMessage](string(document)), renames)
 	if err != nil {
 		return nil, err
 	}
+	t.publish(patch.Shape())
 	t.version = sync.OnceValue(func() string { return versionOf(patch.Shape()) })
 	t.schemaOnly = func() (*schema.Input[json.RawMessage], error) { return patch, nil }
-	return bind(patch, func(ctx context.Context, in schema.Decoded[json.RawMessage]) (json.RawMessage, error) {
-		return run(ctx, in.JSON)
-	}), nil
+	return patch, nil
 }
 
 // An update is what a route is sent. Its body is nil unless that is more than the input has.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -88,4 +89,80 @@ func TestAToolWithNoDescriptionSaysWhatToRun(t *testing.T) {
 		webmcp.Tool `name:"bare"`
 	}
 	contains(t, panicOf(func() { webmcp.HandlePage[Bare, bool](webmcp.New()) }), "the description is empty", "webmcp-gen -comments")
+}
+
+type lookup struct {
+	Board int    `json:"board"`
+	Query string `json:"q"`
+	Size  int    `json:"page[size],omitempty"`
+	Key   string `json:"key"`
+	Pin   string `json:"pin,omitempty" jsonschema:"writeOnly"`
+}
+
+func TestEverythingFollowsTheRules(t *testing.T) {
+	type hit struct {
+		ID    int    `json:"id"`
+		Title string `json:"title"`
+		Body  string `json:"body"`
+	}
+	var log logBuffer
+	var got string
+	site := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if got = req.URL.Path + " " + req.URL.Query().Encode(); req.FormValue("q") == "fail" {
+			answering(400, `{"message":"The key `+req.FormValue("key")+` has run out."}`)(w, req)
+			return
+		}
+		answering(200, `[{"id":7,"title":"Roof","body":"Long."}]`)(w, req)
+	})
+	r := webmcp.New(webmcp.WithLogger(log.logger()), webmcp.WithTrace(webmcp.LogTrace(log.logger())))
+	options := []webmcp.ToolOption{
+		webmcp.InScopes("board"),
+		webmcp.ForInput(schema.Rename("q", "text"), schema.Rename("page[size]", "limit"), schema.Rename("pin", "code"), schema.Rename("board", "boardId"),
+			schema.Annotate("page[size]", `jsonschema:"default=10" choices:"scope"`), schema.Annotate("board", `from:"scope"`),
+			schema.Fixed("key", "sk-hunter22"), schema.Secret("key")),
+		webmcp.ForResult(schema.Only("id", "title"), schema.Rename("title", "name")),
+	}
+	webmcp.HandleRoute[lookup, []hit](r, "GET /boards/{board}/hits", site, append(options, webmcp.Named("find", "Find."))...)
+	tool := r.Manifest().Tools[0]
+	equal(t, fmt.Sprint(tool.ScopeFields, tool.ChoiceFields, tool.Secrets), "[boardId] [limit] [code key pin]")
+
+	post(r, "/call/find", `{"boardId":3,"text":"roof","code":"hunter33"}`).want(t, 200, "", `"data":[{"id":7,"name":"Roof"}]}`)
+	equal(t, got, "/boards/3/hits key=sk-hunter22&page%5Bsize%5D=10&pin=hunter33&q=roof")
+	post(r, "/call/find", `{"boardId":3,"text":"fail"}`).want(t, 400, "INVALID_INPUT", "The key [secret] has")
+	contains(t, log.String(), `"text":"roof"`)
+	equal(t, strings.Contains(log.String(), "hunter"), false)
+
+	webmcp.Handle(r, func(_ context.Context, in lookup) ([]hit, error) {
+		if in.Query == "coded" {
+			return nil, &webmcp.Error{Code: webmcp.CodeConflict, Faults: []schema.Fault{{Path: "q"}}}
+		}
+		return nil, schema.Fault{Path: "page[size]", Message: "is too many for " + in.Key}
+	}, append(options, webmcp.Named("own", "Find."))...)
+	post(r, "/call/own", `{"boardId":3,"text":"a"}`).want(t, 400, "INVALID_INPUT", "limit: is too many for [secret]")
+	post(r, "/call/own", `{"boardId":3,"text":"coded"}`).want(t, 409, "CONFLICT", `"path":"text"`)
+	contains(t, panicOf(func() { webmcp.HandlePage[lookup, []hit](r, append(options, webmcp.Named("page", "Find."))...) }), "Rename and Fixed cannot")
+
+	_, err := webmcp.NewRoute[lookup, []hit]("GET /boards/{board}/hits", site, options[1]).Call(t.Context(), lookup{Board: 4, Query: "a", Pin: "1"})
+	equal(t, fmt.Sprint(got, err), "/boards/4/hits key=sk-hunter22&pin=1&q=a<nil>")
+}
+
+func TestAnUpdateFollowsTheRules(t *testing.T) {
+	route := &recordRoute{record: `{"name":"Al","phone":"555","theme":"light"}`}
+	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"),
+		webmcp.ForInput(schema.Only("id", "name", "phone"), schema.Rename("id", "who"), schema.Rename("name", "phone"), schema.Rename("phone", "name"), schema.Fixed("theme", "dark")))
+	post(r, "/call/t", `{"who":1,"phone":"Bo"}`).want(t, 200, "")
+	equal(t, route.got, `/p/1 {"name":"Bo","phone":"555","theme":"dark"}`)
+	post(r, "/call/t", `{"who":1,"name":null}`).want(t, 200, "")
+	equal(t, route.got, `/p/1 {"name":"Al","theme":"dark"}`)
+	post(r, "/call/t", `{"who":1,"phone":null}`).want(t, 400, "INVALID_INPUT", "phone: cannot be cleared")
+	route.record = ""
+	post(r, "/call/t", `{"who":1,"name":"1"}`).want(t, 400, "INVALID_INPUT", "phone: is required")
+}
+
+func TestARouteThatGetsAConvertedValueIsAWarning(t *testing.T) {
+	type cents int
+	var log logBuffer
+	asText := schema.Convert(nil, func(string) (cents, error) { return 0, nil })
+	webmcp.HandleRoute[struct{ Price cents }, struct{}](webmcp.New(webmcp.WithLogger(log.logger())), "POST /p", nil, webmcp.Named("t", "Pay."), webmcp.ForInput(asText))
+	contains(t, log.String(), "the route gets input.Price as the agent sends it")
 }

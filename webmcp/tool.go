@@ -30,6 +30,8 @@ type tool struct {
 	// input describes the whole input, with the fields that a scope fills in.
 	input  *shape.Shape
 	output *shape.Shape
+	// agentsPath turns the path of a field, as the handler has it, into the agent's.
+	agentsPath func(string) string
 	// inputFiles and resultFiles are nil if the input or the result has no [File].
 	inputFiles, resultFiles *files.Limits
 	// hasOpenResult reports that a result may hold values of types that no schema describes.
@@ -58,9 +60,10 @@ type tool struct {
 
 // An invocation is an input that passed every check, bound to its handler.
 type invocation struct {
-	input   json.RawMessage
-	repairs []string
-	run     func(context.Context) (json.RawMessage, error)
+	// input has the agent's names, and own has the handler's, with the fixed fields.
+	input, own json.RawMessage
+	repairs    []string
+	run        func(context.Context) (json.RawMessage, error)
 }
 
 // writes reports whether running the tool on the server may change something.
@@ -79,23 +82,31 @@ type side interface {
 	Warnings() []string
 }
 
+type inputSide interface {
+	side
+	Path(own string) string
+}
+
 // describe fills in what follows from the tool's schemas.
-func (r *Registry) describe(t *tool, input, output side) error {
+func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 	t.input, t.output = input.Shape(), output.Shape()
 	if !slices.Equal(t.input.Types, []string{"object"}) {
 		return errors.New(`a tool's input must be of type "object"; put the value in a named field, and so too an embedded type with its own UnmarshalJSON`)
 	}
-	whole, published, err := t.describeFiles(input.Schema())
-	if err != nil {
+	if t.resultFiles, err = files.ReadLimits(t.output); err != nil {
 		return err
 	}
-	t.InputSchema, t.OutputSchema = whole, output.Schema()
-	if len(t.ScopeFields) > 0 {
-		if len(t.Scopes) == 0 && t.Form == "" {
-			return fmt.Errorf("field Tool: the field %q comes from a scope, but the tool has none; add a scope tag", t.ScopeFields[0])
-		}
-		t.InputSchema, t.CallSchema = published.Without(t.ScopeFields...), whole
+	if t.inputFiles, err = files.ReadInputLimits(t.input); err != nil {
+		return err
 	}
+	if t.ScopeFields, err = scopeFields(t.inputType, t.input); err != nil {
+		return err
+	}
+	if len(t.ScopeFields) > 0 && len(t.Scopes) == 0 && t.Form == "" {
+		return fmt.Errorf("field Tool: the field %q comes from a scope, but the tool has none; add a scope tag, or webmcp.InScopes", t.ScopeFields[0])
+	}
+	whole := t.publish(t.inputFiles.Describe(t.input))
+	t.OutputSchema, t.TakesFiles, t.agentsPath = output.Schema(), t.inputFiles != nil, input.Path
 	t.ChoiceFields, err = choiceFields(t.input)
 	if err != nil {
 		return err
@@ -114,21 +125,24 @@ func (r *Registry) describe(t *tool, input, output side) error {
 	return nil
 }
 
-// describeFiles reads the limits of the tool's files, and returns the input's schema with
-// those limits told, as text and as a shape.
-func (t *tool) describeFiles(whole json.RawMessage) (_ json.RawMessage, _ *shape.Shape, err error) {
-	t.resultFiles, err = files.ReadLimits(t.output)
-	if err != nil {
-		return nil, nil, err
+// publish sets the schemas of the tool's input, and returns that of the whole. An agent's lacks
+// the fields that a scope fills in.
+func (t *tool) publish(input *shape.Shape) json.RawMessage {
+	whole, _ := input.MarshalJSON() // never fails
+	t.InputSchema = whole
+	if len(t.ScopeFields) > 0 {
+		t.InputSchema, t.CallSchema = input.Without(t.ScopeFields...), whole
 	}
-	t.inputFiles, err = files.ReadInputLimits(t.input)
-	if t.inputFiles == nil {
-		return whole, t.input, err
+	return whole
+}
+
+// inAgentsNames returns the faults that a handler or a route has found, by the paths that the agent knows.
+func (t *tool) inAgentsNames(faults []schema.Fault) []schema.Fault {
+	faults = slices.Clone(faults)
+	for i := range faults {
+		faults[i].Path = t.agentsPath(faults[i].Path)
 	}
-	t.TakesFiles = true
-	whole = t.inputFiles.Describe()
-	published, err := shape.Parse(whole)
-	return whole, published, err
+	return faults
 }
 
 // inputOptions returns the registry's options, with room for the tool's files. The tool may be nil.

@@ -82,8 +82,8 @@ func tracedInput(c *activeCall, checked json.RawMessage) json.RawMessage {
 	case len(c.Input) == 0:
 		return json.RawMessage("null")
 	case c.tool == nil || c.tool.TakesFiles || c.masker.Active():
-		if outline := c.masker.Outline(c.Input); outline != nil {
-			return outline
+		if masked := c.masker.AllValues(c.Input); masked != nil {
+			return masked
 		}
 		text = json.RawMessage(mask.Placeholder)
 	case json.Valid(c.Input):
@@ -105,7 +105,7 @@ func tracedResult(c *activeCall, result Result) Result {
 		result.Data = files.Replace(t.output, result.Data, files.Summary)
 	}
 	if result.Replayed && c.tool != nil && c.tool.hasOpenResult {
-		result.Data = c.masker.Outline(result.Data)
+		result.Data = c.masker.AllValues(result.Data)
 	} else {
 		result.Data = c.masker.JSON(result.Data)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Draft returns a copy of a whole schema that may be changed: by [Shape.Set] and [Shape.Unshare],
-// and by assigning to Fields, Required, Withheld and Secret. [Shape.Finish] makes a schema of it.
+// and by assigning to Fields, Required, and what JSON cannot say. [Shape.Finish] makes a schema of it.
 func (s *Shape) Draft() *Shape {
 	copies := copyEach(slices.Collect(s.All()))
 	for _, each := range copies {
@@ -194,10 +194,11 @@ func (k keyword) step(i int) string {
 
 // takeFacts gives s, which was read from the JSON of a draft, what that JSON could not carry.
 func (s *Shape) takeFacts(draft *Shape) {
-	s.GoType, s.ConvertedFrom, s.Secret, s.Withheld = draft.GoType, draft.ConvertedFrom, s.Secret || draft.Secret, slices.Clone(draft.Withheld)
+	s.GoType, s.ConvertedFrom, s.Secret = draft.GoType, draft.ConvertedFrom, s.Secret || draft.Secret
+	s.Withheld, s.Unmet = slices.Clone(draft.Withheld), slices.Clone(draft.Unmet)
 	for i, k := range s.keywords {
 		for j, from := range draft.keywords[i].children {
-			k.children[j].Go, k.children[j].Tag = from.Go, from.Tag
+			k.children[j].Original, k.children[j].Go, k.children[j].Tag = from.Original, from.Go, from.Tag
 			k.children[j].Shape.takeFacts(from.Shape)
 		}
 	}

@@ -31,8 +31,9 @@ type Shape struct {
 	Others *Shape
 	// Keys describes the names of an object's members: propertyNames.
 	Keys *Shape
-	// Withheld has the names of the fields that a rule has left out or renamed.
-	Withheld []string
+	// Withheld has the names of the fields that a rule has left out or renamed. Unmet has
+	// those of them that were required, and that neither a rule nor a Go type gives a value.
+	Withheld, Unmet []string
 
 	// Tuple describes the first items of an array, one by one, and Items the rest.
 	Tuple []*Shape
@@ -63,6 +64,8 @@ type Shape struct {
 type Field struct {
 	Name  string
 	Shape *Shape
+	// Original is the name that the field had before a rule renamed it, or "".
+	Original string
 	// Go is the struct field that it was reflected from. It is zero if there is none.
 	Go reflect.StructField
 	// Tag has the tags of the struct field, and before them those that a rule has given.

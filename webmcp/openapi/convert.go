@@ -36,8 +36,6 @@ type converter struct {
 	definitions  map[string]*node
 	// tags holds the schema that gives each branch of a discriminator its value.
 	tags map[*openapi3.SchemaRef]*openapi3.SchemaRef
-	// leftOutSecrets are the names of the writeOnly properties that a result does not list.
-	leftOutSecrets []string
 	// size counts the nodes that the schema so far is written as, and work those that were made.
 	size, work int
 }

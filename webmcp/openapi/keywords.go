@@ -71,9 +71,6 @@ func (c *converter) addObjectKeywords(n *node, m merger) {
 	// The parser does not keep the order of properties, but it does keep that of required.
 	for _, name := range slices.Concat(required, slices.Sorted(maps.Keys(described))) {
 		value := merger{}.with(described[name]...)
-		if !c.forInput && value.has(func(s *openapi3.Schema) bool { return s.WriteOnly }) {
-			c.leftOutSecrets = append(c.leftOutSecrets, name)
-		}
 		if n.Properties.get(name) != nil || value.has(c.isLeftOut) {
 			continue
 		}

@@ -19,8 +19,6 @@ import (
 // A result says how the replies of an operation become its tool's results.
 type result struct {
 	schema json.RawMessage
-	// secrets are the names of the secret properties that schema leaves out.
-	secrets []string
 	// mediaType is the one to ask for. It is empty if the document describes no content.
 	mediaType     string
 	kind          contentKind
@@ -87,7 +85,6 @@ func (op *operation) result() (*result, error) {
 		clear(converter.definitions)
 	}
 	out.isString, out.isList = whole.nonNull().Type == "string", whole.Type == "array"
-	out.secrets = converter.leftOutSecrets
 	var err error
 	out.schema, err = converter.document(whole)
 	return out, err

@@ -180,3 +180,15 @@ func TestARouteGetsWhatItWouldHaveGotWithoutTheRules(t *testing.T) {
 		}
 	}
 }
+
+func TestLeavingOutARequiredParameterIsAWarning(t *testing.T) {
+	api := load(t, `{"openapi":"3.1.0","info":{"title":"t","version":"1"},"paths":{"/things":{"get":{"operationId":"list","summary":"List things.",
+		"parameters":[{"name":"state","in":"query","required":true,"schema":{"type":"string"}}],"responses":{"204":{"description":"Done."}}}}}}`)
+	contains(t, offer(t, api, "list", webmcp.ForInput(schema.Omit("state"))).log.String(), "never sent", "schema.Fixed")
+	fixed := offer(t, api, "list", webmcp.ForInput(schema.Only(), schema.Fixed("state", "open")))
+	if warnings := fixed.log.String(); warnings != "" {
+		t.Errorf("got %s", warnings)
+	}
+	fixed.call(`{}`)
+	contains(t, fixed.got.URL.RawQuery, "state=open")
+}

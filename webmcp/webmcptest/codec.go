@@ -1,6 +1,7 @@
 package webmcptest
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -18,19 +19,15 @@ import (
 func encode[In any](t testing.TB, r *webmcp.Registry, in In) (name, input string) {
 	t.Helper()
 	tool := toolOf(t, r, reflect.TypeOf(in))
-	name, rules := tool.Name, tool.InputRules
-	codec, err := schema.NewOutputWith[In](rules...)
-	if err != nil {
-		t.Fatalf("%v; or write the input by hand, with CallJSON", err)
-	}
-	data, err := codec.Encode(in)
+	codec, err := schema.NewInputWith[In](schema.Options{}, tool.InputRules...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if reader, err := schema.NewInputWith[In](schema.Options{}, rules...); err == nil {
-		data = withoutUnset(reader.Shape(), reflect.ValueOf(in), data)
+	data, err := codec.Encode(in)
+	if err != nil {
+		t.Fatalf("%v; or write the input by hand, with CallJSON", err)
 	}
-	return name, string(data)
+	return tool.Name, string(withoutUnset(codec.Shape(), reflect.ValueOf(in), data))
 }
 
 // toolOf returns the tool that a type declares.
@@ -91,15 +88,9 @@ func withoutUnset(s *shape.Shape, v reflect.Value, data json.RawMessage) json.Ra
 
 // branchOf returns the member of a union whose tag the object has, or else s.
 func branchOf(s *shape.Shape, members map[string]json.RawMessage) *shape.Shape {
-	for _, branch := range s.AnyOf {
-		if len(branch.Fields) == 0 {
-			continue
-		}
-		if tag := branch.Fields[0]; string(tag.Shape.Keyword("enum")) == "["+string(members[tag.Name])+"]" {
-			return branch
-		}
-	}
-	return s
+	var name string
+	_ = json.Unmarshal(members[s.Tag], &name) // there may be no tag
+	return cmp.Or(s.Member(name), s)
 }
 
 func dropUnsetFields(s *shape.Shape, v reflect.Value, members map[string]json.RawMessage) {
@@ -144,7 +135,10 @@ func rememberRules(t testing.TB, rules []schema.Rule, data json.RawMessage) {
 func decode[Out any](t testing.TB, data json.RawMessage) (out Out, err error) {
 	stored, _ := resultRules.Load(keyOf(t, data))
 	rules, _ := stored.([]schema.Rule)
-	// A rule for a field has done its work in the writing, and may name nothing in the test's type.
+	if codec, err := schema.NewOutputWith[Out](rules...); err == nil && codec.HandlerShape() != codec.Shape() {
+		return codec.Decode(codec.Unmap(data))
+	}
+	// Any other rule for a field has done its work in the writing, and may name nothing in the test's type.
 	forTypes := slices.DeleteFunc(slices.Clone(rules), func(rule schema.Rule) bool {
 		_, err := schema.NewOutputWith[struct{}](rule)
 		return err != nil

@@ -109,3 +109,20 @@ func TestLargeResultsAndProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestCallUsesTheHandlersNames(t *testing.T) {
+	type signUp struct {
+		Name string `json:"name"`
+		Role string `json:"role"`
+		Pin  string `json:"pin" jsonschema:"writeOnly"`
+	}
+	type greeting struct {
+		Text string `json:"text"`
+	}
+	r := webmcp.New()
+	webmcp.Handle(r, func(_ context.Context, in signUp) (greeting, error) { return greeting{in.Name + in.Role + in.Pin}, nil }, webmcp.Named("sign_up", "Sign up."),
+		webmcp.ForInput(schema.Rename("name", "who"), schema.Fixed("role", ", guest ")), webmcp.ForResult(schema.Rename("text", "message")))
+	if got := webmcptest.Call[greeting](t, r, signUp{Name: "Ada", Pin: "12"}); got.Text != "Ada, guest 12" {
+		t.Errorf("got %q", got.Text)
+	}
+}

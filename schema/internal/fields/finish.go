@@ -3,7 +3,6 @@ package fields
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,8 +23,7 @@ type Edited struct {
 	// Fixed has the values that are yet to be checked against their fields.
 	Fixed []FixedValue
 	// Relaxed has the Go fields that were required, and now are so nowhere.
-	Relaxed  []reflect.StructField
-	Warnings []string
+	Relaxed []reflect.StructField
 }
 
 // A FixedValue is what a rule gives to the field at a pointer of the original schema.
@@ -51,22 +49,28 @@ func (e *editor) finish(original *shape.Shape) (Edited, error) {
 	if isMapped || isHidden {
 		e.ToAgent = forward.mapping(e.root)
 	}
-	if e.input && (isMapped || needsGuard) {
+	if isMapped || needsGuard {
 		e.ToHandler = backward.mapping(e.root)
 	}
 	if err := cmp.Or(forward.err, backward.err); err != nil {
 		return Edited{}, err
 	}
 	e.Secrets = secretNames(e.root, e.marks)
-	e.warnOfRequiredFields()
 
 	defaults, supplied := map[*shape.Shape][]byte{}, map[target]bool{}
 	for _, s := range all {
 		if s.Default != nil && e.ToAgent != nil {
 			defaults[s], _ = forward.mapping(s).Apply(s.Default)
+			if own, refused := backward.mapping(s).Apply(defaults[s]); refused == nil {
+				s.Set("default", own)
+			}
 		}
 		for _, field := range s.Fields {
-			supplied[target{s, field.Name}] = e.supplied(target{s, field.Name}) != nil
+			t := target{s, field.Name}
+			supplied[t] = e.supplied(t) != nil
+			if e.marks[t].hiddenBy != "" && !supplied[t] && field.Go.Type == nil && slices.Contains(s.Required, t.name) {
+				s.Unmet = append(s.Unmet, t.name)
+			}
 		}
 	}
 	for _, s := range all {
@@ -139,28 +143,6 @@ func (e *editor) supplied(t target) []byte {
 	return value
 }
 
-// warnOfRequiredFields is for hidden fields that no Go type gives a zero value.
-func (e *editor) warnOfRequiredFields() {
-	var hidden []string
-	for path, s := range e.root.Walk() {
-		for _, field := range s.Fields {
-			t, path := target{s, field.Name}, path+"."+field.Name
-			if !e.input || e.marks[t].hiddenBy == "" || slices.ContainsFunc(hidden, func(outer string) bool { return isBelow(path, outer) }) {
-				continue
-			}
-			hidden = append(hidden, path)
-			if field.Go.Type == nil && slices.Contains(s.Required, field.Name) && e.supplied(t) == nil {
-				e.Warnings = append(e.Warnings, fmt.Sprintf("%s leaves out %q, which its schema requires, so it is never sent; "+
-					"give it a value with schema.Fixed, or say that it needs none with schema.Optional", e.marks[t].hiddenBy, path[1:]))
-			}
-		}
-	}
-}
-
-func isBelow(path, outer string) bool {
-	return strings.HasPrefix(path, outer+".") || strings.HasPrefix(path, outer+"[")
-}
-
 func (e *editor) remove(s *shape.Shape, isGone func(target) bool) {
 	s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return isGone(target{s, name}) })
 	s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f shape.Field) bool {
@@ -182,7 +164,7 @@ func (e *editor) rename(s *shape.Shape) {
 	}
 	for i, field := range s.Fields {
 		if s.Fields[i].Name = nameOf(field.Name); s.Fields[i].Name != field.Name {
-			s.Withheld = append(s.Withheld, field.Name)
+			s.Withheld, s.Fields[i].Original = append(s.Withheld, field.Name), field.Name
 		}
 	}
 	renameAll(s.Required)
@@ -227,4 +209,20 @@ func requiredFields(root *shape.Shape) []reflect.StructField {
 		}
 	}
 	return required
+}
+
+// MappingEdits returns those edits that make the agent's shape of the handler's.
+func MappingEdits(edits []Edit) (mapping []Edit) {
+	holdsFixed := func(path string) bool {
+		return slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Change == Fixed && strings.HasPrefix(edit.Paths[0], path+".") })
+	}
+	for _, edit := range edits {
+		if edit.Change == Omit { // the handler's shape lacks any other field that it names
+			edit.Paths = slices.DeleteFunc(slices.Clone(edit.Paths), func(path string) bool { return !holdsFixed(path) })
+		}
+		if edit.Change == Omit || edit.Change.isLocal() && edit.Change != Annotate {
+			mapping = append(mapping, edit)
+		}
+	}
+	return mapping
 }

@@ -63,7 +63,7 @@ func (b *mapper) build(declared []*shape.Shape, tag, member string) *Mapping {
 	if known := b.built[key]; known != nil {
 		return known
 	}
-	m := &Mapping{refuses: b.direction == toHandler, fields: map[string]renaming{}, reserved: map[string]bool{}, members: map[string]*Mapping{}}
+	m := &Mapping{refuses: b.direction == toHandler && b.input, fields: map[string]renaming{}, reserved: map[string]bool{}, members: map[string]*Mapping{}}
 	b.built[key] = m
 	var rest []*shape.Shape
 	for _, s := range shapes {

@@ -208,9 +208,13 @@ func (l Limit) accepts(mediaType string) bool {
 	return len(l.Accept) == 0 || slices.Contains(l.Accept, bare) || slices.Contains(l.Accept, family+"/*")
 }
 
-// Describe returns the schema with each file's limit in its description, for an agent to read.
-func (l *Limits) Describe() json.RawMessage {
-	return l.root.Rewrite(func(s *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
+// Describe returns the shape that the limits were read from, with each file's limit in its
+// description for an agent to read.
+func (l *Limits) Describe(root *shape.Shape) *shape.Shape {
+	if l == nil {
+		return root
+	}
+	described, _ := shape.Parse(root.Rewrite(func(s *shape.Shape, keyword string, value json.RawMessage) json.RawMessage { // it writes JSON
 		limit, limited := l.byShape[s]
 		if !limited || keyword != "description" {
 			return value
@@ -224,7 +228,8 @@ func (l *Limits) Describe() json.RawMessage {
 		}
 		value, _ = json.Marshal(text) // strings always encode
 		return value
-	})
+	}))
+	return described
 }
 
 // Room returns how many bytes of JSON the files may take beyond the registry's own limit.

@@ -2,7 +2,10 @@ package idempotency
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"hash"
 	"slices"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,6 +36,65 @@ func appendSortedValid(out, input []byte) []byte {
 		out = append(out, member...)
 	}
 	return append(out, '}')
+}
+
+// largeValue is the size from which a value is worth not copying.
+const largeValue = 64 << 10
+
+// digestOfValid returns the digest of a prefix and a sorted input, which is valid JSON or empty.
+func digestOfValid(prefix, input []byte) digest {
+	if len(input) < largeValue {
+		return digestOf(appendSortedValid(prefix, input))
+	}
+	sum := sha256.New()
+	sum.Write(prefix)
+	writeSorted(sum, bytes.TrimSpace(input))
+	return digest(sum.Sum(nil))
+}
+
+// writeSorted writes what appendSorted would, without copying a long text such as a file's.
+func writeSorted(out hash.Hash, value jsontext.Value) {
+	switch kind := value.Kind(); {
+	case len(value) >= largeValue && (kind == '{' || kind == '['):
+		writeSortedContainer(out, value)
+	case kind == '"' && bytes.IndexByte(value, '\\') < 0:
+		out.Write(value)
+	default:
+		out.Write(appendSorted(nil, value))
+	}
+}
+
+func writeSortedContainer(out hash.Hash, container []byte) {
+	type member struct {
+		name       []uint16
+		key, value []byte
+	}
+	var members []member
+	dec := jsontext.NewDecoder(bytes.NewBuffer(container))
+	_, err := dec.ReadToken()
+	for err == nil && dec.PeekKind() != '}' && dec.PeekKind() != ']' {
+		var each member
+		if container[0] == '{' {
+			name, _ := dec.ReadToken() // reading its value fails too
+			each.name = utf16.Encode([]rune(name.String()))
+			each.key, _ = jsontext.AppendQuote(nil, name.String())
+			each.key = append(each.key, ':')
+		}
+		each.value, err = dec.ReadValue()
+		end := int(dec.InputOffset())
+		each.value = container[end-len(each.value) : end]
+		members = append(members, each)
+	}
+	slices.SortStableFunc(members, func(a, b member) int { return slices.Compare(a.name, b.name) })
+	out.Write(container[:1])
+	for i, each := range members {
+		if i > 0 {
+			out.Write([]byte{','})
+		}
+		out.Write(each.key)
+		writeSorted(out, each.value)
+	}
+	out.Write(container[len(container)-1:])
 }
 
 // splitFlatObject appends the members of an object to members. It gives up on anything that

@@ -27,3 +27,11 @@ func TestBothWaysOfSortingAgree(t *testing.T) {
 		t.Errorf("only %d inputs took the short way", flat)
 	}
 }
+
+func TestALargeInputHasTheDigestOfItsSortedText(t *testing.T) {
+	long := strings.Repeat("é<", largeValue)
+	input := []byte(` { "z": [1.0, {"b":"` + long + `", "a":"\u0041"}, "` + long + `\/"], "\uff5e": {}, "😀": null, "\u0061": {"y":1, "x":2} } `)
+	if digestOfValid([]byte("key"), input) != digestOf(appendSorted([]byte("key"), input)) {
+		t.Error("the digests differ")
+	}
+}

@@ -51,14 +51,14 @@ func (w *Write) identify() identity {
 	prefix := appendQuoted(make([]byte, 0, 512), w.Key, w.Tool, url)
 	switch {
 	case w.Checked != nil:
-		id.Call = digestOf(appendSortedValid(prefix, w.Checked))
+		id.Call = digestOfValid(prefix, w.Checked)
 	case isShallow(w.Sent):
 		id.Call = digestOf(appendSorted(prefix, w.Sent))
 	default:
 		id.Call = digestOf(append(prefix, w.Sent...))
 	}
 	if w.Checked != nil && !bytes.Equal(w.Sent, w.Checked) {
-		id.Sent = digestOf(appendSorted(prefix, w.Sent))
+		id.Sent = digestOfValid(prefix, w.Sent)
 	}
 	if id.Sent == id.Call {
 		id.Sent = digest{}

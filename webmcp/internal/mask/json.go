@@ -16,9 +16,9 @@ func (m *Masker) JSON(data []byte) json.RawMessage {
 	return m.rewrite(data, false)
 }
 
-// Outline returns data with every value masked, for JSON in which a secret could be
+// AllValues returns data with every value masked, for JSON in which a secret could be
 // anywhere. It returns nil if data is not JSON.
-func (m *Masker) Outline(data []byte) json.RawMessage { return m.rewrite(data, true) }
+func (m *Masker) AllValues(data []byte) json.RawMessage { return m.rewrite(data, true) }
 
 func (m *Masker) rewrite(data []byte, everyValue bool) json.RawMessage {
 	m.mu.Lock()
@@ -71,7 +71,7 @@ func (r *rewriter) copyMember(name string) error {
 		r.writeString(r.masker.cover(name))
 	}
 	r.out = append(r.out, ':')
-	// In an outline, a name that no field has may be a secret field's, misspelt.
+	// Where every value is masked, a name that no field has may be a secret field's, misspelt.
 	return r.copyValue(r.masker.isSecret(name) || r.everyValue && !declared)
 }
 

@@ -102,7 +102,7 @@ func BenchmarkCost(b *testing.B) {
 }
 
 func TestJSON(t *testing.T) {
-	for _, test := range []struct{ name, document, masked, outline string }{
+	for _, test := range []struct{ name, document, masked, allMasked string }{
 		{"fields and echoes", `{"key":["hunter2",null,true],"note":"is hunter2","list":[1,false]}`,
 			`{"key":["[secret]",null,"[secret]"],"note":"is [secret]","list":[1,false]}`,
 			`{"key":["[secret]",null,"[secret]"],"note":"[secret]","list":["[secret]","[secret]"]}`},
@@ -116,8 +116,8 @@ func TestJSON(t *testing.T) {
 			if got := string(m.JSON([]byte(test.document))); got != test.masked {
 				t.Errorf("JSON gave %s; want %s", got, test.masked)
 			}
-			if got := string(m.Outline([]byte(test.document))); got != test.outline {
-				t.Errorf("Outline gave %s; want %s", got, test.outline)
+			if got := string(m.AllValues([]byte(test.document))); got != test.allMasked {
+				t.Errorf("AllValues gave %s; want %s", got, test.allMasked)
 			}
 		})
 	}

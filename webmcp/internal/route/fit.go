@@ -1,7 +1,7 @@
 package route
 
 import (
-	"encoding/json"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -64,15 +64,8 @@ func (f *fitting) value(value []byte, s *shape.Shape) {
 
 // memberFor returns the member of a union that an object's tag names, and otherwise s.
 func memberFor(object []byte, s *shape.Shape) *shape.Shape {
-	for _, member := range s.AnyOf {
-		if s.GoType == nil || len(member.Fields) == 0 {
-			break
-		}
-		var names []string
-		tag := member.Fields[0]
-		if json.Unmarshal(tag.Shape.Keyword("enum"), &names) == nil && len(names) == 1 && rawjson.Text(rawjson.Parse(object).Get(tag.Name)) == names[0] {
-			return member
-		}
+	if s.Tag != "" {
+		return valueOf(cmp.Or(s.Member(rawjson.Text(rawjson.Parse(object).Get(s.Tag))), s))
 	}
 	return s
 }

@@ -103,7 +103,7 @@ func fieldIn(object *shape.Shape, name string) shape.Field {
 
 // tagName returns the name that a tag of gin's or echo's gives a field, or "".
 func tagName(field shape.Field, key string) string {
-	name, _, _ := strings.Cut(field.Go.Tag.Get(key), ",")
+	name, _, _ := strings.Cut(field.Tag.Get(key), ",")
 	if name == "-" {
 		return ""
 	}

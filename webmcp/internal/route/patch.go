@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -32,6 +33,11 @@ func (m *Mapping) MayResetFields(input *shape.Shape) bool {
 	return slices.ContainsFunc(body.Fields, func(field shape.Field) bool {
 		return m.inBody(within(m.Body.Field, field.Name)) && !slices.Contains(body.Required, field.Name)
 	})
+}
+
+// IsFromRecord reports whether the field at a dotted path is sent as it was read, if the agent does not give it.
+func (m *Mapping) IsFromRecord(path string, secrets []string) bool {
+	return m.Merge != nil && m.inBody(path) && !slices.Contains(secrets, path[strings.LastIndexByte(path, '.')+1:])
 }
 
 // PatchSchema rewrites the schema of an input whose body is a patch. The body has no defaults,
@@ -128,14 +134,20 @@ func orNull(s *shape.Shape, rewritten json.RawMessage) json.RawMessage {
 
 // Uncleared returns a fault for each field of a patch that the agent tried to clear, and that
 // cannot be. A repair has taken each for absent, which the route would read as "leave it".
+// The shape and the JSON have the agent's names, and the faults have the route's.
 func (m *Mapping) Uncleared(input *shape.Shape, sent, checked json.RawMessage) []schema.Fault {
 	var faults []schema.Fault
 	var compare func(s *shape.Shape, path string, sent, checked json.RawMessage)
 	compare = func(s *shape.Shape, path string, sent, checked json.RawMessage) {
 		kept := rawjson.Parse(checked)
 		for _, member := range rawjson.Parse(sent) {
-			switch at, field := within(path, member.Name), valueOf(s).Field(member.Name); {
-			case field == nil || !m.inBody(at):
+			fields := valueOf(s).Fields
+			i := slices.IndexFunc(fields, func(f shape.Field) bool { return f.Name == member.Name })
+			if i < 0 {
+				continue
+			}
+			switch at, field := within(path, cmp.Or(fields[i].Original, member.Name)), fields[i].Shape; {
+			case !m.inBody(at):
 			case kept.Get(member.Name) == nil:
 				faults = append(faults, schema.Fault{Path: at, Message: "cannot be cleared; give it a value, or leave it out to keep the one that it has"})
 			default:
