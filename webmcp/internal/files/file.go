@@ -98,10 +98,3 @@ func BareType(mediaType string) string {
 func (f File) guessType() string {
 	return BareType(cmp.Or(mime.TypeByExtension(path.Ext(f.Name)), http.DetectContentType(f.Data)))
 }
-
-// EncodeBase64 returns the file's JSON with its content as data, whose size does not depend on
-// what the bytes are.
-func (f File) EncodeBase64() ([]byte, error) {
-	w := wire{Name: f.Name, MediaType: f.MediaType, Data: new(base64.StdEncoding.EncodeToString(f.Data))}
-	return jsonv2.Marshal(w, jsontext.AllowInvalidUTF8(true))
-}

@@ -25,14 +25,13 @@ const (
 
 // Input returns the JSON object that a form's values stand for. The controls of a nested
 // object are named outer.inner. A control that no field has, such as a CSRF token, is ignored.
-// The only error is a [ZoneError].
+// The error is a [ZoneError], or says that a file could not be read.
 func Input(object *shape.Shape, values url.Values, uploads Uploads) (json.RawMessage, error) {
 	zone, err := time.LoadLocation(values.Get(zoneControl))
 	if err != nil {
 		return nil, ZoneError{values.Get(zoneControl)}
 	}
-	input, _ := json.Marshal(reader{values, uploads, filledObjects(values, uploads), zone}.members(object, "")) // scalar makes only values that encode
-	return input, nil
+	return uploads.encode(reader{values, uploads, filledObjects(values, uploads), zone}.members(object, ""))
 }
 
 type reader struct {
@@ -57,7 +56,7 @@ func (r reader) members(object *shape.Shape, prefix string) map[string]any {
 			}
 		case field.Items != nil && files.Held(field) != nil:
 			if chosen := r.uploads[prefix+name]; required || len(chosen) > 0 {
-				found[name] = append([]json.RawMessage{}, chosen...)
+				found[name] = chosen
 			}
 		case len(objects) > 0:
 			// A type that contains itself is entered only as far as its controls go.

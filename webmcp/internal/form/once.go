@@ -18,6 +18,7 @@ func Key(values url.Values, tool, action string, input []byte) string {
 		return ""
 	}
 	hash := sha256.New()
-	_, _ = fmt.Fprintf(hash, "%q %q %q %s", token, tool, action, input) // a hash never fails to write
+	_, _ = fmt.Fprintf(hash, "%q %q %q ", token, tool, action) // a hash never fails to write
+	hash.Write(input)
 	return fmt.Sprintf("form-%x", hash.Sum(nil)[:16])
 }

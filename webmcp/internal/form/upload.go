@@ -1,20 +1,25 @@
 package form
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
+	"slices"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 )
 
-// Uploads holds the JSON of each file that was posted, by the name of its control.
-type Uploads map[string][]json.RawMessage
+// Uploads holds each file that was posted, by the name of its control.
+type Uploads map[string][]*multipart.FileHeader
 
-// ReadUploads reads the files that a request has for the object's fields, after [Submitted] has
+// ReadUploads finds the files that a request has for the object's fields, after [Submitted] has
 // parsed it. Other files stay in the request for whoever has it next.
 func ReadUploads(object *shape.Shape, req *http.Request) (Uploads, error) {
 	takesFiles := func(name string) bool {
@@ -32,29 +37,78 @@ func ReadUploads(object *shape.Shape, req *http.Request) (Uploads, error) {
 		return uploads, nil
 	}
 	for name, headers := range req.MultipartForm.File {
-		if !takesFiles(name) {
-			continue
-		}
-		for _, header := range headers {
-			encoded, err := encodeUpload(header)
-			if err != nil {
-				return nil, fmt.Errorf("the file of %s could not be read", name)
-			}
-			uploads[name] = append(uploads[name], encoded)
+		if takesFiles(name) {
+			uploads[name] = headers
 		}
 	}
 	return uploads, nil
 }
 
-func encodeUpload(header *multipart.FileHeader) (json.RawMessage, error) {
+// encode writes an input in one buffer, into which each file is read as base64.
+func (u Uploads) encode(input map[string]any) (json.RawMessage, error) {
+	var out bytes.Buffer
+	size := 0
+	for _, headers := range u {
+		for _, header := range headers {
+			size += base64.StdEncoding.EncodedLen(int(header.Size)) + roomForTheRest
+		}
+	}
+	out.Grow(size)
+	err := writeJSON(&out, input)
+	return out.Bytes(), err
+}
+
+// roomForTheRest is left beside each file, so that a usual form's other values do not make the buffer grow.
+const roomForTheRest = 16 << 10
+
+// writeJSON is json.Marshal for a value that may hold uploads. Its only errors are theirs.
+func writeJSON(out *bytes.Buffer, value any) (err error) {
+	switch value := value.(type) {
+	case *multipart.FileHeader:
+		return writeUpload(out, value)
+	case []*multipart.FileHeader:
+		out.WriteByte('[')
+		for i, header := range value {
+			separate(out, i)
+			err = cmp.Or(err, writeUpload(out, header))
+		}
+		out.WriteByte(']')
+	case map[string]any:
+		out.WriteByte('{')
+		for i, name := range slices.Sorted(maps.Keys(value)) {
+			separate(out, i)
+			out.Write(append(jsonOf(name), ':'))
+			err = cmp.Or(err, writeJSON(out, value[name]))
+		}
+		out.WriteByte('}')
+	default:
+		out.Write(jsonOf(value))
+	}
+	return err
+}
+
+func separate(out *bytes.Buffer, position int) {
+	if position > 0 {
+		out.WriteByte(',')
+	}
+}
+
+func jsonOf(value any) []byte {
+	text, _ := json.Marshal(value) // a form has only values that encode
+	return text
+}
+
+func writeUpload(out *bytes.Buffer, header *multipart.FileHeader) error {
+	fmt.Fprintf(out, `{"name":%s,"mediaType":%s,"data":"`, jsonOf(header.Filename), jsonOf(header.Header.Get("Content-Type")))
+	encoder := base64.NewEncoder(base64.StdEncoding, out)
 	content, err := header.Open()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = io.Copy(encoder, content)
+		err = cmp.Or(err, content.Close(), encoder.Close())
 	}
-	defer func() { _ = content.Close() }()
-	data, err := io.ReadAll(content)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("the file %.60q could not be read", header.Filename)
 	}
-	return files.File{Name: header.Filename, MediaType: header.Header.Get("Content-Type"), Data: data}.EncodeBase64()
+	out.WriteString(`"}`)
+	return nil
 }
