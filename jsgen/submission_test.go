@@ -368,3 +368,32 @@ func TestFormThatChangesWhileItIsSentGivesItsResult(t *testing.T) {
 		}
 	})
 }
+
+// A browser drops the reply to the first of two clicks, and with it the cookies that the handler set.
+func TestDoubleClickOnASignInForm(t *testing.T) {
+	t.Parallel()
+	s := newSiteWith(t, func(s *site) {
+		webmcp.Handle(s.registry, func(ctx context.Context, in Pay) (int64, error) {
+			webmcp.SetCookie(ctx, &http.Cookie{Name: "session", Value: in.Name, Path: "/"})
+			return s.total.Add(1), nil
+		})
+	})
+	signIn := s.registry.FormHandler("pay", func(w http.ResponseWriter, req *http.Request, _ webmcp.Result) {
+		http.Redirect(w, req, "/home", http.StatusSeeOther)
+	})
+	s.mux.HandleFunc("POST /sign-in", func(w http.ResponseWriter, req *http.Request) {
+		if s.total.Load() > 0 {
+			signIn.ServeHTTP(w, req)
+			return
+		}
+		signIn.ServeHTTP(httptest.NewRecorder(), req)
+		w.WriteHeader(http.StatusNoContent)
+	})
+	s.bare("/home", "Home")
+	p := openPage(t, s.bare("/once", `<form method="post" action="/sign-in">{{webmcpOnce}}<input name="name" value="Ada"><button>Sign in</button></form>`))
+	p.Eval(`fetch("/sign-in", {method: "POST", body: new URLSearchParams(new FormData(document.forms[0]))}).then(() => 0)`)
+	p.Click("button")
+	p.Wait(`location.pathname === "/home"`)
+	equal(t, p.Eval(`document.cookie`), `"session=Ada"`)
+	equal(t, s.total.Load(), 1)
+}
