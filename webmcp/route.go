@@ -77,7 +77,11 @@ func HandleOperation(r *Registry, def Definition, op route.Operation, handler ht
 		if err != nil {
 			return nil, target.unreadable(response, err)
 		}
-		target.warnOfMisfit(c, result)
+		if op.Response != nil {
+			target.warnOfMisfit(c, response.Body)
+		} else {
+			target.warnOfMisfit(c, result)
+		}
 		return encode[any](&c.ctx, output, result)
 	})
 }

@@ -75,8 +75,9 @@ func (target *routeTarget) call(ctx context.Context, c *activeCall, input json.R
 			return nil, err
 		}
 	}
-	if target.Check != nil && update.body == nil {
-		if err := target.Check(input); err != nil {
+	if target.Prepare != nil && update.body == nil {
+		var err error
+		if update.input, err = target.Prepare(update.input); err != nil {
 			return nil, err
 		}
 	}
@@ -159,7 +160,7 @@ func (target *routeTarget) contentOf(c *activeCall, response *route.Response) *r
 
 // warnOfMisfit logs the fields that a response's JSON fails to give, and tells the agent not to trust them.
 func (target *routeTarget) warnOfMisfit(c *activeCall, body []byte) {
-	missing := route.Missing(body, target.result)
+	missing := route.Missing(body, cmp.Or(target.Response, target.result))
 	if len(missing) == 0 {
 		return
 	}

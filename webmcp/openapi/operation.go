@@ -58,7 +58,7 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 		}
 	}
 	return def, route.Operation{
-		Mapping: mapping, Check: checkOf(in.presence), Result: out.read,
+		Mapping: mapping, Prepare: checkOf(in.presence), Result: out.read,
 		OnlyRedirects: out.onlyRedirects, AnswersWithPage: route.Essence(out.mediaType) == "text/html",
 	}, err
 }

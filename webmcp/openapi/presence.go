@@ -69,21 +69,21 @@ func adviceOn(rules []presence) string {
 	return advice
 }
 
-// checkOf returns a function that holds an input to some rules.
-func checkOf(rules []presence) func(json.RawMessage) error {
-	return func(input json.RawMessage) error {
-		if len(rules) == 0 {
-			return nil
-		}
+// checkOf returns a function that holds an input to some rules, or nil if there are none.
+func checkOf(rules []presence) func(json.RawMessage) (json.RawMessage, error) {
+	if len(rules) == 0 {
+		return nil
+	}
+	return func(input json.RawMessage) (json.RawMessage, error) {
 		var object map[string]json.RawMessage
 		if err := json.Unmarshal(input, &object); err != nil {
-			return err
+			return nil, err
 		}
 		for _, rule := range rules {
 			if !rule.allows(object) {
-				return schema.Fault{Message: "give " + rule.String()}
+				return nil, schema.Fault{Message: "give " + rule.String()}
 			}
 		}
-		return nil
+		return input, nil
 	}
 }

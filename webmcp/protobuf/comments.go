@@ -15,9 +15,12 @@ import (
 // oneofHeading matches what protoc-gen-go writes above the first field of a oneof in a builder.
 var oneofHeading = regexp.MustCompile(`(?s)^(.*Fields of oneof \w+:|-- end of \w+)\s*`)
 
-// commentOn returns a field's comment, if webmcp-gen -comments has read it. A descriptor has none, but
+// commentOn returns a field's comment, if webmcp-gen -comments has read it. A generated descriptor has none, but
 // protoc-gen-go copies it to the message's struct, to a oneof's wrapper, or with the opaque API to a builder.
 func commentOn(field protoreflect.FieldDescriptor) string {
+	if text := commentInDescriptor(field); text != "" {
+		return text
+	}
 	message, err := protoregistry.GlobalTypes.FindMessageByName(field.ContainingMessage().FullName())
 	if err != nil {
 		return ""
@@ -34,6 +37,33 @@ func commentOn(field protoreflect.FieldDescriptor) string {
 		}
 	}
 	return ""
+}
+
+// commentOnMethod returns a method's comment. protoc-gen-go-grpc copies it to the service's interfaces, and
+// protoc-gen-connect-go to those in a package below.
+func commentOnMethod(method protoreflect.MethodDescriptor) string {
+	text := commentInDescriptor(method)
+	messages := method.ParentFile().Messages()
+	if text != "" || messages.Len() == 0 {
+		return text
+	}
+	neighbour, err := protoregistry.GlobalTypes.FindMessageByName(messages.Get(0).FullName())
+	if err != nil {
+		return ""
+	}
+	goType := reflect.TypeOf(neighbour.Zero().Interface()).Elem()
+	path := goType.PkgPath()
+	name, _, _ := strings.Cut(goType.String(), ".")
+	service := string(method.Parent().Name())
+	return cmp.Or(
+		comments.Named(path + "." + service + "Server").Fields[string(method.Name())],
+		comments.Named(path + "/" + name + "connect." + service + "Handler").Fields[string(method.Name())],
+	)
+}
+
+// commentInDescriptor is for a descriptor that was loaded with its source, as from buf build.
+func commentInDescriptor(of protoreflect.Descriptor) string {
+	return strings.Join(strings.Fields(of.ParentFile().SourceLocations().ByDescriptor(of).LeadingComments), " ")
 }
 
 var wordStart = regexp.MustCompile(`(^|_|[0-9])[a-z]`)

@@ -1,7 +1,9 @@
 package protobuf
 
 import (
+	"bytes"
 	"encoding/json"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -19,18 +21,28 @@ type keywords map[string]any
 // A describer writes the schema of one message's protojson.
 type describer struct {
 	input bool
+	// followsAnnotations is for a method's messages, whose google.api.field_behavior says which way each field travels.
+	followsAnnotations bool
 	// definitions holds the messages that contain themselves, by their full names.
 	definitions keywords
 }
 
+func newDescriber(input bool) describer { return describer{input: input, definitions: keywords{}} }
+
 func describe(message protoreflect.MessageDescriptor, input bool) (string, error) {
-	d := describer{input: input, definitions: keywords{}}
-	root := d.message(message)
-	if len(d.definitions) > 0 {
-		root["$defs"] = d.definitions
-	}
-	document, err := json.Marshal(root)
+	d := newDescriber(input)
+	document, err := d.document(d.message(message))
 	return string(document), err
+}
+
+// document returns a whole schema, with the definitions that it refers to.
+func (d describer) document(root keywords) (json.RawMessage, error) {
+	document, err := json.Marshal(root)
+	if bytes.Contains(document, []byte(`"$ref":`)) {
+		root["$defs"] = d.definitions
+		document, err = json.Marshal(root)
+	}
+	return document, err
 }
 
 // message inlines a message, unless it contains itself.
@@ -38,7 +50,7 @@ func (d describer) message(message protoreflect.MessageDescriptor) keywords {
 	if own := d.wellKnown(message); own != nil {
 		return own
 	}
-	if !reaches(message, message.FullName(), map[protoreflect.FullName]bool{}) {
+	if !isRecursive(message) {
 		return d.object(message)
 	}
 	name := string(message.FullName())
@@ -64,13 +76,70 @@ func reaches(message protoreflect.MessageDescriptor, name protoreflect.FullName,
 	return false
 }
 
+func isRecursive(message protoreflect.MessageDescriptor) bool {
+	return reaches(message, message.FullName(), map[protoreflect.FullName]bool{})
+}
+
+func fieldsOf(message protoreflect.MessageDescriptor) iter.Seq[protoreflect.FieldDescriptor] {
+	return func(yield func(protoreflect.FieldDescriptor) bool) {
+		for i := range message.Fields().Len() {
+			if !yield(message.Fields().Get(i)) {
+				return
+			}
+		}
+	}
+}
+
+func isWellKnown(message protoreflect.MessageDescriptor) bool {
+	return message.FullName().Parent() == "google.protobuf"
+}
+
+// hasFields reports whether a field is one message, which JSON writes as an object of its fields.
+func hasFields(field protoreflect.FieldDescriptor) bool {
+	return field.Message() != nil && !field.IsList() && !field.IsMap() && !isWellKnown(field.Message())
+}
+
+func isRequiredField(field protoreflect.FieldDescriptor) bool {
+	return field.Cardinality() == protoreflect.Required || has(field, required)
+}
+
+// orNull lets a value be null too. Its description stays outside, where a reader looks for it.
+func orNull(s keywords) keywords {
+	outer := keywords{"anyOf": []keywords{s, {"type": "null"}}}
+	for _, name := range []string{"description", "writeOnly"} {
+		if value, isSet := s[name]; isSet {
+			outer[name] = value
+			delete(s, name)
+		}
+	}
+	return outer
+}
+
 func (d describer) object(message protoreflect.MessageDescriptor) keywords {
+	return d.objectOf(message, func(field protoreflect.FieldDescriptor) (_ keywords, isRequired bool) {
+		switch {
+		case !d.followsAnnotations:
+		case d.input && has(field, outputOnly):
+			return nil, false
+		case d.input:
+			return d.field(field), isRequiredField(field)
+		case has(field, inputOnly):
+			return keywords{"writeOnly": true}, false
+		}
+		return d.field(field), field.Cardinality() == protoreflect.Required || !d.input && !field.HasPresence()
+	})
+}
+
+// objectOf describes a message by a function that describes each field, or returns nil to leave it out.
+func (d describer) objectOf(message protoreflect.MessageDescriptor, describe func(protoreflect.FieldDescriptor) (_ keywords, isRequired bool)) keywords {
 	properties := orderedmap.New[string, keywords]()
 	var required []string
-	for i := range message.Fields().Len() {
-		field := message.Fields().Get(i)
-		properties.Set(field.JSONName(), d.field(field))
-		if field.Cardinality() == protoreflect.Required || !d.input && !field.HasPresence() {
+	for field := range fieldsOf(message) {
+		described, isRequired := describe(field)
+		if described != nil {
+			properties.Set(field.JSONName(), described)
+		}
+		if isRequired {
 			required = append(required, field.JSONName())
 		}
 	}
@@ -134,6 +203,9 @@ func (d describer) value(field protoreflect.FieldDescriptor) keywords {
 	case protoreflect.BytesKind:
 		return keywords{"type": "string", "contentEncoding": "base64"}
 	case protoreflect.Int32Kind, protoreflect.Sint32Kind, protoreflect.Sfixed32Kind:
+		if d.followsAnnotations { // The bounds would cost every turn their bytes, and protojson checks them.
+			return keywords{"type": "integer"}
+		}
 		return keywords{"type": "integer", "minimum": math.MinInt32, "maximum": math.MaxInt32}
 	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind:
 		return keywords{"type": "integer", "minimum": 0, "maximum": uint32(math.MaxUint32)}
@@ -143,7 +215,7 @@ func (d describer) value(field protoreflect.FieldDescriptor) keywords {
 		}
 		return keywords{"anyOf": []keywords{{"type": "number"}, {"type": "string", "enum": []string{"NaN", "Infinity", "-Infinity"}}}}
 	case protoreflect.EnumKind:
-		return describeEnum(field.Enum())
+		return describeEnum(field.Enum(), d.input && d.followsAnnotations)
 	case protoreflect.MessageKind, protoreflect.GroupKind:
 		return d.message(field.Message())
 	}
@@ -165,20 +237,23 @@ func keysOf(kind protoreflect.Kind) keywords {
 
 const nullValue = "google.protobuf.NullValue"
 
-func describeEnum(enum protoreflect.EnumDescriptor) keywords {
+func describeEnum(enum protoreflect.EnumDescriptor, hidesUnspecified bool) keywords {
 	if enum.FullName() == nullValue {
 		return keywords{"type": "null"}
 	}
 	var names []protoreflect.Name
 	for i := range enum.Values().Len() {
-		names = append(names, enum.Values().Get(i).Name())
+		value := enum.Values().Get(i)
+		if isUnspecified := value.Number() == 0 && strings.HasSuffix(string(value.Name()), "UNSPECIFIED"); !isUnspecified || !hidesUnspecified || enum.Values().Len() == 1 {
+			names = append(names, value.Name())
+		}
 	}
 	return keywords{"type": "string", "enum": names}
 }
 
 // wellKnown returns the schema of a message that protojson has a special form for, or nil.
 func (d describer) wellKnown(message protoreflect.MessageDescriptor) keywords {
-	if message.FullName().Parent() != "google.protobuf" {
+	if !isWellKnown(message) {
 		return nil
 	}
 	switch message.Name() {

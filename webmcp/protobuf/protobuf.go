@@ -1,10 +1,5 @@
-// Package protobuf makes generated protobuf messages and enums follow protojson, wherever
-// they appear in a tool's input or result. A unary connect-go or grpc-gateway method is then
-// a tool by [webmcp.HandleRoute]:
-//
-//	r := webmcp.New(protobuf.WithMessages())
-//	webmcp.HandleRoute[*pb.GetBookRequest, *pb.Book](r, "POST /library.v1.Library/GetBook", mux,
-//		webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Description = "get_book", "Look up a book." }))
+// Package protobuf makes tools of protobuf services. [Handle] offers a method of a grpc-gateway or
+// a Connect server in one line. [WithMessages] lets any tool's input or result hold generated messages.
 //
 // Fields have their JSON names, enums go by name, 64-bit integers are strings, and the
 // well-known types have their own forms. A field with the option debug_redact is secret.
@@ -109,7 +104,7 @@ var errorPosition = regexp.MustCompile(`^proto:[\s\x{a0}]*(\(line \d+:\d+\):[\s\
 // refused by its schema already.
 func readMessage(data []byte, message proto.Message) error {
 	if anyDepth(data) > maxAnyDepth {
-		return fmt.Errorf("it has an Any inside an Any past the limit of %d levels", maxAnyDepth)
+		return errAnyTooDeep
 	}
 	allocateEmbedded(message)
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(data, message); err != nil {
@@ -120,6 +115,8 @@ func readMessage(data []byte, message proto.Message) error {
 
 // maxAnyDepth bounds the cost of a message, since protojson reads all that an Any holds once more for each.
 const maxAnyDepth = 8
+
+var errAnyTooDeep = fmt.Errorf("it has an Any inside an Any past the limit of %d levels", maxAnyDepth)
 
 // anyDepth returns how many objects with a @type lie one within another in some JSON.
 func anyDepth(data []byte) int {
@@ -148,7 +145,7 @@ func describeEnumType(t reflect.Type, _ bool) (string, error) {
 	if t.Kind() != reflect.Int32 {
 		return "", fmt.Errorf("%s embeds a protobuf enum; give the enum a field with a name", t)
 	}
-	document, err := json.Marshal(describeEnum(reflect.New(t).Interface().(protoreflect.Enum).Descriptor()))
+	document, err := json.Marshal(describeEnum(reflect.New(t).Interface().(protoreflect.Enum).Descriptor(), false))
 	return string(document), err
 }
 

@@ -40,7 +40,11 @@ func OfSibling(t reflect.Type, suffix string) schema.Comments {
 	if t.PkgPath() == "" {
 		return schema.Comments{}
 	}
-	name := sourceName(t) + suffix
+	return Named(sourceName(t) + suffix)
+}
+
+// Named is [Of] for a type that is known by its package's path and its name, as in example.com/shop.Order.
+func Named(name string) schema.Comments {
 	sources.RLock()
 	defer sources.RUnlock()
 	for _, lookup := range sources.lookups {

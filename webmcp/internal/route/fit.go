@@ -1,6 +1,7 @@
 package route
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -32,6 +33,13 @@ func Missing(body []byte, result *shape.Shape) []string {
 type fitting struct {
 	path    []string
 	missing map[string]bool
+	// inMessage reports that the value is that of a protobuf message's field.
+	inMessage bool
+}
+
+// isMessage reports whether a result's object is protobuf's: a document's is open, and a struct's has Go fields.
+func isMessage(object *shape.Shape) bool {
+	return len(object.Fields) > 0 && object.Fields[0].Go.Type == nil && object.Others != nil && object.Others.Never
 }
 
 func (f *fitting) miss(last ...string) {
@@ -51,6 +59,11 @@ func (f *fitting) value(value []byte, s *shape.Shape) {
 			for item := range rawjson.Items(value) {
 				f.value(item, s.Items)
 			}
+		}
+	case '"':
+		// Protobuf reads a name that this build lacks as zero.
+		if names := s.Keyword("enum"); f.inMessage && names != nil && !bytes.Contains(names, value) {
+			f.miss()
 		}
 	case '{':
 		if s.Kind() == "array" {
@@ -76,8 +89,9 @@ func (f *fitting) object(object []byte, s *shape.Shape) {
 		switch i := fieldFor(s, name); {
 		case i >= 0:
 			given[i] = true
-			if kind := rawjson.Kind(member); kind == '{' || kind == '[' {
+			if kind := rawjson.Kind(member); kind == '{' || kind == '[' || isMessage(s) {
 				f.path = append(f.path, s.Fields[i].Name)
+				f.inMessage = isMessage(s)
 				f.value(member, s.Fields[i].Shape)
 				f.path = f.path[:len(f.path)-1]
 			}
@@ -94,7 +108,9 @@ func (f *fitting) object(object []byte, s *shape.Shape) {
 		_, isNullable := field.Shape.NonNull()
 		// Only a Go field is given a zero that the route never sent. Protobuf omits zeros by design.
 		getsZero := field.Go.Type != nil && !isNullable && slices.Contains(s.Required, field.Name)
-		if getsZero || isElsewhere(field.Name, object, !slices.Contains(given, true)) {
+		hasNone := !slices.Contains(given, true)
+		isOtherMessage := hasNone && isMessage(s) && len(s.Withheld) == 0
+		if getsZero || isOtherMessage || isElsewhere(field.Name, object, hasNone) {
 			f.miss(field.Name)
 		}
 	}

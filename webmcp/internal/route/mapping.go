@@ -172,7 +172,10 @@ func PathParameters(path string) []Parameter {
 // check reports a path that needs a field which input does not have, and a header that is
 // not an agent's to set.
 func (m *Mapping) check(input *shape.Shape) error {
-	for _, p := range m.Parameters {
+	for i, p := range m.Parameters {
+		if p.Style == Dotted {
+			m.Parameters[i].shape = fieldAt(input, p.Field)
+		}
 		switch {
 		case p.In == InPath && fieldAt(input, p.Field) == nil:
 			return fmt.Errorf("the path %s needs the field %q, so it cannot be left out", m.Path, p.Field)

@@ -1,14 +1,21 @@
 package route
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/gowebmcp/sdk/schema/shape"
+)
 
 // An Operation is a route that a document describes, in place of Go types.
 type Operation struct {
 	Mapping *Mapping
-	// Check, if it is not nil, holds an input that has passed its schema to the rules that the schema leaves out.
-	Check func(input json.RawMessage) error
+	// Prepare, if it is not nil, holds an input that has passed its schema to the rules that the schema
+	// leaves out, and adds what the request needs beyond the agent's fields.
+	Prepare func(input json.RawMessage) (json.RawMessage, error)
 	// Result returns the JSON of the tool's result.
 	Result func(*Response) (json.RawMessage, error)
+	// Response describes a response's own JSON, if Result does not pass that on as it is. It may be nil.
+	Response *shape.Shape
 	// Secrets are the names of secret fields that the schemas do not mark.
 	Secrets []string
 	// AnswersWithPage reports that the document describes a success as HTML.

@@ -49,9 +49,10 @@ func load(patterns []string, config Config) (map[string]*goPackage, error) {
 	return byPath, nil
 }
 
-// list returns each package after those that it imports.
+// list returns each package after those that it imports. One that does not exist has no files: the
+// SDK asks for a service's comments in each package where a generator may have put them.
 func list(patterns []string, config Config) ([]*goPackage, error) {
-	cmd := exec.Command("go", "list", "-deps", "-compiled", "-pgo=off", "-json=ImportPath,Dir,CompiledGoFiles,ImportMap,DepOnly")
+	cmd := exec.Command("go", "list", "-e", "-deps", "-compiled", "-pgo=off", "-json=ImportPath,Dir,CompiledGoFiles,ImportMap,DepOnly")
 	var complaint bytes.Buffer
 	cmd.Args = append(append(cmd.Args, config.BuildFlags...), patterns...)
 	cmd.Env, cmd.Stderr = config.Env, &complaint

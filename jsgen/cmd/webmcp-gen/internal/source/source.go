@@ -108,7 +108,7 @@ func eachNode[T ast.Node](pkg *goPackage, visit func(T)) {
 }
 
 // fieldComment looks in the field's own package, which for "type Order db.Order" is not the type's.
-func (x *index) fieldComment(field *types.Var) string {
+func (x *index) fieldComment(field types.Object) string {
 	comments := x.fieldComments[field.Pkg()]
 	if comments == nil {
 		comments = map[token.Pos]string{}
@@ -119,7 +119,7 @@ func (x *index) fieldComment(field *types.Var) string {
 			}
 		})
 	}
-	return comments[field.Origin().Pos()]
+	return comments[field.Pos()]
 }
 
 func (x *index) addTypes(pkg *goPackage, group *ast.GenDecl) {
@@ -151,7 +151,7 @@ func (x *index) commentsOn(declared declaration) (comments schema.Comments, err 
 	case *types.Struct:
 		comments.Doc = prose(declared.doc)
 	}
-	eachField(declared.named.Type().Underlying(), "", func(path string, field *types.Var) {
+	eachField(declared.named.Type().Underlying(), "", func(path string, field types.Object) {
 		text := x.fieldComment(field)
 		if text == "" {
 			return
@@ -165,13 +165,20 @@ func (x *index) commentsOn(declared declaration) (comments schema.Comments, err 
 }
 
 // eachField visits the exported fields of a struct, and of the structs that are declared in place within it.
-func eachField(t types.Type, prefix string, visit func(path string, field *types.Var)) {
+// Of an interface, such as a protobuf service's, it visits the methods.
+func eachField(t types.Type, prefix string, visit func(path string, field types.Object)) {
 	switch t := types.Unalias(t).(type) {
 	case *types.Struct:
 		for field := range t.Fields() {
 			if field.Exported() {
-				visit(prefix+field.Name(), field)
+				visit(prefix+field.Name(), field.Origin())
 				eachField(field.Type(), prefix+field.Name()+".", visit)
+			}
+		}
+	case *types.Interface:
+		for method := range t.ExplicitMethods() {
+			if method.Exported() && prefix == "" {
+				visit(method.Name(), method.Origin())
 			}
 		}
 	case interface{ Elem() types.Type }: // a pointer, slice, array or map

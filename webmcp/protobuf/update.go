@@ -1,0 +1,129 @@
+package protobuf
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
+)
+
+// An update is a request whose mask names the fields of a resource that are to change. A model that
+// wrote the mask itself would wipe each field that it named and did not send.
+type update struct {
+	mask protoreflect.FieldDescriptor
+	// resource is the message that the mask is about, and prefix is its JSON name and a dot. That is
+	// empty where the fields are the request's own.
+	resource protoreflect.MessageDescriptor
+	prefix   string
+}
+
+func isMask(field protoreflect.FieldDescriptor) bool {
+	return field.Message() != nil && field.Message().FullName() == "google.protobuf.FieldMask" && !field.IsList()
+}
+
+// updateOf returns nil if the method is not an update with a mask.
+func updateOf(method protoreflect.MethodDescriptor, r *request) *update {
+	isUpdate := r.rule.method == http.MethodPatch || strings.HasPrefix(string(method.Name()), "Update")
+	u := &update{resource: r.message}
+	var messages []protoreflect.FieldDescriptor
+	for field := range fieldsOf(r.message) {
+		switch name := string(field.Name()); {
+		case isMask(field) && (name == "update_mask" || u.mask == nil && isUpdate && !strings.Contains(name, "read")):
+			u.mask = field
+		case hasFields(field) && (field == r.bodyField() || field.Message() == method.Output()):
+			messages = []protoreflect.FieldDescriptor{field}
+			u.resource, u.prefix = field.Message(), field.JSONName()+"."
+		case hasFields(field) && u.prefix == "":
+			messages = append(messages, field)
+		}
+	}
+	if u.mask == nil {
+		return nil
+	}
+	// A resource that the method does not return is known by its name, as the book in UpdateBook is.
+	for _, field := range messages {
+		if u.prefix == "" && (strings.HasSuffix(string(method.Name()), string(field.Message().Name())) || r.message.Fields().Len() == 2) {
+			u.resource, u.prefix = field.Message(), field.JSONName()+"."
+		}
+	}
+	return u
+}
+
+// addMask returns the input with a mask of the fields that it has, other than those that say which resource is meant.
+func (u *update) addMask(input json.RawMessage, inPath map[string]string) (json.RawMessage, error) {
+	fields, name := rawjson.Parse(input), strings.TrimSuffix(u.prefix, ".")
+	resource := fields
+	if name != "" {
+		resource = rawjson.Parse(fields.Get(name))
+	}
+	var paths []string
+	for _, member := range resource {
+		field := u.resource.Fields().ByJSONName(member.Name)
+		_, isInPath := inPath[u.prefix+member.Name]
+		// Without annotations, a resource is named by its name or its ID, and guarded by its ETag.
+		namesIt := len(inPath) == 0 && field != nil && field == u.presumedIdentifier()
+		if field != nil && !isInPath && !namesIt && !has(field, identifier) && field.Name() != "etag" {
+			paths = append(paths, pathsIn(field, member.Value)...)
+		}
+	}
+	if paths == nil { // Many services take an empty mask for all fields.
+		return nil, schema.Fault{Path: name, Message: "has nothing to change; give at least one field a new value"}
+	}
+	mask, _ := json.Marshal(strings.Join(paths, ",")) // a string always encodes
+	return fields.With(u.mask.JSONName(), mask).JSON(), nil
+}
+
+func (u *update) presumedIdentifier() protoreflect.FieldDescriptor {
+	for field := range fieldsOf(u.resource) {
+		if has(field, identifier) {
+			return field
+		}
+	}
+	if id := u.resource.Fields().ByName("id"); id != nil {
+		return id
+	}
+	return u.resource.Fields().ByName("name")
+}
+
+// pathsIn returns the paths of what a value of a field sets. A message that is given whole goes by its
+// own name, since many services know no path below that.
+func pathsIn(field protoreflect.FieldDescriptor, value json.RawMessage) []string {
+	name := camelCase(field.Name())
+	if !hasFields(field) || rawjson.IsAbsent(value) {
+		return []string{name}
+	}
+	var paths []string
+	isWhole := true
+	members := rawjson.Parse(value)
+	for inner := range fieldsOf(field.Message()) {
+		given := members.Get(inner.JSONName())
+		if given == nil {
+			isWhole = isWhole && has(inner, outputOnly)
+			continue
+		}
+		within := pathsIn(inner, given)
+		isWhole = isWhole && len(within) == 1 && !strings.Contains(within[0], ".")
+		for _, path := range within {
+			paths = append(paths, name+"."+path)
+		}
+	}
+	if isWhole {
+		return []string{name}
+	}
+	return paths
+}
+
+// camelCase spells a field as a mask's JSON does, whatever JSON name the field has been given.
+func camelCase(name protoreflect.Name) string {
+	words := strings.Split(string(name), "_")
+	for i, word := range words[1:] {
+		if word != "" {
+			words[i+1] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
+}
