@@ -255,3 +255,58 @@ func FuzzBothWays(f *testing.F) {
 		}
 	})
 }
+
+// A rule writes the whole schema anew, with each $ref following its target.
+func TestARuleThatOnlyDescribesChangesNoVerdict(t *testing.T) {
+	tried := 0
+	for seed := range uint64(500) {
+		s, g := randomSubject(t, seed, schema.Options{Strict: true}), generator{Rand: rand.New(rand.NewPCG(seed, 5))}
+		if s == nil {
+			continue
+		}
+		path := pick(g, "a", "b", "a.a", "a.b")
+		in, err := schema.NewInputWith[json.RawMessage](schema.Options{Strict: true}, described(string(s.document), schema.Annotate(path, `jsonschema:"title=A"`))...)
+		if err != nil {
+			if !strings.Contains(err.Error(), "names no field") && !strings.Contains(err.Error(), "nothing is valid") {
+				t.Errorf("schema %s: %v", s.document, err)
+			}
+			continue
+		}
+		for range 40 {
+			data := []byte(g.value(3))
+			if _, err := in.Decode(data); (err == nil) != (s.stock(data) == nil) {
+				t.Fatalf("schema %s\nbecame %s\ninput %s: got %v", s.document, in.Schema(), data, err)
+			}
+		}
+		tried++
+	}
+	if tried < 20 {
+		t.Errorf("only %d schemas had the field", tried)
+	}
+}
+
+// Whatever a schema says, a rule is refused at start-up or else holds.
+func TestNoInputGetsRoundARule(t *testing.T) {
+	for seed := range uint64(200) {
+		g := generator{Rand: rand.New(rand.NewPCG(seed, 6))}
+		document := `{"type":"object","properties":{"a":{},"b":` + g.schema(2, false) + `},"$defs":{"other":` + g.schema(1, false) + `},"allOf":[` + g.schema(2, false) + `]}`
+		rule, want := schema.Fixed("a", 1), "1"
+		if seed%3 > 0 {
+			rule, want = pick(g, schema.Omit("a"), schema.Only("b"), schema.Rename("a", "z")), ""
+		}
+		in, err := schema.NewInputWith[json.RawMessage](schema.Options{}, described(document, rule)...)
+		for i := 0; err == nil && i < 30; i++ {
+			data := g.value(2)
+			var got map[string]json.RawMessage
+			if decoded, err := in.Decode([]byte(data)); err == nil && (json.Unmarshal(decoded.JSON, &got) != nil || string(got["a"]) != want) {
+				t.Fatalf("seed %d: schema %s\n%s reached the handler as %s", seed, document, data, decoded.JSON)
+			}
+		}
+		if out, err := schema.NewOutputWith[json.RawMessage](described(document, rule)...); err == nil {
+			var got map[string]any
+			if written, _ := out.Encode([]byte(`{"a":1,"b":` + g.value(2) + `}`)); json.Unmarshal(written, &got) == nil && got["a"] != nil || !json.Valid(written) {
+				t.Fatalf("seed %d: schema %s\ngave %s", seed, document, written)
+			}
+		}
+	}
+}

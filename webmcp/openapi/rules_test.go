@@ -192,3 +192,12 @@ func TestLeavingOutARequiredParameterIsAWarning(t *testing.T) {
 	fixed.call(`{}`)
 	contains(t, fixed.got.URL.RawQuery, "state=open")
 }
+
+func TestARulesDefaultReplacesTheDocuments(t *testing.T) {
+	api := load(t, `{"openapi":"3.1.0","info":{"title":"t","version":"1"},"paths":{"/things":{"get":{"operationId":"list","summary":"List things.",
+		"parameters":[{"name":"size","in":"query","description":"How many.","schema":{"type":"integer","default":100}}],"responses":{"204":{"description":"Done."}}}}}}`)
+	s := offer(t, api, "list", webmcp.ForInput(schema.Annotate("size", `jsonschema:"default=10,maximum=50"`)))
+	contains(t, string(s.tool.InputSchema), `"description":"How many."`, `"default":10`, `"maximum":50`)
+	s.call(`{}`)
+	contains(t, s.got.URL.RawQuery, "size=10")
+}

@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gowebmcp/sdk/schema/internal/reflector"
 	"github.com/gowebmcp/sdk/schema/shape"
@@ -148,7 +150,7 @@ func (e *editor) apply(edit Edit, path string) error {
 }
 
 func (e *editor) change(edit Edit, t target) error {
-	if (edit.Change == Omit || edit.Change == Optional || edit.Change == Fixed) && e.isTag(t) {
+	if (edit.Change == Omit || edit.Change == Optional || edit.Change == Fixed) && e.tags()[t] {
 		return errors.New("it tells the members of a union apart, so it must stay; remove the rule")
 	}
 	m := e.marks[t]
@@ -160,8 +162,7 @@ func (e *editor) change(edit Edit, t target) error {
 	case Optional, Required:
 		e.setRequired(t, edit.Change == Required)
 	case Description:
-		text, _ := json.Marshal(edit.Text) // strings always encode
-		t.field().Set("description", text)
+		describe(t.field(), edit.Text)
 	case Annotate:
 		return e.annotate(t, reflect.StructTag(edit.Text))
 	case Rename:
@@ -191,13 +192,17 @@ func (e *editor) hide(t target, by Change) {
 	e.marks[t] = m
 }
 
-func (e *editor) isTag(t target) bool {
+// tags returns the fields that tell the members of a union apart.
+func (e *editor) tags() map[target]bool {
+	tags := map[target]bool{}
 	for s := range e.root.All() {
-		if s.Tag == t.name && slices.Contains(s.Alternatives(nil), t.object) {
-			return true
+		for _, member := range s.Members {
+			for _, object := range member.Shape.Alternatives(nil) {
+				tags[target{object, s.Tag}] = true
+			}
 		}
 	}
-	return false
+	return tags
 }
 
 func (e *editor) setRequired(t target, required bool) {
@@ -234,7 +239,22 @@ func (e *editor) annotate(t target, tag reflect.StructTag) error {
 	if e.input && (required || hasDefault) {
 		e.setRequired(t, required)
 	}
+	if old := field.Shape.Description; hasDefault && toldDefault.MatchString(old) {
+		describe(field.Shape, strings.TrimSpace(toldDefault.ReplaceAllString(old, "")))
+	}
 	return err
+}
+
+// toldDefault finds a default that a description tells, as package openapi writes one. It is no
+// longer true once a rule has given another.
+var toldDefault = regexp.MustCompile(`\bDefault: ("[^"]*"|\S+)\.( |$)`)
+
+func describe(s *shape.Shape, text string) {
+	value, _ := json.Marshal(text) // strings always encode
+	if text == "" {
+		value = nil
+	}
+	s.Set("description", value)
 }
 
 // checkSeen refuses a rule about how the agent sees a field, if another rule hides that field.

@@ -3,6 +3,7 @@ package fields
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -35,18 +36,16 @@ type FixedValue struct {
 // finish makes the mappings from the draft, and then takes it to the handler's shape and on to the agent's.
 func (e *editor) finish(original *shape.Shape) (Edited, error) {
 	all := slices.Collect(e.root.All())
-	isMapped, isHidden, needsGuard := false, len(e.exclusive) > 0, false
+	isMapped, hiding := false, maps.Clone(e.exclusive)
 	for t, m := range e.marks {
-		isMapped, isHidden = isMapped || m.alias != "" || m.fixed != nil, isHidden || m.hiddenBy != ""
-		if e.input && m.hiddenBy != "" && m.fixed == nil {
-			needsGuard = !e.tryToClose(t.object) || needsGuard
+		isMapped = isMapped || m.alias != "" || m.fixed != nil
+		if m.hiddenBy != "" && m.fixed == nil {
+			hiding[t.object] = true
 		}
 	}
-	for object, isExclusive := range e.exclusive {
-		needsGuard = e.input && isExclusive && !e.tryToClose(object) || needsGuard
-	}
+	needsGuard := e.input && !closeAll(all, hiding)
 	forward, backward := newMapper(e, toAgent), newMapper(e, toHandler)
-	if isMapped || isHidden {
+	if isMapped || len(hiding) > 0 {
 		e.ToAgent = forward.mapping(e.root)
 	}
 	if isMapped || needsGuard {
@@ -98,23 +97,25 @@ func (e *editor) finish(original *shape.Shape) (Edited, error) {
 	return e.Edited, nil
 }
 
-// tryToClose closes an input's object, in which the sender could otherwise still set a hidden field.
-// It cannot if another schema has more fields for the same object, and the mapping must then refuse it.
-func (e *editor) tryToClose(object *shape.Shape) bool {
-	if isClosed(object) || object.Patterns != nil {
-		return isClosed(object)
-	}
-	hasOtherFields := func(other *shape.Shape) bool { return other != object && len(other.Fields) > 0 }
-	for s := range e.root.All() {
-		if s.Fields == nil && s.AllOf == nil {
-			continue
-		}
-		if together := s.Alternatives(nil); slices.Contains(together, object) && slices.ContainsFunc(together, hasOtherFields) {
-			return false
+// closeAll closes some objects of an input, in which the sender could otherwise still set a hidden
+// field. It reports whether it could close them all. It cannot where another schema has more fields
+// for the same object, and the mapping must then refuse the hidden ones.
+func closeAll(all []*shape.Shape, objects map[*shape.Shape]bool) bool {
+	sharesItsValue := map[*shape.Shape]bool{}
+	for _, s := range all {
+		together := slices.DeleteFunc(s.Alternatives(nil), func(s *shape.Shape) bool { return len(s.Fields) == 0 })
+		for i := 0; i < len(together) && len(together) > 1 && (s.Fields != nil || s.AllOf != nil); i++ {
+			sharesItsValue[together[i]] = true
 		}
 	}
-	object.Set("additionalProperties", []byte("false"))
-	return true
+	closed := true
+	for object := range objects {
+		if object.Patterns == nil && !sharesItsValue[object] {
+			object.Set("additionalProperties", []byte("false"))
+		}
+		closed = closed && isClosed(object)
+	}
+	return closed
 }
 
 // supplied returns the value that the handler gets for a field that the agent does not send: a

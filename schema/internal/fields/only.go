@@ -61,11 +61,12 @@ func (e *editor) keep(shapes []*shape.Shape, chosen selection) {
 			definitions = append(definitions, definitionsLike(field, step{objects: objects})...)
 		}
 	}
+	tags := e.tags()
 	for _, object := range objects {
 		e.exclusive[object] = true
 		for _, field := range object.Fields {
 			t := target{object, field.Name}
-			if !slices.ContainsFunc(chosen, func(k kept) bool { return k.name == t.name }) && !e.isTag(t) {
+			if !slices.ContainsFunc(chosen, func(k kept) bool { return k.name == t.name }) && !tags[t] {
 				e.hide(t, Only)
 			}
 		}

@@ -66,13 +66,13 @@ func firstStep(objects []*shape.Shape, path string) (_ step, rest string) {
 // gives them copies of the definitions that they share with other fields.
 func (e *editor) held(fields []*shape.Shape, change Change) (all []*shape.Shape) {
 	for _, field := range fields {
-		held, unrolled := field.Held(), map[*shape.Shape]bool{}
+		held, unrolled := field.Held(), map[string]bool{} // by pointer, which a copy shares with its original
 		for i := 0; i < len(held) && change.isLocal(); i++ {
 			definition := held[i].Ref
-			if definition == nil || unrolled[definition] || !e.isShared(definition) || isRecursive(definition) && change != Only {
+			if definition == nil || unrolled[definition.Pointer()] || !e.isShared(definition) || isRecursive(definition) && change != Only {
 				continue
 			}
-			unrolled[definition] = isRecursive(definition)
+			unrolled[definition.Pointer()] = isRecursive(definition)
 			e.copyMarks(held[i].Unshare())
 			held = field.Held()
 		}
@@ -98,7 +98,9 @@ func (e *editor) copyMarks(copies map[*shape.Shape]*shape.Shape) {
 		}
 	}
 	for original, object := range copies {
-		e.exclusive[object] = e.exclusive[original]
+		if e.exclusive[original] {
+			e.exclusive[object] = true
+		}
 	}
 }
 
