@@ -184,7 +184,10 @@ func bind[In any](input *schema.Input[In], run func(context.Context, schema.Deco
 		if err != nil {
 			return invocation{}, err
 		}
-		return invocation{in.Sent, in.JSON, in.Repairs, func(ctx context.Context) (json.RawMessage, error) { return run(ctx, in) }}, nil
+		value, own := in.Value, in.JSON // capturing all of in would cost an allocation
+		return invocation{in.Sent, own, in.Repairs, func(ctx context.Context) (json.RawMessage, error) {
+			return run(ctx, schema.Decoded[In]{Value: value, JSON: own})
+		}}, nil
 	}
 }
 

@@ -149,7 +149,7 @@ func TestOnlyAPictureCanBeAttached(t *testing.T) {
 	t.Parallel()
 	member := newMember(t)
 	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","mediaType":"image/png","text":"<script>"}}`), "400", "does not begin as an image")
-	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","text":"BM, a bitmap"}}`), "400", "is not a PNG")
+	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","text":"....ftypavif"}}`), "400", "is not a PNG")
 	contains(t, member.call("attach_image", `{"taskId":1,"image":`+picture+`}`)+member.get("/w/launch/images/1"), `"name":"dot.gif"`, "200 GIF89a")
 	huge := "--x\r\nContent-Disposition: form-data; name=image; filename=a.png\r\n\r\n" + strings.Repeat("x", 7_800_000) + "\r\n--x--"
 	contains(t, member.send("POST", "/w/launch/task-images?task=1", "multipart/form-data; boundary=x", huge), "413", "up to 5 MB")
