@@ -16,10 +16,12 @@ import (
 // A Trace is the record of one call, refused or not. Secret fields are masked in it, and
 // each [File] has its size in the place of its content.
 type Trace struct {
-	Time   time.Time `json:"time"`
-	Tool   string    `json:"tool"`
-	Source Source    `json:"source,omitempty"`
-	Caller Caller    `json:"caller,omitzero"`
+	Time time.Time `json:"time"`
+	Tool string    `json:"tool"`
+	// UnknownTool reports that the registry has no such tool, so that Tool is whatever a client sent.
+	UnknownTool bool   `json:"unknownTool,omitempty"`
+	Source      Source `json:"source,omitempty"`
+	Caller      Caller `json:"caller,omitzero"`
 	// Input is always valid JSON: the input as the handler got it. Where a secret or a file
 	// may be out of place, in a refused input to a tool that has either or to an unknown
 	// one, every value is masked. Text that is not JSON becomes a string, cut short.
@@ -27,8 +29,10 @@ type Trace struct {
 	Input json.RawMessage `json:"input"`
 	// Result has no cookies. In a replay of a result whose type holds an interface, every
 	// value is masked, since the record does not say which fields were secret.
-	Result   Result        `json:"result"`
-	Duration time.Duration `json:"durationNanoseconds"`
+	Result Result `json:"result"`
+	// ResultBytes is the size of the result's JSON as the caller got it, with its secrets and files.
+	ResultBytes int           `json:"resultBytes"`
+	Duration    time.Duration `json:"durationNanoseconds"`
 	// Repairs describes what was corrected in the input.
 	Repairs []string `json:"repairs,omitempty"`
 }
@@ -54,7 +58,7 @@ func (c *activeCall) trace(start time.Time, result Result) {
 	noted := c.notes.read()
 	t := Trace{
 		Time: start, Duration: time.Since(start), Tool: c.toolName, Source: c.Source, Caller: Caller{User: c.Caller.User, Tenant: c.Caller.Tenant},
-		Input: tracedInput(c, noted.checked), Result: tracedResult(c, result),
+		Input: tracedInput(c, noted.checked), Result: tracedResult(c, result), ResultBytes: len(result.encode()), UnknownTool: c.tool == nil,
 	}
 	for _, repair := range noted.repairs {
 		t.Repairs = append(t.Repairs, c.masker.Text(repair))

@@ -54,6 +54,7 @@ func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSc
 		running = &runningWrites{}
 	}
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx = transport.WithMeta(ctx, req.Params.Meta)
 		if req.Params.GetProgressToken() != nil {
 			relay := relayFor(ctx, req)
 			defer relay.Close()
