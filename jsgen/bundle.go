@@ -24,18 +24,24 @@ type part struct {
 
 // parts are the members of Parts in runtime/state.ts.
 var parts = []part{
-	{"confirm", "confirm", func(t webmcp.ManifestTool) bool { return t.Confirm }},
+	{"confirm", "confirm", hasDialog},
+	{"answerQuestions", "confirm", func(t webmcp.ManifestTool) bool { return t.Asks }},
+	{"person", "person", func(t webmcp.ManifestTool) bool { return len(t.PersonFields) > 0 }},
+	{"withoutValues", "person", func(t webmcp.ManifestTool) bool { return len(t.PersonFields) > 0 && t.Form != "" }},
+	{"choicesFor", "choices", func(t webmcp.ManifestTool) bool { return len(t.PersonFields) > 0 && len(t.ChoiceFields) > 0 }},
 	{"form", "form", func(t webmcp.ManifestTool) bool { return t.Form != "" }},
 	{"mask", "mask", func(t webmcp.ManifestTool) bool { return len(t.Secrets) > 0 }},
 	{"page", "page", func(t webmcp.ManifestTool) bool { return t.Page }},
 	{"values", "values", func(t webmcp.ManifestTool) bool { return len(t.ScopeFields) > 0 }},
 	{"files", "files", func(t webmcp.ManifestTool) bool { return t.TakesFiles }},
-	{"labelled", "choices", func(t webmcp.ManifestTool) bool { return t.Confirm && len(t.ChoiceFields) > 0 }},
+	{"labelled", "choices", func(t webmcp.ManifestTool) bool { return hasDialog(t) && len(t.ChoiceFields) > 0 }},
 	{"authorized", "authorized", func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }},
 	{"cancel", "cancel", func(t webmcp.ManifestTool) bool { return t.Cancellable }},
 	{"broadcast", "broadcast", func(t webmcp.ManifestTool) bool { return t.Broadcast }},
 	{"refresh", "refresh", func(t webmcp.ManifestTool) bool { return t.Refresh }},
 }
+
+func hasDialog(t webmcp.ManifestTool) bool { return t.Confirm || len(t.PersonFields) > 0 }
 
 // exports are the functions that a bundle has only if a tool needs them. Each module has its
 // declarations beside it, in a file that ends in .api.d.ts.

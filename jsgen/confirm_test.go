@@ -20,7 +20,6 @@ func TestConfirmationUnderStrictPolicy(t *testing.T) {
 	s := newSite(t)
 	p := openPage(t, s.bare("/strict", `{{webmcpScript "/webmcp/" "r4nd0m"}}<main data-webmcp-scope="danger"><h1>Files</h1></main>`,
 		"Content-Security-Policy", "default-src 'none'; script-src 'nonce-r4nd0m'; connect-src 'self'; img-src data:; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"))
-	const dialog = `document.querySelector("dialog.webmcp-confirm:modal")`
 	ask := func() *webmcptest.Pending {
 		call := p.Start("erase", `{"path":"<img src=x>/\u202etxt.exe"}`)
 		p.Wait(dialog)

@@ -24,6 +24,8 @@ type entry struct {
 	outcomeOnly bool
 	// cancels, with outcomeOnly, first asks the earlier call to stop.
 	cancels bool
+	// checkOnly asks whether the call would be refused, and never runs the handler.
+	checkOnly bool
 	// earlierURI is where the earlier call was sent, if the request's own URL does not imply it.
 	earlierURI string
 	// running, if it is not nil, asks not to wait long for an outcome. It is filled in if the
@@ -61,6 +63,9 @@ type activeCall struct {
 	unreadable *Error
 	// overLimit is the refusal that the call gets unless it turns out to be a repeat.
 	overLimit *Error
+	// bucket is the allowance that the call was counted against, or nil.
+	bucket   *bucket
+	approved atomic.Pointer[Question]
 	// hasBegun reports that the handler has been called.
 	hasBegun atomic.Bool
 	// routeWrites counts the writes that have been sent to routes under the call's idempotency key.
@@ -111,9 +116,9 @@ func (c *activeCall) noteWrite() {
 
 // notes are what the inner stages and the handler leave for the outer stages.
 type notes struct {
-	cookies       []*http.Cookie
-	clearSiteData []string
-	warning       string
+	cookies           []*http.Cookie
+	clearSiteData     []string
+	warning, location string
 	// hasWritten reports that a route or another tool has made a write for the handler, and mayRetry
 	// that its failure left everything as it was and need not be final.
 	hasWritten, mayRetry bool

@@ -22,6 +22,11 @@ type Call struct {
 	IdempotencyKey string
 	// Hints are the tool's. The registry fills them in.
 	Hints Hints
+	// Approval is that of an [Error] whose question the person has approved.
+	Approval string
+	// Approved is the question of [ConfirmWith] that the person approved, or nil if they were not
+	// asked. The registry fills it in.
+	Approved *Question
 }
 
 // A Source is who the client says made a call, or "" if it did not say. Anyone
@@ -65,7 +70,9 @@ func (r *Registry) Call(ctx context.Context, call Call) Result {
 // CallFrom returns the call that ctx belongs to, or the zero Call.
 func CallFrom(ctx context.Context) Call {
 	if c := activeCallFrom(ctx); c != nil {
-		return c.Call
+		call := c.Call
+		call.Approved = c.approved.Load()
+		return call
 	}
 	return Call{}
 }

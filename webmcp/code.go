@@ -18,6 +18,7 @@ const (
 	CodeStaleTool            Code = "STALE_TOOL"             // 409: the page is older than the tool
 	CodeInputTooLarge        Code = "INPUT_TOO_LARGE"        // 413
 	CodeIdempotencyKeyReused Code = "IDEMPOTENCY_KEY_REUSED" // 422: the key belongs to another call
+	CodeNeedsApproval        Code = "NEEDS_APPROVAL"         // 428: see Error.Question
 	CodeRateLimited          Code = "RATE_LIMITED"           // 429: see Error.RetryAfterSeconds
 	CodeCancelled            Code = "CANCELLED"              // 499
 	CodeInternal             Code = "INTERNAL"               // 500: Error.ID is in the log
@@ -37,6 +38,7 @@ var statuses = map[Code]int{
 	CodeConflict:        http.StatusConflict,
 	CodeStaleTool:       http.StatusConflict,
 	CodeInputTooLarge:   http.StatusRequestEntityTooLarge,
+	CodeNeedsApproval:   http.StatusPreconditionRequired,
 	CodeRateLimited:     http.StatusTooManyRequests,
 	CodeCancelled:       499,
 	CodeInternal:        http.StatusInternalServerError,

@@ -1,7 +1,6 @@
 package webmcp
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -23,7 +22,8 @@ import (
 //	form         offered by a <form>, which the agent submits ("auto") or only fills ("review")
 //
 // An input field tagged from:"scope" is hidden from agents and filled in by the
-// page from its scope's values. One tagged choices:"scope" gets its present
+// page from its scope's values. One tagged from:"person" is hidden too, and on an agent's call the page
+// asks the person for it. One tagged choices:"scope" gets its present
 // choices from a scope; see [Choice]. Package schema describes the other field tags.
 type Tool struct{}
 
@@ -80,10 +80,6 @@ func readToolTags(tag reflect.StructTag) (ManifestTool, error) {
 		err = errors.New(`write confirm:"true", or remove the tag`)
 	case !slices.Contains([]string{"", "auto", "review"}, info.Form):
 		err = errors.New(`write form:"auto" to let the agent submit the form, or form:"review" to leave that to the person`)
-	case info.Form != "" && info.Confirm:
-		err = errors.New(`a form has no confirmation dialog; use form:"review" and remove the confirm tag`)
-	case info.Form != "" && len(info.Scopes) > 0:
-		err = errors.New("a form's tool is offered while the form is in the page; remove the scope tag")
 	}
 	return info, err
 }
@@ -108,36 +104,4 @@ func splitList(list string) []string {
 		}
 	}
 	return items
-}
-
-// scopeFields returns the JSON names of the fields tagged from:"scope", which must be at the top of
-// the input. It takes the input's type too, if there is one, since the shape has only what JSON sees.
-func scopeFields(t reflect.Type, input *shape.Shape) (names []string, err error) {
-	const misplaced = `field %s: from:"scope" works on the tool's own JSON fields only; move the field there`
-	for path, object := range input.Walk() {
-		for _, field := range object.Fields {
-			isSame := func(top shape.Field) bool { return top.Name == field.Name && top.Tag == field.Tag } // as in a type that holds itself
-			switch from, tagged := field.Tag.Lookup("from"); {
-			case !tagged:
-			case from != "scope":
-				return nil, fmt.Errorf(`field %s: write from:"scope", or remove the tag`, cmp.Or(field.Go.Name, field.Name))
-			case object == input:
-				names = append(names, field.Name)
-			case !slices.ContainsFunc(input.Fields, isSame):
-				return nil, fmt.Errorf(misplaced, cmp.Or(field.Go.Name, rulePath(path, field.Name)))
-			}
-		}
-	}
-	if t != nil && t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if t == nil || t.Kind() != reflect.Struct {
-		return names, nil
-	}
-	for _, f := range reflect.VisibleFields(t) {
-		if _, tagged := f.Tag.Lookup("from"); tagged && (!f.IsExported() || f.Tag.Get("json") == "-" || f.Tag.Get("jsonschema") == "-") {
-			return nil, fmt.Errorf(misplaced, f.Name)
-		}
-	}
-	return names, nil
 }

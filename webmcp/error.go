@@ -18,6 +18,10 @@ type Error struct {
 	RetryAfterSeconds int `json:"retryAfterSeconds,omitempty"`
 	// ID finds an unexpected error in the log.
 	ID string `json:"id,omitempty"`
+	// Question comes with [CodeNeedsApproval]. Once the person has approved it, make the same call
+	// again with Approval in [Call.Approval], or in the header Webmcp-Approval. The bundle does that.
+	Question *Question `json:"question,omitempty"`
+	Approval string    `json:"approval,omitempty"`
 	// Status, from 400 to 599, replaces the code's own HTTP status.
 	Status int `json:"-"`
 	// Cause is for the log alone, where it is written under an ID that the agent is given.

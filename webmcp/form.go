@@ -16,6 +16,9 @@ import (
 // input, calls the tool, and hands the result to respond, which redirects or
 // renders a page as for any form. A read-only tool's form may also use GET.
 //
+// If the tool calls [Navigate], the person is redirected there, and of what respond writes only
+// its cookies are kept.
+//
 // When an agent submits the form in a page that has the bundle, it gets the result
 // as JSON in place of what respond writes, and the page then follows respond's
 // redirect. For pages on the origins of [WithTrustedOrigins], route OPTIONS to the
@@ -25,7 +28,6 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 	if t == nil || t.Page {
 		panic(fmt.Sprintf("webmcp: FormHandler: the server has no tool named %q; call Handle first", tool))
 	}
-	r.formReader.Store(new(r.readForm))
 	methods := []string{http.MethodPost}
 	if t.Hints.ReadOnly {
 		methods = append(methods, http.MethodGet, http.MethodHead)
@@ -49,7 +51,7 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 		result := r.run(req.Context(), call, entry{read: read, page: pageViewOf(req), hasOwnResponse: true})
 		result.writeForBrowser(w.Header())
 		result.Cookies, result.clearSiteData = nil, nil
-		if !scripted {
+		if !scripted && result.Location == "" {
 			respond(w, req, result)
 			return
 		}
@@ -58,7 +60,12 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 		for _, name := range []string{"Set-Cookie", headerClearSiteData} {
 			w.Header()[name] = append(w.Header()[name], page.Header()[name]...)
 		}
-		if location := page.Header().Get("Location"); location != "" {
+		if !scripted {
+			w.Header().Set("Location", result.Location)
+			w.WriteHeader(http.StatusSeeOther)
+			return
+		}
+		if location := page.Header().Get("Location"); location != "" && result.Location == "" {
 			w.Header().Set(headerLocation, location)
 		}
 		writeResult(w, result)

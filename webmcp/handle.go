@@ -110,7 +110,7 @@ func (r *Registry) compileSchemas(t *tool) (*schema.Input[json.RawMessage], *sch
 	if err != nil {
 		return nil, nil, fmt.Errorf("OutputSchema: %w", err)
 	}
-	if err := r.describe(t, input, output); err != nil {
+	if err := r.describe(t, sideOf(input), output); err != nil {
 		return nil, nil, fmt.Errorf("InputSchema: %w", err)
 	}
 	return input, output, nil
@@ -132,7 +132,7 @@ func reflectTool[In, Out any](r *Registry, options []ToolOption) (*tool, *schema
 	output, err := schema.NewOutputWith[Out](t.resultRules...)
 	must(t.declaredBy+"'s result", err)
 	t.hasOpenResult = mask.HoldsInterface(reflect.TypeFor[Out]())
-	must(t.declaredBy, r.describe(t, input, output))
+	must(t.declaredBy, r.describe(t, sideOf(input), output))
 	if t.inputFiles.Room() > 0 { // Only now is it known how large the input may be.
 		input, err = schema.NewInputWith[In](r.inputOptions(t), t.inputRules...)
 		must(t.declaredBy, err)
@@ -151,8 +151,8 @@ func (r *Registry) declareTool(input reflect.Type, options []ToolOption) *tool {
 	if _, embedsTool := embeddedTool(input); embedsTool || t.Name == "" { // Named can stand in for the tags
 		must(t.declaredBy, undeclared)
 	}
-	if t.Form != "" && (t.Confirm || len(t.Scopes) > 0) {
-		must(t.declaredBy, errors.New("a form's tool has neither a confirmation dialog nor scopes; remove them from Define"))
+	if t.Form != "" && t.Confirm && !t.Asks {
+		must(t.declaredBy, errors.New(`a form has no plain confirmation dialog; use form:"review" or ConfirmWith, and not confirm`))
 	}
 	if err := t.check(); err != nil {
 		if t.Description == "" && t.Name != "" {

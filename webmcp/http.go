@@ -17,6 +17,7 @@ const (
 	headerSource   = "Webmcp-Source"
 	headerVersion  = "Webmcp-Version"
 	headerConfirm  = "Webmcp-Confirm"
+	headerApproval = "Webmcp-Approval"
 	headerMade     = "Webmcp-Made"
 	headerKey      = "Idempotency-Key"
 	headerReplayed = "Idempotent-Replayed"
@@ -28,6 +29,7 @@ const (
 //
 //	POST call/{name}     runs a tool; the body is its input, as application/json
 //	POST outcome/{name}  returns the stored result of the same request to call/{name}, and runs nothing
+//	POST check/{name}    says whether the same request to call/{name} would be refused, and runs nothing
 //	POST cancel/{name}   is like outcome/{name}, but first asks a [Cancellable] write to stop
 //	POST authorized.json the tools that the caller may use, with [WithAuthorizedOnly]; GET works too
 //	GET  clock.json      the time, by which a page dates its writes
@@ -43,7 +45,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	rest, name := cutLast(req.URL.Path)
 	_, route := cutLast(rest)
-	isCall, isFile := route == "call" || route == "outcome" || route == "cancel" && r.lookup(name) != nil, name == "tools.js" || name == "tools.json"
+	isCall, isFile := route == "call" || route == "outcome" || (route == "cancel" || route == "check") && r.lookup(name) != nil, name == "tools.js" || name == "tools.json"
 	reads := req.Method == http.MethodGet || req.Method == http.MethodHead
 	switch {
 	case isCall && req.Method == http.MethodPost:
@@ -83,18 +85,18 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, rou
 	}
 	t, call := r.lookup(name), callOf(req, name)
 	limit := r.inputOptions(t).MaxBytes
-	from := entry{outcomeOnly: route != "call", cancels: route == "cancel", page: pageViewOf(req), hasOwnResponse: true}
+	from := entry{outcomeOnly: route == "outcome" || route == "cancel", checkOnly: route == "check", cancels: route == "cancel", page: pageViewOf(req), hasOwnResponse: true}
 	from.read = func(call *Call) (refusal *Error) {
 		call.Input, refusal = readJSON(w, req, limit)
 		return refusal
 	}
-	switch action, readForm := header(req, headerForm), r.formReader.Load(); {
+	switch action := header(req, headerForm); {
 	case from.cancels && (t == nil || !t.Cancellable || call.IdempotencyKey == ""):
 		writeResult(w, Result{Error: Errorf(CodeBadRequest, "Only a Cancellable write can be cancelled, by repeating its request with the same Idempotency-Key.")})
 		return
-	case from.outcomeOnly && action != "" && t != nil && readForm != nil:
+	case from.outcomeOnly && action != "" && t != nil:
 		req.Body = http.MaxBytesReader(w, req.Body, int64(limit))
-		from.earlierURI, from.read = action, func(call *Call) *Error { return (*readForm)(t, call) }
+		from.earlierURI, from.read = action, func(call *Call) *Error { return r.readForm(t, call) }
 	case from.cancels:
 		from.earlierURI = strings.Replace(cmp.Or(req.RequestURI, req.URL.RequestURI()), "cancel/"+name, "call/"+name, 1)
 	}
@@ -114,7 +116,7 @@ func header(req *http.Request, canonicalName string) string {
 }
 
 func callOf(req *http.Request, name string) Call {
-	call := Call{Tool: name, Request: req, IdempotencyKey: header(req, headerKey)}
+	call := Call{Tool: name, Request: req, IdempotencyKey: header(req, headerKey), Approval: header(req, headerApproval)}
 	if source := Source(header(req, headerSource)); source == SourceHuman || source == SourceAgent || source == SourceSimulator {
 		call.Source = source
 	}
@@ -123,8 +125,7 @@ func callOf(req *http.Request, name string) Call {
 
 // pageViewOf reads what a bundle says of its call, and of the tool.
 func pageViewOf(req *http.Request) pageView {
-	confirm := header(req, headerConfirm)
-	view := pageView{version: header(req, headerVersion), fromBundle: confirm != "", skipsConfirmation: confirm == "false"}
+	view := pageView{version: header(req, headerVersion), confirm: header(req, headerConfirm)}
 	if made := header(req, headerMade); made != "" {
 		milliseconds, _ := strconv.ParseInt(made, 10, 64) // what cannot be read is long ago
 		view.made = time.UnixMilli(milliseconds)

@@ -29,6 +29,10 @@ type ManifestTool struct {
 	// out, and CallSchema, which is empty without them, has them.
 	ScopeFields []string        `json:"scopeFields,omitempty"`
 	CallSchema  json.RawMessage `json:"callSchema,omitempty"`
+	// PersonFields are the fields that only the person fills in. They too are in CallSchema alone.
+	PersonFields []string `json:"personFields,omitempty"`
+	// Asks reports that the server words the question that Confirm calls for; see [ConfirmWith].
+	Asks bool `json:"asks,omitempty"`
 	// ChoiceFields are the paths of the fields tagged choices:"scope".
 	ChoiceFields []string `json:"choiceFields,omitempty"`
 	// AuthorizedOnly reports that the tool is offered only to those whom [Authorize] would not refuse.

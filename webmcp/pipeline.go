@@ -17,7 +17,7 @@ import (
 //	admit     identify the caller → limit the rate → read the input → find the tool
 //	          → the application's middleware
 //	dispatch  authorise → check the input → check that the page is up to date
-//	settle    within the timeout: answer a repeat (repeat.go) → refuse, or
+//	settle    within the timeout: answer a repeat (repeat.go) → refuse, or have the person asked (approval.go), or
 //	execute   run the handler
 //	trace
 func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
@@ -38,7 +38,10 @@ func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
 		*from.running = noted.running
 		return result // Waiting asks about once a second, and only its last answer is traced.
 	}
-	result.forPerson = c.Source == SourceHuman
+	if c.checkOnly && result.Error != nil && result.Error.Code == CodeNeedsApproval {
+		return result // The call itself is yet to come.
+	}
+	result.forPerson = c.Source == SourceHuman || c.tool != nil && len(c.tool.PersonFields) > 0
 	c.masker.Learn(result.Data)
 	if len(r.traces) > 0 {
 		c.trace(start, result)
@@ -80,6 +83,9 @@ func dispatch(ctx context.Context, call Call) (result Result) {
 	}
 	checked, refusal := c.checkInput()
 	refusal = cmp.Or(c.overLimit, c.checkPage(refusal))
+	if c.checkOnly {
+		return Result{Error: c.answerCheck(ctx, checked, refusal)}
+	}
 	if !c.tool.writes() {
 		return c.settleInTime(ctx, checked, refusal)
 	}
@@ -200,6 +206,14 @@ func (c *activeCall) settle(ctx context.Context, checked invocation, refusal *Er
 	if c.tool.writes() {
 		defer c.tool.runningWrites.Add(-1)
 	}
+	if refusal == nil && !c.outcomeOnly && c.needsApproval(ctx) {
+		if earlier, isRepeat := c.earlierResult(checked); isRepeat {
+			return earlier
+		}
+		if refusal = c.approve(ctx, checked); refusal != nil {
+			return Result{Error: refusal}
+		}
+	}
 	switch {
 	case c.isKeyedWrite() || c.outcomeOnly:
 		return c.once(ctx, checked, refusal)
@@ -211,7 +225,7 @@ func (c *activeCall) settle(ctx context.Context, checked invocation, refusal *Er
 
 // execute runs the handler.
 func (c *activeCall) execute(ctx context.Context, checked invocation) (result Result) {
-	defer c.concludeWrite(&result)
+	defer c.conclude(&result)
 	defer c.rescue(&result)
 	if c.tool.Cancellable {
 		var stop context.CancelFunc
@@ -245,12 +259,16 @@ func (c *activeCall) execute(ctx context.Context, checked invocation) (result Re
 	return Result{Data: data, Warning: c.notes.read().warning}
 }
 
-// concludeWrite, when deferred, keeps a failure from hiding the writes that a handler made before it.
-func (c *activeCall) concludeWrite(result *Result) {
-	switch {
-	case result.Error == nil && c.tool.writes():
-		c.outer.noteWrite()
-	case result.Error != nil && c.notes.read().hasWritten:
+// conclude, when deferred, gives a success the address to go to, and keeps a failure from hiding
+// the writes that the handler made before it.
+func (c *activeCall) conclude(result *Result) {
+	switch noted := c.notes.read(); {
+	case result.Error == nil:
+		result.Location = noted.location
+		if c.tool.writes() {
+			c.outer.noteWrite()
+		}
+	case noted.hasWritten:
 		result.Error.Message += " Part of the work was done before this. Check what has changed before trying again."
 	}
 }

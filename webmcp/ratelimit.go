@@ -41,6 +41,7 @@ func (c *activeCall) limitRate() *Error {
 	// Waiting for a slow write takes many requests, which must not use up its caller's allowance.
 	waiting := c.outcomeOnly && c.running != nil && c.mayBeRepeat()
 	if !waiting && b.Allow() {
+		c.bucket = b
 		return nil
 	}
 	refusal := b.refusal()
@@ -73,6 +74,8 @@ type bucketKey struct {
 // A bucket is one caller's allowance.
 type bucket struct {
 	*rate.Limiter
+	// questions is a second allowance of the same size, for requests that end in a question to the person.
+	questions *rate.Limiter
 	// uploading has room for one, so that a caller who is over the limit can make the
 	// server hold only one unfinished body.
 	uploading chan struct{}
@@ -94,10 +97,17 @@ func (l *rateLimiter) bucketOf(call Call) *bucket {
 	defer l.mu.Unlock()
 	b, ok := l.buckets.Get(key)
 	if !ok {
-		b = &bucket{rate.NewLimiter(l.limit, l.burst), make(chan struct{}, 1)}
+		b = &bucket{rate.NewLimiter(l.limit, l.burst), rate.NewLimiter(l.limit, l.burst), make(chan struct{}, 1)}
 		l.buckets.Add(key, b)
 	}
 	return b
+}
+
+// refundForQuestion keeps a call from being refused, once the person has approved it, for the request that asked them.
+func (b *bucket) refundForQuestion() {
+	if b != nil && b.questions.Allow() {
+		b.AllowN(time.Now(), -1)
+	}
 }
 
 func (b *bucket) refusal() *Error {

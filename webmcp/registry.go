@@ -23,8 +23,6 @@ type Registry struct {
 	mu      sync.Mutex
 	ordered []*tool
 	bundle  atomic.Pointer[func() *bundle]
-	// formReader is set by FormHandler, so that a server with no forms does not link it.
-	formReader atomic.Pointer[func(*tool, *Call) *Error]
 
 	// Options set these, and nothing changes them after New.
 	input            schema.Options

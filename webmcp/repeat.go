@@ -48,6 +48,21 @@ func (c *activeCall) once(ctx context.Context, checked invocation, refusal *Erro
 	return Result{Error: c.explainLedger(err)}
 }
 
+// earlierResult answers a repeat without running anything, so that no one is asked about what has been done.
+func (c *activeCall) earlierResult(checked invocation) (_ Result, isRepeat bool) {
+	if !c.isKeyedWrite() {
+		return Result{}, false
+	}
+	switch reply, err := c.recall(c.writeBy(c.Caller, checked.input)); {
+	case errors.Is(err, idempotency.ErrNoRecord) || reply.MayRetry:
+		return Result{}, false
+	case err != nil:
+		return Result{Error: c.explainLedger(err)}, true
+	default:
+		return c.replay(reply), true
+	}
+}
+
 func (c *activeCall) isKeyedWrite() bool { return c.IdempotencyKey != "" && c.tool.writes() }
 
 // holds reports whether c, or a call around it, is running under the idempotency key.
@@ -80,13 +95,19 @@ func (c *activeCall) mayBeRepeat() bool {
 // maxStoredBytes bounds a stored result that files have taken past the registry's limit.
 const maxStoredBytes = 8 << 20
 
-var briefSuccess = Result{Warning: "The call was done, but its result was too large to keep. Do not repeat it."}.encode()
+const tooLargeToKeep = "The call was done, but its result was too large to keep. Do not repeat it."
+
+var briefSuccess = Result{Warning: tooLargeToKeep}.encode()
 
 // replyFor returns what the ledger keeps of a result.
 func (c *activeCall) replyFor(result Result) idempotency.Reply {
 	noted := c.notes.read()
 	result.forPerson = true // Whoever repeats the call gets what is meant for them.
-	reply := idempotency.Reply{Result: briefSuccess, Brief: briefSuccess, Status: result.Status()}
+	brief := briefSuccess
+	if result.Location != "" {
+		brief = Result{Warning: tooLargeToKeep, Location: result.Location}.encode()
+	}
+	reply := idempotency.Reply{Result: brief, Brief: brief, Status: result.Status()}
 	if len(result.Data) <= max(maxStoredBytes, c.registry.maxResultBytes) {
 		reply.Result = result.encode()
 	}

@@ -21,6 +21,8 @@ type Result struct {
 	// could not be sent; or a route's reply did not fit the result; or the tool
 	// runs in the page, and its input was only checked.
 	Warning string
+	// Location is the address that a successful call gave to [Navigate].
+	Location string
 	// Replayed reports that this is the stored result of an earlier call with the
 	// same idempotency key. It is not part of the JSON.
 	Replayed bool
@@ -68,16 +70,21 @@ func (r Result) encode() []byte {
 		warning, _ := json.Marshal(r.Warning)
 		out = append(append(out, `,"warning":`...), warning...)
 	}
+	if r.Location != "" {
+		location, _ := json.Marshal(r.Location)
+		out = append(append(out, `,"location":`...), location...)
+	}
 	return append(out, '}')
 }
 
 // UnmarshalJSON reads what [Result.MarshalJSON] writes.
 func (r *Result) UnmarshalJSON(data []byte) error {
 	var wire struct {
-		Success *bool
-		Data    json.RawMessage
-		Error   *Error
-		Warning string
+		Success  *bool
+		Data     json.RawMessage
+		Error    *Error
+		Warning  string
+		Location string
 	}
 	if err := json.Unmarshal(data, &wire); err != nil {
 		return err
@@ -85,6 +92,6 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	if wire.Success == nil || *wire.Success != (wire.Error == nil) {
 		return errors.New(`webmcp: not a result, which has "success" and either "data" or "error"`)
 	}
-	*r = Result{Data: wire.Data, Error: wire.Error, Warning: wire.Warning}
+	*r = Result{Data: wire.Data, Error: wire.Error, Warning: wire.Warning, Location: wire.Location}
 	return nil
 }

@@ -59,7 +59,7 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 // HandleOperation is how packages openapi and protobuf add their tools. No other package can
 // make its op, and it may change in any release.
 func HandleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options ...ToolOption) error {
-	t := &tool{ManifestTool: ManifestTool{Definition: def, Secrets: op.Secrets}, declaredBy: "the operation " + op.Mapping.String()}
+	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: "the operation " + op.Mapping.String()}
 	r.configure(t, options)
 	input, output, err := r.compileSchemas(t)
 	if err != nil {
@@ -114,6 +114,12 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 		return data, err
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return run(ctx, in.JSON) })
+	t.tryRequest = func(c *activeCall, input json.RawMessage) error {
+		from := c.sender()
+		from.Key = "stands for the key"
+		_, err := target.request(from, update{input: input})
+		return err
+	}
 	if err := takeUpdates(t, target, input, r.inputOptions(t), run); err != nil {
 		return err
 	}

@@ -75,17 +75,11 @@ func (target *routeTarget) call(ctx context.Context, c *activeCall, input json.R
 			return nil, err
 		}
 	}
-	if target.Prepare != nil && update.body == nil {
-		var err error
-		if update.input, err = target.Prepare(update.input); err != nil {
-			return nil, err
-		}
-	}
 	from := c.sender()
 	if target.writes {
 		from.Key = c.keyForRoute()
 	}
-	request, err := target.Mapping.Request(from, update.input, update.body)
+	request, err := target.request(from, update)
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +97,15 @@ func (target *routeTarget) call(ctx context.Context, c *activeCall, input json.R
 		return nil, target.tooLarge(c)
 	}
 	return response, nil
+}
+
+func (target *routeTarget) request(from route.Sender, update update) (_ *route.Request, err error) {
+	if target.Prepare != nil && target.record == nil {
+		if update.input, err = target.Prepare(update.input); err != nil {
+			return nil, err
+		}
+	}
+	return target.Mapping.Request(from, update.input, update.body)
 }
 
 func (c *activeCall) sender() route.Sender {

@@ -71,7 +71,7 @@ func (target *routeTarget) publishAsPatch(t *tool, options schema.Options, renam
 		return nil, err
 	}
 	t.publish(patch.Shape())
-	t.version = sync.OnceValue(func() string { return versionOf(patch.Shape()) })
+	t.version = sync.OnceValue(func() string { return t.versionOf(patch.Shape()) })
 	t.schemaOnly = func() (*schema.Input[json.RawMessage], error) { return patch, nil }
 	return patch, nil
 }

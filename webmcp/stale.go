@@ -2,6 +2,7 @@ package webmcp
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,10 +14,9 @@ import (
 // about a tool. It is zero for a call that no page made.
 type pageView struct {
 	version string
-	// fromBundle reports that the caller sends an idempotency key with every write.
-	fromBundle bool
-	// skipsConfirmation reports that the page would not ask the person to approve the call.
-	skipsConfirmation bool
+	// confirm says how the page has the person approve a call: "true" by its own dialog, "asks" by
+	// the server's question, and "false" not at all. It is empty if the caller is no bundle.
+	confirm string
 	// made is when the page made the call, by the server's clock, or zero.
 	made time.Time
 }
@@ -34,9 +34,13 @@ func (c *activeCall) checkPage(refusal *Error) *Error {
 		}
 		return refusal
 	}
-	takenForRead := t.writes() && c.IdempotencyKey == "" && (page.fromBundle || t.Confirm)
-	unconfirmed := t.Confirm && page.skipsConfirmation && c.Source != SourceHuman
-	if takenForRead || unconfirmed {
+	takenForRead := t.writes() && c.IdempotencyKey == "" && !c.checkOnly && (page.confirm != "" || t.Confirm)
+	confirm := "true"
+	if t.Asks {
+		confirm = "asks"
+	}
+	skipsPerson := t.Confirm && page.confirm != "" && page.confirm != confirm || len(t.PersonFields) > 0 && page.version != t.version()
+	if takenForRead || skipsPerson && c.Source != SourceHuman {
 		return staleTool(c)
 	}
 	return nil
@@ -59,7 +63,7 @@ func (c *activeCall) toolOfAnotherBundle() *Error {
 }
 
 // versionOf returns a digest of the rules for an input, which its descriptions do not change.
-func versionOf(input *shape.Shape) string {
+func (t *tool) versionOf(input *shape.Shape) string {
 	rules := jsontext.Value(input.Rewrite(func(_ *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
 		switch keyword {
 		case "description", "title", "examples", "deprecated", "$comment":
@@ -68,5 +72,5 @@ func versionOf(input *shape.Shape) string {
 		return value
 	}))
 	_ = rules.Format(jsontext.ReorderRawObjects(true)) // it has been parsed before
-	return digest(rules)[:8]
+	return digest(append(rules, strings.Join(t.PersonFields, " ")...))[:8]
 }

@@ -46,6 +46,11 @@ type tool struct {
 
 	authorize []func(context.Context) error
 	timeout   time.Duration
+	// bindAsk sets ask, once the input is known by the handler's names. Both are nil without [ConfirmWith].
+	bindAsk func(input *shape.Shape) error
+	ask     func(ctx context.Context, input json.RawMessage) (*Question, error)
+	// tryRequest returns the error that making a route's request would give. It is nil for any other tool.
+	tryRequest func(c *activeCall, input json.RawMessage) error
 	// runningWrites counts the calls that have passed every check and have yet to end.
 	runningWrites atomic.Int64
 	// decode checks an input and binds it to the handler. Any error is a *schema.Error.
@@ -82,9 +87,15 @@ type side interface {
 	Warnings() []string
 }
 
-type inputSide interface {
+// An inputSide is a [schema.Input] without its type parameter.
+type inputSide struct {
 	side
-	Path(own string) string
+	agentsPath   func(own string) string
+	handlerShape *shape.Shape
+}
+
+func sideOf[In any](input *schema.Input[In]) inputSide {
+	return inputSide{input, input.Path, handlerShape(input)}
 }
 
 // describe fills in what follows from the tool's schemas.
@@ -99,14 +110,19 @@ func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 	if t.inputFiles, err = files.ReadInputLimits(t.input); err != nil {
 		return err
 	}
-	if t.ScopeFields, err = scopeFields(t.inputType, t.input); err != nil {
+	if err := t.readFromTags(); err != nil {
 		return err
+	}
+	if t.bindAsk != nil {
+		if err := t.bindAsk(input.handlerShape); err != nil {
+			return err
+		}
 	}
 	if len(t.ScopeFields) > 0 && len(t.Scopes) == 0 && t.Form == "" {
 		return fmt.Errorf("field Tool: the field %q comes from a scope, but the tool has none; add a scope tag, or webmcp.InScopes", t.ScopeFields[0])
 	}
 	whole := t.publish(t.inputFiles.Describe(t.input))
-	t.OutputSchema, t.TakesFiles, t.agentsPath = output.Schema(), t.inputFiles != nil, input.Path
+	t.OutputSchema, t.TakesFiles, t.agentsPath = output.Schema(), t.inputFiles != nil, input.agentsPath
 	t.ChoiceFields, err = choiceFields(t.input)
 	if err != nil {
 		return err
@@ -119,19 +135,19 @@ func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 		r.log().Warn("webmcp: "+warning, "tool", t.Name)
 	}
 
-	t.version = sync.OnceValue(func() string { return versionOf(t.input) })
+	t.version = sync.OnceValue(func() string { return t.versionOf(t.input) })
 	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })
 	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) { return schema.Compile(whole, r.inputOptions(t)) })
 	return nil
 }
 
 // publish sets the schemas of the tool's input, and returns that of the whole. An agent's lacks
-// the fields that a scope fills in.
+// the fields that a scope or the person fills in.
 func (t *tool) publish(input *shape.Shape) json.RawMessage {
 	whole, _ := input.MarshalJSON() // never fails
 	t.InputSchema = whole
-	if len(t.ScopeFields) > 0 {
-		t.InputSchema, t.CallSchema = input.Without(t.ScopeFields...), whole
+	if hidden := slices.Concat(t.ScopeFields, t.PersonFields); len(hidden) > 0 {
+		t.InputSchema, t.CallSchema = input.Without(hidden...), whole
 	}
 	return whole
 }

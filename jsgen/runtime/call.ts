@@ -2,8 +2,10 @@ import type { CallOptions, Result } from "./contract.ts";
 import { parseExactly, stringifyExactly, withFloats } from "./json.ts";
 import { observe } from "./observe.ts";
 import { failure } from "./result.ts";
-import { inBrowser, type SendOptions, state } from "./state.ts";
+import { inBrowser, type Run, type SendOptions, state } from "./state.ts";
 import { send } from "./transport.ts";
+import { followLocation } from "./visit.ts";
+import { wordsOfPage } from "./words.ts";
 
 /** Runs any call from the page or an agent. It never rejects. */
 export async function call(name: string, given: unknown, options: CallOptions): Promise<Result> {
@@ -23,15 +25,25 @@ export async function call(name: string, given: unknown, options: CallOptions): 
   } catch (error) {
     return observe(spec, null, source, async () => failure("INVALID_INPUT", (error as Error).message));
   }
-  // Listeners and the dialog each get their own copy of the input, so that neither can change what the other shows.
-  const copy = () => withFloats(parseExactly(body), spec.inputSchema);
-  return observe(spec, copy(), source, async (guardNavigation, progress) => {
-    const approveAndSend = async (options: SendOptions): Promise<Result> =>
-      (spec.confirm && source !== "human" && (await state.parts.confirm?.(spec, copy(), options.signal))) ||
-      send(spec, body, options, progress);
-    const result = await (state.parts.cancel?.(spec, options, approveAndSend) ?? approveAndSend(options));
-    if (!spec.page || !result.success) return result;
-    guardNavigation();
-    return state.parts.page?.(name, withFloats(result.data, spec.inputSchema), options) ?? result;
+  const asksFirst = source !== "human" && (spec.personFields || (spec.confirm && !spec.asks));
+  // Listeners get their own copy of the input, so that they cannot change what the dialog shows.
+  const input = withFloats(parseExactly(body), spec.inputSchema);
+  const result = await observe(spec, input, source, async (guardNavigation, progress) => {
+    const run: Run = async (body, options, hide) => {
+      const result = await send(spec, body, options, (report) => progress(hide?.(report) ?? report));
+      if (!spec.page || !result.success) return result;
+      guardNavigation();
+      return state.parts.page?.(name, withFloats(result.data, spec.inputSchema), options) ?? result;
+    };
+    const approveAndRun = (options: SendOptions): Promise<Result> =>
+      (asksFirst && state.parts.confirm?.(spec, body, options, run)) || run(body, options);
+    return state.parts.cancel?.(spec, options, approveAndRun) ?? approveAndRun(options);
   });
+  return followLocation(source === "human" ? inPagesWords(result) : result, source === "human");
+}
+
+/** Gives a failure the message that the page has for its code, if it has one. */
+function inPagesWords(result: Result): Result {
+  const message = !result.success && wordsOfPage().errors?.[result.error.code];
+  return message && !result.success ? { ...result, error: { ...result.error, message } } : result;
 }

@@ -31,6 +31,11 @@ export function choices(offered: Spec[]): Spec[] {
   });
 }
 
+/** Returns the present choices of one field. */
+export function choicesFor(spec: Spec, path: string): Labelled[] | undefined {
+  return spec.choiceFields?.includes(path) ? choicesOf(spec, path, givenChoices()) : undefined;
+}
+
 /** Returns a copy of an input in which each value that has a label is that label. */
 export function labelled(spec: Spec, input: unknown): unknown {
   const given = givenChoices();

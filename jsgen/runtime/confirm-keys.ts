@@ -41,7 +41,9 @@ export function mayGoOnTyping(): boolean {
 export function watchForStrayKeys(dialog: HTMLDialogElement, giveWay: () => void): void {
   const noticedAt = performance.now() + reaction;
   dialog.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    if (/^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/.test(key)) return;
+    // The focus reaches a control only by a click, or by Tab once the person has had time to notice the dialog.
+    const isInControl = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+    if (isInControl || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/.test(key)) return;
     const isShortcut = (ctrlKey || metaKey) && !altKey && key !== "v";
     const moves = /^(Tab|Escape|Arrow.*|Page.*|Home|End|F\d+)$/.test(key);
     const presses = /^( |Enter)$/.test(key) && target instanceof HTMLButtonElement;

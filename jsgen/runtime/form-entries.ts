@@ -1,5 +1,6 @@
 // Turns an agent's input into what a person would enter in each of a form's controls.
 
+import type { Fault } from "./contract.ts";
 import { objectsOf, taggedMember } from "./form-input.ts";
 import { fieldSchema, isFile, isNullable, memberSchema, type Schema, type Spec } from "./spec.ts";
 import type { Values } from "./state.ts";
@@ -13,11 +14,6 @@ export interface Entry {
   isList: boolean;
   /** The one value is empty, and stands for null. */
   isNull: boolean;
-}
-
-export interface Fault {
-  path: string;
-  message: string;
 }
 
 export function entriesOf({ inputSchema: root, scopeFields }: Spec, input: Values): [Entry[], Fault[]] {

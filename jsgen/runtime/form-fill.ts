@@ -1,8 +1,9 @@
 // Fills in a form's controls as a person would, and checks that they hold what was given.
 
+import type { Fault } from "./contract.ts";
 import { instantOf, withoutOffset } from "./form-clock.ts";
 import { type Control, controlsOf, isTickable, isUsable, optionsOf, zoneOf } from "./form-controls.ts";
-import type { Entry, Fault } from "./form-entries.ts";
+import type { Entry } from "./form-entries.ts";
 import { readScalar } from "./form-input.ts";
 import { nextTask } from "./wait.ts";
 

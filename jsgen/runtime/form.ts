@@ -1,9 +1,9 @@
 // Runs an agent's call to a form's tool: it fills in the form, lets the person review it if they must, and sends it.
 
-import type { CallOptions, Result } from "./contract.ts";
+import type { CallOptions, Fault, Result } from "./contract.ts";
 import { controlsOf } from "./form-controls.ts";
 import { destinationOf } from "./form-destination.ts";
-import { type Entry, entriesOf, type Fault, isObject } from "./form-entries.ts";
+import { type Entry, entriesOf, isObject } from "./form-entries.ts";
 import { faultsOfFill, fill } from "./form-fill.ts";
 import { readForm, untickedControl } from "./form-input.ts";
 import { claimForms } from "./form-offer.ts";
@@ -13,9 +13,10 @@ import { refuseRoundedNumbers } from "./json.ts";
 import { observe, pageFailure } from "./observe.ts";
 import { failure } from "./result.ts";
 import type { Spec } from "./spec.ts";
+import { state, type Values } from "./state.ts";
 import { forgetEdits, isTypedIn, unsentEdits } from "./typing.ts";
 import { unshadowed } from "./unshadowed.ts";
-import { visitAfter } from "./visit.ts";
+import { followLocation, visitAfter } from "./visit.ts";
 
 /** For how many milliseconds after a reviewed form's call a second click on its button is ignored. */
 const doubleClick = 500;
@@ -40,13 +41,18 @@ export async function form(spec: Spec, input: unknown, options: CallOptions): Pr
   }
   const named = (_key: string, value: unknown) => (value instanceof File ? { name: value.name } : value);
   const shown = JSON.parse(JSON.stringify(readForm(spec, submission.data), named));
+  const persons: Values = {};
+  for (const field of spec.personFields ?? []) {
+    if (field in shown) persons[field] = shown[field];
+    delete shown[field];
+  }
   let next: URL | undefined;
   const result = await observe(spec, shown, "agent", async (_guard, progress) => {
     const submitted = await submit(spec, submission, options, progress).finally(() => turn.over.abort());
     next = submitted.next;
-    return submitted.result;
+    return (spec.personFields && state.parts.withoutValues?.(spec, submitted.result, persons)) ?? submitted.result;
   });
-  return next ? visitAfter(result, next) : result;
+  return next && !(result.success && result.location) ? visitAfter(result, next) : followLocation(result);
 }
 
 /** Calls fill a form one at a time, so that none inherits another's values. A review gives way to the next call. */

@@ -7,7 +7,7 @@ import { isWrite, type Spec } from "./spec.ts";
 import { state } from "./state.ts";
 
 /** Returns the address of one of the registry's routes. */
-export function routeURL(route: "call/" | "outcome/" | "cancel/" | "", name: string): string {
+export function routeURL(route: "call/" | "outcome/" | "cancel/" | "check/" | "", name: string): string {
   const ofScript = () => document.querySelector<HTMLElement>("script[data-webmcp-endpoint]")?.dataset.webmcpEndpoint;
   const { endpoint = meta("webmcp-endpoint") || ofScript() || "/webmcp/" } = state.settings;
   const base = typeof endpoint === "string" ? endpoint : endpoint();
@@ -26,7 +26,7 @@ export async function headersFor(spec: Spec, source: Source | undefined): Promis
   }
   headers.set("Webmcp-Version", spec.version);
   // With this the server can refuse a tool that has come to need approval since the page was loaded.
-  headers.set("Webmcp-Confirm", `${!!spec.confirm}`);
+  headers.set("Webmcp-Confirm", spec.asks ? "asks" : `${!!spec.confirm}`);
   // This asks for reports of progress, and to be told of a write that is still running.
   headers.append("Accept", "application/x-ndjson,*/*");
   if (source) headers.set("Webmcp-Source", source);

@@ -35,8 +35,11 @@ export interface Spec {
   timeoutMs?: number;
   scopes?: string[];
   scopeFields?: string[];
+  personFields?: string[];
   secrets?: string[];
   confirm?: boolean;
+  /** The server words the question. */
+  asks?: boolean;
   page?: boolean;
   form?: "auto" | "review";
   takesFiles?: boolean;

@@ -1,5 +1,6 @@
 import type { CallEnded, CallOptions, CallStarted, Choice, Result, Settings } from "./contract.ts";
 import type { Host } from "./modelcontext.ts";
+import type { Post, Reply } from "./request.ts";
 import type { Spec } from "./spec.ts";
 
 export type Values = Record<string, unknown>;
@@ -20,9 +21,17 @@ export interface SendOptions extends CallOptions {
   onSend?: (request: RequestInit) => void;
 }
 
+/** Sends a call that may run. Its reports of progress pass through hide, if that is given. */
+export type Run = (body: string, options: SendOptions, hide?: (report: object) => object) => Promise<Result>;
+type Send = () => Promise<Reply | undefined>;
+
 /** The optional modules. A bundle has one only if one of its tools needs it. */
 export interface Parts {
-  confirm?: (spec: Spec, input: unknown, signal: AbortSignal | undefined) => Promise<Result | undefined>;
+  confirm?: (spec: Spec, body: string, options: SendOptions, run: Run) => Promise<Result>;
+  answerQuestions?: (spec: Spec, init: Post, signal: AbortSignal | undefined, send: Send) => ReturnType<Send>;
+  person?: (spec: Spec, body: string, options: SendOptions, run: Run, address: string) => Promise<Result>;
+  withoutValues?: (spec: Spec, result: Result, values: Values) => Result;
+  choicesFor?: (spec: Spec, path: string) => { value: unknown; label?: string }[] | undefined;
   mask?: (spec: Spec, event: CallEvent) => CallEvent;
   page?: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
   form?: (spec: Spec, input: unknown, options: CallOptions) => Promise<Result>;

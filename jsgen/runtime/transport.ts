@@ -3,7 +3,7 @@ import type { Result } from "./contract.ts";
 import { headersFor, type OnProgress, type Post, post, type Reply, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import type { SendOptions } from "./state.ts";
+import { type SendOptions, state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 /** How many milliseconds past a tool's timeout the reply may take to arrive, and then the answer about its outcome. */
@@ -24,11 +24,17 @@ export async function send(spec: Spec, body: string, options: SendOptions, progr
   return (await exchange(spec, url, init, signal))?.result ?? noReply(spec, signal);
 }
 
+/** Posts a call, with the person's approval if the server asks for that. It returns nothing if no answer came. */
+export function exchange(spec: Spec, url: string, init: Post, signal?: AbortSignal): Promise<Reply | undefined> {
+  const send = () => postOnce(spec, url, init, signal);
+  return (spec.asks && state.parts.answerQuestions?.(spec, init, signal, send)) || send();
+}
+
 /**
  * Posts a call once. If a write's reply is lost, it asks the server for the outcome. It returns nothing if no answer
  * came. The signal cancels only a read, since a write that has been sent runs to its end.
  */
-export async function exchange(spec: Spec, url: string, init: Post, signal?: AbortSignal): Promise<Reply | undefined> {
+async function postOnce(spec: Spec, url: string, init: Post, signal?: AbortSignal): Promise<Reply | undefined> {
   const parts = init.body instanceof FormData ? [...init.body.values()] : [`${init.body}`];
   const upload = spec.timeoutMs ? Math.ceil(new Blob(parts).size / slowestUpload) : 0;
   const deadline = (grace: number) => (spec.timeoutMs ? AbortSignal.timeout(spec.timeoutMs + upload + grace) : null);
@@ -48,7 +54,7 @@ export async function exchange(spec: Spec, url: string, init: Post, signal?: Abo
   const error = reply && !reply.result.success && reply.result.error;
   const age = () => Math.max(Date.now() - sent[0], performance.now() - sent[1]);
   if (error && error.code === "OUTCOME_UNKNOWN" && (await redate(init.headers as Headers, clockURL, age))) {
-    return exchange(spec, url, init);
+    return postOnce(spec, url, init);
   }
   if (reply && !(error && error.code === "UNAVAILABLE" && error.id)) return reply;
   return (await askForOutcome(outcomeURL, { ...init, signal: outcomeDeadline })) ?? reply;

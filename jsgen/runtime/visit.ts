@@ -10,22 +10,29 @@ const waitForPage = 3000;
 /** For how many milliseconds the agent's other calls may run on. After that the page stays, to answer them. */
 const waitForOtherCalls = 20_000;
 
+/** Goes where a handler has said, if that is a page. The person's own call goes there whatever they have typed for it. */
+export function followLocation(result: Result, isPersons = false): Result {
+  const target = result.success && result.location && URL.parse(result.location, location.href);
+  return target && /^https?:$/.test(target.protocol) ? visitAfter(result, target, isPersons) : result;
+}
+
 /** Goes to another page once the agent has its results, and returns this result with a note of what will happen. */
-export function visitAfter(result: Result, target: URL): Result {
-  if (hasUnsentTyping()) {
+export function visitAfter(result: Result, target: URL, isPersons = false): Result {
+  const wouldErase = () => !isPersons && hasUnsentTyping();
+  if (wouldErase()) {
     return { ...result, note: "The next page was not loaded, since that would erase what the person has typed." };
   }
   expectToolChange(sleep(waitForPage));
-  visit(target);
+  visit(target, wouldErase);
   return { ...result, loading: true, note: "Another page is loading. List the tools again when it has." };
 }
 
-async function visit(target: URL): Promise<void> {
+async function visit(target: URL, wouldErase: () => boolean): Promise<void> {
   const endLeaving = beginLeaving();
   await nextTask();
   await resultsDelivered(waitForOtherCalls);
   endLeaving();
-  if (awaitedTools().length || hasUnsentTyping()) return;
+  if (awaitedTools().length || wouldErase()) return;
   const fragmentOnly = target.hash && target.href.split("#")[0] === location.href.split("#")[0];
   location.assign(target);
   if (fragmentOnly) location.reload();

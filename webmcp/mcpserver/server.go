@@ -36,7 +36,7 @@ func newServer(r *webmcp.Registry, implementation *mcp.Implementation, options *
 		server.AddReceivingMiddleware(listAuthorized(r))
 	}
 	for _, t := range tools {
-		if t.Page {
+		if t.Page || len(t.PersonFields) > 0 {
 			continue
 		}
 		data, _ := shape.Parse(t.OutputSchema) // the registry has parsed it before
@@ -60,7 +60,22 @@ func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSc
 			defer relay.Close()
 			ctx = progress.With(ctx, relay)
 		}
-		result := call(ctx, r, running, webmcp.Call{Tool: t.Name, Input: req.Params.Arguments, Source: webmcp.SourceAgent})
+		answered := answerIn(req)
+		result := webmcp.Result{Error: webmcp.Errorf("DECLINED", "The person declined, and nothing was done. Ask them before trying again.")}
+		if !answered.declined {
+			c := webmcp.Call{Tool: t.Name, Input: req.Params.Arguments, Source: webmcp.SourceAgent, Approval: answered.approval}
+			result = call(ctx, r, running, c, transport.Facts{CanAsk: t.Confirm && canAsk(req)})
+		}
+		if needed := result.Error; needed != nil && needed.Question != nil {
+			switch {
+			case !canAsk(req):
+				result.Error = webmcp.Errorf(needed.Code, "The call was not run. The person must approve it, and this MCP client cannot ask them. They can do it on the site.")
+			case answered.asked >= mostQuestions:
+				result.Error = webmcp.Errorf(webmcp.CodeConflict, "What the call would do kept changing while the person was asked, and nothing was done. Try again later.")
+			default:
+				return answered.ask(needed), nil
+			}
+		}
 		var images []mcp.Content
 		if mayHaveFiles || bytes.Contains(result.Data, []byte(`"mediaType":"image/`)) { // a file behind an interface
 			result, images = takeImages(data, result)
@@ -87,10 +102,10 @@ func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSc
 }
 
 // call runs a tool, as part of the HTTP exchange that ctx came from if there is one. For a read, running is nil.
-func call(ctx context.Context, r *webmcp.Registry, running *runningWrites, c webmcp.Call) webmcp.Result {
+func call(ctx context.Context, r *webmcp.Registry, running *runningWrites, c webmcp.Call, facts transport.Facts) webmcp.Result {
 	carrier, overHTTP := ctx.Value(exchangeKey{}).(*exchange)
 	if !overHTTP {
-		return r.Call(ctx, c)
+		return r.Call(transport.With(ctx, facts), c)
 	}
 	// The MCP SDK ends ctx with the request only from protocol 2026-07-28 on.
 	ctx, cancel := context.WithCancel(ctx)
@@ -99,9 +114,9 @@ func call(ctx context.Context, r *webmcp.Registry, running *runningWrites, c web
 	defer stop()
 
 	c.Request, c.IdempotencyKey = carrier.request, carrier.request.Header.Get("Idempotency-Key")
-	endingCancels := carrier.request.Header.Get("Mcp-Protocol-Version") >= "2026-07-28"
+	facts.EndingCancels = carrier.request.Header.Get("Mcp-Protocol-Version") >= "2026-07-28"
 	run := func() webmcp.Result {
-		return r.Call(transport.With(ctx, transport.Facts{EndingCancels: endingCancels}), c)
+		return r.Call(transport.With(ctx, facts), c)
 	}
 	var result webmcp.Result
 	if running != nil && c.IdempotencyKey == "" {

@@ -67,7 +67,7 @@ func handle(r *webmcp.Registry, name string, handler http.Handler, options []web
 		Description: cmp.Or(commentOnMethod(method), strings.ToUpper(words[:1])+words[1:]+"."),
 		Hints:       webmcp.Hints{ReadOnly: request.mapping.IsRead() || methodOptions.GetIdempotencyLevel() == descriptorpb.MethodOptions_NO_SIDE_EFFECTS},
 		InputSchema: input, OutputSchema: output,
-	}, op, handler, options...)
+	}, op, handler, append(options[:len(options):len(options)], webmcp.ForInput(messageRules...))...) // so that ConfirmWith can take the message
 }
 
 // wordBreak matches the two sides of each break in a name such as GetURLPreview.

@@ -24,11 +24,11 @@ import (
 
 // WithMessages makes every message and enum in the registry's tools follow protojson. A
 // struct that embeds a message beside [webmcp.Tool] is that message.
-func WithMessages() webmcp.Option {
-	return webmcp.WithTypes(
-		schema.Implementers(describeMessageType, writeMessage, readMessage),
-		schema.Implementers(describeEnumType, writeEnum, readEnum),
-	)
+func WithMessages() webmcp.Option { return webmcp.WithTypes(messageRules...) }
+
+var messageRules = []schema.Rule{
+	schema.Implementers(describeMessageType, writeMessage, readMessage),
+	schema.Implementers(describeEnumType, writeEnum, readEnum),
 }
 
 func describeMessageType(t reflect.Type, input bool) (string, error) {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/browser"
 )
 
 // Tools returns the tools that the browser lists now, those of frames too, in order of name.
@@ -82,30 +82,60 @@ func (c *Pending) Cancel() {
 	c.page.step("cancelling "+c.name, func(ctx context.Context) error { return c.page.tab.Cancel(ctx, c.id) })
 }
 
-// Approve waits until the call asks the person, approves it, and returns its result. It answers the
-// confirmation dialog or window.confirm, or submits a form that waits for review.
+// Question waits until the call asks the person, and returns all the text that they see. If their own
+// fields have faults, or the question has changed, that is in it too.
+func (c *Pending) Question() string {
+	c.page.t.Helper()
+	return c.answer(browser.Read, nil)
+}
+
+// Fill waits until the call asks the person, and enters a value for a field that is tagged
+// from:"person". The value is a string or a [webmcp.File], and a list takes several.
+func (c *Pending) Fill(field string, values ...any) *Pending {
+	c.page.t.Helper()
+	c.answer(browser.Read, browser.Values{field: values})
+	return c
+}
+
+// Allow waits until the call asks the person, and approves. It answers the confirmation dialog or
+// window.confirm, or submits a form that waits for review. Use it where they will be asked again.
+func (c *Pending) Allow() *Pending {
+	c.page.t.Helper()
+	c.answer(browser.Allow, nil)
+	return c
+}
+
+// Approve is [Pending.Allow], and then returns the call's result.
 func (c *Pending) Approve() webmcp.Result {
 	c.page.t.Helper()
-	return c.answer(true)
+	return c.Allow().Wait()
 }
 
 // Decline is like [Pending.Approve], but refuses.
 func (c *Pending) Decline() webmcp.Result {
 	c.page.t.Helper()
-	return c.answer(false)
+	c.answer(browser.Decline, nil)
+	return c.Wait()
 }
 
-func (c *Pending) answer(approve bool) webmcp.Result {
+func (c *Pending) answer(action browser.Action, values browser.Values) (text string) {
 	c.page.t.Helper()
 	c.page.act("showing the tab")
 	c.page.step("waiting for "+c.name+" to ask for approval", func(ctx context.Context) error {
-		asked, err := c.page.tab.Answer(ctx, c.id, c.name, approve)
-		if err == nil && !asked {
-			return errors.New("the call ended without asking")
+		prompt, err := c.page.tab.Answer(ctx, c.id, c.name, action, values)
+		switch {
+		case err != nil:
+			return err
+		case prompt == nil:
+			_, result, _ := c.page.tab.Outcome(ctx, c.id)
+			return fmt.Errorf("the call ended without asking, with the error %v", result.Error)
+		case action == browser.Allow && len(prompt.Mistakes) > 0:
+			return fmt.Errorf("the person has yet to give %q; use Fill. The dialog says: %s", prompt.Mistakes, prompt.Text)
 		}
-		return err
+		text = prompt.Text
+		return nil
 	})
-	return c.Wait()
+	return text
 }
 
 // Wait returns the call's result.

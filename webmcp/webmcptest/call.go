@@ -23,6 +23,12 @@ func As(caller webmcp.Caller) Option {
 	return func(call *webmcp.Call) { call.Caller = caller }
 }
 
+// Approving makes the call with the person's approval of the question in asked, which is the error
+// that the same call got without it; see [webmcp.ConfirmWith].
+func Approving(asked *webmcp.Error) Option {
+	return func(call *webmcp.Call) { call.Approval = asked.Approval }
+}
+
 // From makes the call as if req had carried it, with its cookies, path values and context.
 func From(req *http.Request) Option {
 	return func(call *webmcp.Call) { call.Request = req }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/browser"
 )
 
 const usage = `Usage:
@@ -41,6 +42,7 @@ type command struct {
 	wait         time.Duration
 	cancelAfter  time.Duration
 	approve      bool
+	person       browser.Values
 	views        []string
 	// files are the values of --file.
 	files          []string
@@ -64,6 +66,7 @@ func (c *command) flags() *flag.FlagSet {
 		c.files = append(c.files, text)
 		return nil
 	})
+	flags.Func("person", "call: fill in one of the person's own fields, written `field=value`, or field=@path for a file; may be repeated", c.addPersonsValue)
 	flags.Func("cookie", "send these cookies, written `name=value; other=value`; may be repeated", func(text string) error {
 		cookies, err := http.ParseCookie(text)
 		c.cookies = append(c.cookies, cookies...)
@@ -82,7 +85,7 @@ func (c *command) flags() *flag.FlagSet {
 }
 
 func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
-	c := &command{stdout: stdout, input: json.RawMessage("{}")}
+	c := &command{stdout: stdout, input: json.RawMessage("{}"), person: browser.Values{}}
 	flags := c.flags()
 	var words []string
 	for len(args) > 0 {
@@ -118,6 +121,23 @@ func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
 		}
 	}
 	return c, c.addFiles()
+}
+
+func (c *command) addPersonsValue(text string) error {
+	field, given, ok := strings.Cut(text, "=")
+	if !ok {
+		return errors.New("write it as field=value")
+	}
+	var value any = given
+	if path, isFile := strings.CutPrefix(given, "@"); isFile {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		value = webmcp.File{Name: filepath.Base(path), Data: data}
+	}
+	c.person[field] = append(c.person[field], value)
+	return nil
 }
 
 // addFiles puts the files that --file names into the input.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gowebmcp/sdk/webmcp"
@@ -47,9 +48,8 @@ func (c *command) finish(tab *browser.Tab, id string) (json.RawMessage, webmcp.R
 		patience, cancel = context.WithTimeout(patience, c.cancelAfter)
 		defer cancel()
 	}
-	asked, _ := tab.Answer(patience, id, c.tool, c.approve) // Outcome reports the end of the context
-	if asked && !c.approve {
-		return nil, webmcp.Result{}, fmt.Errorf("%s %w, and was not run. Pass --approve to give it", c.tool, errNeedsApproval)
+	if err := c.answer(patience, tab, id); err != nil {
+		return nil, webmcp.Result{}, err
 	}
 	output, result, err := tab.Outcome(patience, id)
 	if err == nil || tab.Context.Err() != nil {
@@ -71,6 +71,30 @@ func (c *command) finish(tab *browser.Tab, id string) (json.RawMessage, webmcp.R
 		output, err = result.MarshalJSON()
 	}
 	return output, result, err
+}
+
+// answer prints what the person is asked, and answers for them until the call or ctx ends.
+func (c *command) answer(ctx context.Context, tab *browser.Tab, id string) error {
+	action, values := browser.Decline, c.person
+	if c.approve {
+		action = browser.Allow
+	}
+	for {
+		prompt, _ := tab.Answer(ctx, id, c.tool, action, values) // Outcome reports the end of the context
+		if prompt == nil {
+			return nil
+		}
+		say(c.stderr, "The person is asked:\n%s", prompt.Text)
+		switch {
+		case !c.approve:
+			return fmt.Errorf("%s %w, and was not run. Pass --approve to give it", c.tool, errNeedsApproval)
+		case len(prompt.Mistakes) > 0:
+			return fmt.Errorf("%s %w, with a valid %s, and was not run. Pass --person field=value", c.tool, errNeedsApproval, strings.Join(prompt.Mistakes, " and "))
+		case prompt.Kind != "dialog":
+			return nil
+		}
+		values = nil // The dialog keeps them, and shows any fault in them.
+	}
 }
 
 // printProgress prints reports as they come, until the returned function is called.

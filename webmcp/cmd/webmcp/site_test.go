@@ -35,6 +35,10 @@ type (
 	Archive struct {
 		webmcp.Tool `name:"archive" description:"Archive the orders, with no way to stop." scope:"orders"`
 	}
+	Verify struct {
+		webmcp.Tool `name:"verify" description:"Check a code." scope:"orders"`
+		Code        string `json:"code" from:"person" jsonschema:"minLength=4"`
+	}
 	Sign struct {
 		webmcp.Tool `name:"sign" description:"Sign the guest book." form:"review"`
 		Name        string `json:"name,omitempty" description:"Who signs."`
@@ -68,6 +72,7 @@ func declareShop(r *webmcp.Registry) {
 	webmcp.Handle(r, func(_ context.Context, in Refund) (string, error) {
 		return fmt.Sprint("refunded order ", in.Order), nil
 	})
+	webmcp.Handle(r, func(_ context.Context, in Verify) (int, error) { return len(in.Code), nil })
 	webmcp.Handle(r, func(_ context.Context, in Sign) (string, error) { return "signed by " + in.Name, nil })
 }
 
@@ -119,6 +124,9 @@ func TestWholeJobs(t *testing.T) {
 	}{
 		{"approved", exitOK, "order 7 has note.txt: Fragile", append(attach[:6:6], "--approve")},
 		{"not approved", exitFault, "was not run. Pass --approve", attach},
+		{"the question is shown", exitFault, "note.txt (7 B)", attach},
+		{"the person's field", exitOK, `"data":5`, []string{"call", url + "/orders", "verify", "--approve", "--person=code=12345", "--json"}},
+		{"a wrong value for it", exitFault, "with a valid code", []string{"call", url + "/orders", "verify", "--approve", "--person=code=12"}},
 		{"a form in review", exitFault, "Pass --approve", []string{"call", url + "/form", "sign"}},
 		{"no such view", exitFault, `The views are: ["Orders"]`, []string{"list", url, "--view=Users"}},
 		{"cancelled", exitFault, "1/9 exporting\n" + `{"success":false,"error":{"code":"CANCELLED","message":"The call was stopped`,

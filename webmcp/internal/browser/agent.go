@@ -3,13 +3,9 @@ package browser
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 
 	"github.com/gowebmcp/sdk/webmcp"
 )
@@ -60,36 +56,6 @@ func locked[T any](t *Tab, read func() T) T {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return read()
-}
-
-// Answer waits until a call to the named tool asks for the person's approval, and gives or
-// refuses it. It knows the bundle's dialog, window.confirm, and a form that waits for review.
-// It reports false if the call ended without asking.
-func (t *Tab) Answer(ctx context.Context, id, name string, approve bool) (asked bool, err error) {
-	quoted, _ := json.Marshal(name) // strings always encode
-	script := fmt.Sprintf("(%s)(%s, %t)", pageScript("answer.ts"), quoted, approve)
-	frame := locked(t, func() cdp.FrameID { return t.calls[id] })
-	for ctx.Err() == nil {
-		if locked(t, func() bool { return t.responses[id] != nil }) {
-			return false, nil
-		}
-		if locked(t, func() bool { return t.confirming }) {
-			_, err := chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: approve})
-			return true, err
-		}
-		// No script runs while window.confirm is open or the page is being left.
-		brief, cancel := context.WithTimeout(ctx, time.Second)
-		found, _ := evaluateIn(brief, frame, script)
-		cancel()
-		switch {
-		case found == "form" && !approve:
-			return true, t.Cancel(ctx, id)
-		case found != "":
-			return true, nil
-		}
-		time.Sleep(pollInterval)
-	}
-	return false, ctx.Err()
 }
 
 // A Progress is one webmcp:progress event.

@@ -38,8 +38,8 @@ type Tab struct {
 	loads int
 	// parsing reports that the page's deferred scripts and modules have yet to run.
 	parsing bool
-	// confirming reports that the page is held up by window.confirm.
-	confirming bool
+	// confirming is the message of the window.confirm that holds the page up, or nil.
+	confirming *string
 }
 
 type toolKey struct {
@@ -146,9 +146,11 @@ func (t *Tab) hear(event any) {
 	case *page.EventLoadEventFired:
 		t.loads++
 	case *page.EventJavascriptDialogOpening:
-		t.confirming = event.Type == "confirm"
+		if event.Type == "confirm" {
+			t.confirming = &event.Message
+		}
 	case *page.EventJavascriptDialogClosed:
-		t.confirming = false
+		t.confirming = nil
 	case *page.EventFrameDetached:
 		t.forget(event.FrameID)
 	case *page.EventFrameNavigated:

@@ -70,7 +70,7 @@ func (r *record) replyTo(later fingerprint) (Reply, error) {
 	case r.Result == nil:
 		return Reply{}, ErrUnknown
 	}
-	return Reply{Result: r.Result, Status: r.Status, ForBrowser: r.Sealed, Replayed: true}, nil
+	return Reply{Result: r.Result, Status: r.Status, MayRetry: r.MayRetry, ForBrowser: r.Sealed, Replayed: true}, nil
 }
 
 // verbatim leaves a result's bytes alone, so that a replay is the same as the first reply.

@@ -94,6 +94,12 @@ func (w *Write) bind(url string) (id identity) {
 	return id
 }
 
+// Digest returns bytes that are the same for two writes only if one would be a repeat of the other.
+func (w *Write) Digest() []byte {
+	id := w.identify()
+	return append(id.key[:], id.Call[:]...)
+}
+
 func (w *Write) recordKey() digest { return w.bind(w.mountURL()).key }
 
 func (w *Write) aliasKey() digest {

@@ -16,8 +16,6 @@ type Operation struct {
 	Result func(*Response) (json.RawMessage, error)
 	// Response describes a response's own JSON, if Result does not pass that on as it is. It may be nil.
 	Response *shape.Shape
-	// Secrets are the names of secret fields that the schemas do not mark.
-	Secrets []string
 	// AnswersWithPage reports that the document describes a success as HTML.
 	AnswersWithPage bool
 	// OnlyRedirects reports that a redirect is the one success that the document knows of.

@@ -7,6 +7,8 @@ import "context"
 type Facts struct {
 	// EndingCancels reports that the caller ends the call's context in order to cancel it.
 	EndingCancels bool
+	// CanAsk reports that the caller can put a question to the person.
+	CanAsk bool
 }
 
 type key struct{}

@@ -82,13 +82,23 @@ declare global {
 /** Who made a call. It informs feeds and traces, and grants nothing. */
 export type Source = "human" | "agent" | "simulator";
 
+/** One thing wrong with an input. The page's own calls also get the rule that was broken, so that a site can word it. */
+export interface Fault {
+  path: string;
+  message: string;
+  /** Such as minLength. */
+  keyword?: string;
+  /** Such as "1". */
+  limit?: string;
+}
+
 /** A failure, written for a model or a person to act on. */
 export interface ToolError {
   /** One of the library's codes, such as INVALID_INPUT, or the application's own. */
   code: string;
   message: string;
   /** Each thing wrong with the input, with a path such as items[2].qty. */
-  faults?: { path: string; message: string; keyword?: string; limit?: string }[];
+  faults?: Fault[];
   retryAfterSeconds?: number;
   /** Finds an unexpected error in the server's log. */
   id?: string;
@@ -97,10 +107,10 @@ export interface ToolError {
 /**
  * How a call ended; calls never reject. `warning` is set only when a write was done
  * but its data could not be sent, and `data` is then null. An agent whose call leads to another page
- * is told so by `loading` and `note`.
+ * is told so by `loading` and `note`, and `location` is the address that the handler gave for that.
  */
 export type Result<Data = unknown> =
-  | { success: true; data: Data; warning?: string; loading?: true; note?: string }
+  | { success: true; data: Data; warning?: string; location?: string; loading?: true; note?: string }
   | { success: false; error: ToolError; loading?: true; note?: string };
 
 export interface CallOptions {
@@ -153,14 +163,27 @@ export interface Broadcast<Name = string> {
 /** One value that a field may have at present, alone or with what people call it. */
 export type Choice<Value = string | number | boolean> = Value | { value: Value; label?: string };
 
-/** The confirmation dialog's words. */
+/** What a person reads, in their own language. */
 export interface ConfirmWords {
   /** In this, {title} stands for the tool's title. */
   heading?: string;
   allow?: string;
   decline?: string;
-  /** Replaces a tool's title or description, or a field's name, each found by its whole text. */
+  /** Stands above a question that is asked again, because it has changed. */
+  changed?: string;
+  /** Replaces a tool's title or description, a field's name, a choice or a fault, each found by its whole text. */
   texts?: Record<string, string>;
+  /** Words the faults in the person's own fields, by their keywords. In these, {limit} stands for the limit. */
+  faults?: Record<string, string>;
+  /** Replaces the message of a failure that the page's own call gets, by its code. */
+  errors?: Record<string, string>;
+}
+
+/** What the server wants the person to be asked. It is text, and never markup. */
+export interface Question {
+  text: string;
+  /** The label of the button that approves. */
+  allow?: string;
 }
 
 /** A call that waits for the person's approval. */
@@ -171,6 +194,8 @@ export interface Approval {
   input: unknown;
   /** The input for a person to read: a choice is its label, and a file is its name and size. */
   shown: unknown;
+  /** For a tool with ConfirmWith, this is what to ask. */
+  question?: Question;
   /** Aborted if the agent gives up. */
   signal: AbortSignal | undefined;
 }

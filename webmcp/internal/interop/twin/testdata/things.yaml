@@ -2,9 +2,9 @@ openapi: 3.1.0
 paths:
   /things/{id}:
     parameters:
-      - {name: id, in: path, required: true, schema: {type: string}}
-      - {name: q, in: query, schema: {type: string}}
-      - {name: tags, in: query, schema: {type: array, items: {type: string}}}
+      - { name: id, in: path, required: true, schema: { type: string } }
+      - { name: q, in: query, schema: { type: string } }
+      - { name: tags, in: query, schema: { type: array, items: { type: string } } }
     get: {}
     delete: {}
     put: &json
@@ -14,10 +14,10 @@ paths:
           application/json:
             schema:
               properties:
-                title: {type: string}
-                labels: {type: array, items: {type: string}}
-                count: {type: integer}
-                due: {type: [string, "null"]}
+                title: { type: string }
+                labels: { type: array, items: { type: string } }
+                count: { type: integer }
+                due: { type: [string, "null"] }
                 extra: {}
     patch: *json
     post:
@@ -27,7 +27,7 @@ paths:
           multipart/form-data:
             schema:
               properties:
-                title: {type: string}
-                labels: {type: array, items: {type: string}}
-                urgent: {type: boolean}
-                file: {type: string, format: binary}
+                title: { type: string }
+                labels: { type: array, items: { type: string } }
+                urgent: { type: boolean }
+                file: { type: string, format: binary }

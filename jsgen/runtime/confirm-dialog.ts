@@ -1,0 +1,111 @@
+import css from "./confirm.css";
+import { isTyping, mayGoOnTyping, watchForStrayKeys } from "./confirm-keys.ts";
+import type { Approval } from "./contract.ts";
+import { fieldSchema } from "./spec.ts";
+import { state } from "./state.ts";
+import { sleep } from "./wait.ts";
+import { append, revealHiddenCharacters, translate, wordsOfPage } from "./words.ts";
+
+interface Extras {
+  /** The person has approved another question for this call, which no longer holds. */
+  hasChanged?: boolean;
+  /** Holds controls that belong to the form with formId. */
+  controls?: HTMLElement;
+}
+
+export const formId = "webmcp-confirm-form";
+
+/** The dialog's answer when the page has removed it. */
+export const unanswered = Symbol();
+/** The dialog's answer when it has given way to the person's typing. */
+const interrupted = Symbol();
+
+/** Asks one question at a time, and only while the person is not typing. */
+export async function askByDialog(approval: Approval, extras: Extras): Promise<boolean | symbol> {
+  while (!approval.signal?.aborted) {
+    const mustWait = isTyping() || document.querySelector("dialog.webmcp-confirm:modal");
+    const answer = mustWait
+      ? await sleep(50).then(() => interrupted)
+      : await show(dialogFor(approval, extras), approval.signal);
+    if (answer !== interrupted) return answer;
+  }
+  return false;
+}
+
+function dialogFor({ tool, title, description, shown, question }: Approval, extras: Extras): HTMLDialogElement {
+  const words = wordsOfPage();
+  const heading = (words.heading ?? "Allow the agent to run “{title}”?").replace("{title}", () =>
+    translate(title ?? tool),
+  );
+  const text = question ? revealHiddenCharacters(question.text) : translate(description);
+  const notice = extras.hasChanged ? (words.changed ?? "This has changed since you were asked.") : "";
+  const dialog = append(document.body, "dialog");
+  dialog.className = "webmcp-confirm";
+  dialog.role = "alertdialog";
+  dialog.ariaLabel = heading;
+  dialog.ariaDescription = `${notice} ${text}`.trim();
+  append(dialog, "h2", heading);
+  if (notice) append(append(dialog, "p"), "strong", notice);
+  append(dialog, "p", text);
+  if (!question) listInput(append(dialog, "dl"), tool, shown);
+  if (extras.controls) dialog.append(extras.controls);
+  const form = append(dialog, "form");
+  form.method = "dialog";
+  form.id = formId;
+  // Enter in a control presses the first button that submits, so this one does not.
+  const decline = append(form, "button", words.decline ?? "Decline");
+  decline.type = "button";
+  decline.onclick = ({ detail }) => detail < 2 && dialog.close();
+  decline.autofocus = !extras.controls;
+  append(form, "button", question?.allow ? revealHiddenCharacters(question.allow) : (words.allow ?? "Allow")).value =
+    "allow";
+  // The second click of a double click was meant for the page, or for the question before.
+  form.onclick = ({ detail }) => detail < 2;
+  return dialog;
+}
+
+function listInput(list: HTMLElement, tool: string, shown: unknown): void {
+  const spec = state.specs.get(tool);
+  for (const [name, value] of Object.entries(typeof shown === "object" ? (shown ?? {}) : { input: shown })) {
+    const fieldTitle = fieldSchema(spec?.callSchema ?? spec?.inputSchema, name)?.title;
+    append(list, "dt", revealHiddenCharacters(translate(fieldTitle ?? name)));
+    append(list, "dd", revealHiddenCharacters(value));
+  }
+}
+
+function show(dialog: HTMLDialogElement, signal: AbortSignal | undefined): Promise<boolean | symbol> {
+  // A constructed sheet needs no allowance in a Content-Security-Policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  document.adoptedStyleSheets.push(sheet);
+  const focused = document.activeElement as HTMLElement | null;
+  const isAtKeyboard = mayGoOnTyping();
+  dialog.showModal();
+  const mistake = dialog.querySelector<HTMLElement>("[aria-invalid=true]");
+  mistake?.focus();
+
+  return new Promise((answer) => {
+    const open = new AbortController();
+    const finish = (outcome: boolean | symbol): void => {
+      open.abort();
+      removal.disconnect();
+      // Closing gives the focus back, unless the page has removed the dialog.
+      if (dialog.isConnected) dialog.close();
+      else if (document.activeElement === document.body) focused?.focus();
+      dialog.remove();
+      document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+      answer(outcome);
+    };
+    const answered = (): void => finish(dialog.returnValue === "allow" || (dialog.open ? unanswered : false));
+    // A router that swaps the body removes the dialog without closing it.
+    const removal = new MutationObserver(() => dialog.isConnected || answered());
+    removal.observe(document, { childList: true, subtree: true });
+    signal?.addEventListener("abort", answered, { signal: open.signal });
+    dialog.addEventListener("close", answered, { signal: open.signal });
+    // Someone who is shown their own mistake has just been using the dialog.
+    if (!isAtKeyboard || mistake) return;
+    dialog.tabIndex = -1;
+    dialog.focus(); // A space or Enter then presses no button.
+    watchForStrayKeys(dialog, () => finish(interrupted));
+  });
+}

@@ -1,0 +1,34 @@
+import type { ConfirmWords } from "./contract.ts";
+import { meta, warnOnce } from "./document.ts";
+import { state } from "./state.ts";
+
+export function wordsOfPage(): ConfirmWords {
+  try {
+    return state.settings.confirmWords ?? JSON.parse(meta("webmcp-confirm-words") ?? "{}") ?? {};
+  } catch (error) {
+    warnOnce(`webmcp-confirm-words is not JSON: ${error}`);
+    return {};
+  }
+}
+
+/** Returns the page's translation of a whole text, or else the text. */
+export function translate(text: string): string {
+  const { texts = {} } = wordsOfPage();
+  return Object.hasOwn(texts, text) ? `${texts[text]}` : text;
+}
+
+/** Spells out characters that are invisible or reorder text, which could disguise an argument. */
+export function revealHiddenCharacters(value: unknown): string {
+  const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
+  return text.replace(/[\u200b\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+}
+
+export function append<Tag extends keyof HTMLElementTagNameMap>(
+  parent: Element,
+  tag: Tag,
+  text = "",
+): HTMLElementTagNameMap[Tag] {
+  const child = parent.appendChild(document.createElement(tag));
+  child.textContent = text;
+  return child;
+}

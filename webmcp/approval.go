@@ -1,0 +1,88 @@
+package webmcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/transport"
+)
+
+// needsApproval reports whether it is for the server to have the person asked. For a tool with
+// only the plain dialog, a page asks by itself.
+func (c *activeCall) needsApproval(ctx context.Context) bool {
+	t := c.tool
+	return c.Source != SourceHuman && (t.Asks || t.Confirm && c.outer == nil && transport.From(ctx).CanAsk)
+}
+
+// approve is the stage that refuses a call until it comes with the approval of its present question.
+func (c *activeCall) approve(ctx context.Context, checked invocation) *Error {
+	if refusal := c.foresee(ctx, checked); refusal != nil {
+		return refusal
+	}
+	question := &Question{}
+	if c.tool.Asks {
+		var err error
+		switch question, err = c.tool.ask(ctx, checked.own); {
+		case isFailure(err):
+			return c.explain(ctx, err)
+		case question == nil:
+			return nil
+		case strings.TrimSpace(question.Text) == "":
+			return c.internal(errors.New("the function of ConfirmWith returned a question with no text; return nil to let a call run unasked"))
+		}
+	}
+	approval := digest(fmt.Appendf(c.writeBy(c.Caller, checked.input).Digest(), "%q %q %q", question.Text, question.Allow, question.State))
+	if c.Approval == approval {
+		c.approved.Store(new(*question))
+		return nil
+	}
+	refusal := c.awaitsPerson()
+	refusal.Approval = approval
+	if c.tool.Asks {
+		refusal.Question = &Question{Text: c.masker.Text(question.Text), Allow: question.Allow}
+	} else {
+		refusal.Question = &Question{Text: fmt.Sprintf("Allow the agent to run “%s”?\n\n%s\n\n%s",
+			cmp.Or(c.tool.Title, c.tool.Name), c.tool.Description, tracedInput(c, checked.input))}
+	}
+	return refusal
+}
+
+// foresee returns the refusal that a call would get from its route's mapping, without sending anything.
+func (c *activeCall) foresee(ctx context.Context, checked invocation) *Error {
+	if c.tool.tryRequest == nil {
+		return nil
+	}
+	if err := c.tool.tryRequest(c, checked.own); err != nil {
+		return c.explain(ctx, err)
+	}
+	return nil
+}
+
+// answerCheck tells a page whether a call is worth asking the person about. It runs nothing. The
+// person's own fields have yet to be filled in, so their faults do not count.
+func (c *activeCall) answerCheck(ctx context.Context, checked invocation, refusal *Error) *Error {
+	if refusal == nil {
+		refusal = c.foresee(ctx, checked)
+	}
+	if refusal == nil {
+		return c.awaitsPerson()
+	}
+	faults := slices.DeleteFunc(slices.Clone(refusal.Faults), func(fault schema.Fault) bool { return slices.Contains(c.tool.PersonFields, fault.Path) })
+	switch len(faults) {
+	case len(refusal.Faults):
+		return refusal
+	case 0:
+		return c.awaitsPerson()
+	}
+	return c.invalidInput(&schema.Error{Faults: faults})
+}
+
+func (c *activeCall) awaitsPerson() *Error {
+	c.bucket.refundForQuestion()
+	return Errorf(CodeNeedsApproval, "The call was not run, because the person must approve it first and has not been asked. They can do it on the site themselves.")
+}
