@@ -22,12 +22,13 @@ const usage = `Usage:
   webmcp list URL              list the page's tools
   webmcp call URL TOOL [JSON]  call one as an agent does; JSON of - reads standard input
   webmcp doctor URL            say why the page has no tools, and lint those it has
+  webmcp diff OLD NEW          compare two tools.json, files or URLs, and fail if a caller may break
 
 The browser is the one that WEBMCP_BROWSER names, or else the one installed.
 
 Exit codes:
-  0 success    1 the tool failed, or doctor found a fault    2 wrong usage
-  3 no browser, or the page did not load    4 no such tool, or none    5 timeout
+  0 success    1 the tool failed, or doctor or diff found a fault    2 wrong usage
+  3 no browser, or the page or file did not load    4 no such tool, or none    5 timeout
 
 Flags, before or after the arguments:`
 
@@ -44,6 +45,8 @@ type command struct {
 	approve      bool
 	person       browser.Values
 	views        []string
+	// manifests are diff's arguments, and accepted has the lines of --accept.
+	manifests, accepted []string
 	// files are the values of --file.
 	files          []string
 	stdout, stderr io.Writer
@@ -58,6 +61,7 @@ func (c *command) flags() *flag.FlagSet {
 	flags.DurationVar(&c.wait, "wait", 2*time.Second, "how long after loading to wait for tools")
 	flags.BoolVar(&c.approve, "approve", false, "call: give the person's approval, if the tool asks for it")
 	flags.DurationVar(&c.cancelAfter, "cancel-after", 0, "call: cancel the call after this long")
+	flags.Func("accept", "diff: pass the breaks that this `file` lists, one to a line", c.accept)
 	flags.Func("view", "first open the view with this `name`; may be repeated", func(name string) error {
 		c.views = append(c.views, name)
 		return nil
@@ -102,17 +106,21 @@ func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
 			words, args = append(words, args[0]), args[1:]
 		}
 	}
-	if len(words) == 0 || !slices.Contains(map[string][]int{"list": {2}, "doctor": {2}, "call": {3, 4}}[words[0]], len(words)) {
-		return nil, errors.New("use list URL, call URL TOOL [JSON] or doctor URL")
+	if len(words) == 0 || !slices.Contains(map[string][]int{"list": {2}, "doctor": {2}, "diff": {3}, "call": {3, 4}}[words[0]], len(words)) {
+		return nil, errors.New("use list URL, call URL TOOL [JSON], doctor URL or diff OLD NEW")
 	}
 	if c.timeout <= 0 || c.wait < 0 {
 		return nil, errors.New("--timeout must be positive, and --wait not negative")
+	}
+	if c.verb = words[0]; c.verb == "diff" {
+		c.manifests = words[1:]
+		return c, nil
 	}
 	var err error
 	if c.url, err = url.Parse(words[1]); err != nil || !slices.Contains([]string{"http", "https", "file"}, c.url.Scheme) {
 		return nil, fmt.Errorf("%q is not a page's URL; start it with http:// or https://", words[1])
 	}
-	if c.verb = words[0]; c.verb == "call" {
+	if c.verb == "call" {
 		c.tool = words[2]
 	}
 	if len(words) == 4 {

@@ -1,9 +1,10 @@
 // Command webmcp lists, calls and diagnoses the WebMCP tools of any page, through a
-// real browser.
+// real browser. It also compares two versions of a tools.json.
 //
 //	webmcp list URL
 //	webmcp call URL TOOL [JSON]
 //	webmcp doctor URL
+//	webmcp diff OLD NEW
 //
 // Run it with -h for its flags and exit codes.
 package main
@@ -76,6 +77,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func (c *command) execute(ctx context.Context) error {
+	if c.verb == "diff" {
+		return c.diff(ctx)
+	}
 	tab, err := browser.Start(ctx, c.browserFlags)
 	if err != nil {
 		return err

@@ -1,0 +1,77 @@
+package diff
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+// Tools lists the changes from one manifest to the next, tool by tool.
+func Tools(before, after []Tool) (changes []Change) {
+	for i := range before {
+		r := report{tool: before[i].Name}
+		if now := find(after, r.tool); now == nil {
+			r.add(Breaking, "", "was removed")
+		} else {
+			r.compareOffer(&before[i], now)
+			r.compareSchemas("input", before[i].InputSchema, now.InputSchema)
+			r.compareSchemas("input", before[i].checkedSchema(), now.checkedSchema())
+			r.compareSchemas("result", before[i].OutputSchema, now.OutputSchema)
+		}
+		changes = append(changes, r.changes...)
+	}
+	for i := range after {
+		if find(before, after[i].Name) == nil {
+			changes = append(changes, Change{Compatible, after[i].Name, "", "was added"})
+		}
+	}
+	return changes
+}
+
+// checkedSchema describes what reaches the server: the agent's input, and what the page or the person adds.
+func (t *Tool) checkedSchema() json.RawMessage {
+	if t.CallSchema != nil {
+		return t.CallSchema
+	}
+	return t.InputSchema
+}
+
+// A report collects the changes of one tool.
+type report struct {
+	tool    string
+	changes []Change
+}
+
+// add notes a change once, with the worst verdict that it has been given.
+func (r *report) add(verdict Verdict, path, message string) {
+	i := slices.IndexFunc(r.changes, func(c Change) bool { return c.Path == path && c.Message == message })
+	if i < 0 {
+		r.changes = append(r.changes, Change{verdict, r.tool, path, message})
+	} else if r.changes[i].Verdict == Compatible {
+		r.changes[i].Verdict = verdict
+	}
+}
+
+// compareOffer compares all but the schemas: where the tool is offered, and how it is treated.
+func (r *report) compareOffer(before, after *Tool) {
+	judged := []string{"name", "version", "inputSchema", "callSchema", "outputSchema"}
+	breaks := func(member string, broken bool, message string) {
+		if broken {
+			r.add(Breaking, "", message)
+			judged = append(judged, member)
+		}
+	}
+	breaks("annotations", before.Hints.ReadOnly && !after.Hints.ReadOnly, "was a read, and is now a write")
+	breaks("confirm", before.Confirm && !after.Confirm, "no longer asks the person to confirm")
+	breaks("page", !before.Page && after.Page, "now runs in the page, so only an agent there can call it")
+	breaks("personFields", len(before.PersonFields) == 0 && len(after.PersonFields) > 0, "now has fields for the person, so it is not offered over MCP")
+	breaks("scopes", len(before.Scopes) == 0 && len(after.Scopes) > 0, "was offered on every page, and now needs a scope")
+	for _, scope := range before.Scopes {
+		breaks("scopes", len(after.Scopes) > 0 && !slices.Contains(after.Scopes, scope), "is no longer offered in the scope "+scope)
+	}
+	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(before.members)), maps.Keys(after.members)))) {
+		if was, is := before.members[name], after.members[name]; !slices.Contains(judged, name) && !equalJSON(was, is) {
+			r.add(Compatible, "", transition(name, was, is))
+		}
+	}
+}
