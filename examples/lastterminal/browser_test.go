@@ -36,6 +36,10 @@ func quiet(t *testing.T, page *webmcptest.Page) {
 func TestWinByWebMCP(t *testing.T) {
 	t.Parallel()
 	page, _ := open(t)
+	winByWebMCP(t, page)
+}
+
+func winByWebMCP(t *testing.T, page *webmcptest.Page) {
 	var names []string
 	for _, move := range walkthrough {
 		names = append(names, move[0])
@@ -65,39 +69,44 @@ func TestWinByClicks(t *testing.T) {
 		t.Run(size.Name, func(t *testing.T) {
 			page, _ := open(t, "--enable-features=")
 			page.Resize(size.Width, size.Height)
-			shows(page, "--enable-features=WebMCP")
-			step := func(name, then string, selectors ...string) {
-				for _, selector := range selectors {
-					page.Click(selector)
-				}
-				shows(page, then)
-				if name != "" {
-					audit.View(t, page, "game-"+size.Name+"-"+name)
-				}
-			}
-			code := func(keypad string) (keys []string) {
-				for _, key := range []string{`[value="7"]`, `[value="3"]`, `[value="1"]`, `[value="9"]`, ".primary"} {
-					keys = append(keys, keypad+" "+key)
-				}
-				return keys
-			}
-			step("intro", "Take the terminal")
-			step("security", "empty wall", "#begin", `#log-list [value="LOG-2049"]`)
-			step("cameras", "Six monitors", `[data-system="surveillance"]`)
-			step("decoy", "a cat is asleep", `#cameras [value="CAM-03"]`)
-			step("anomaly", "clue discovered: 7319", `#cameras [value="CAM-07"]`)
-			step("decoder", "override candidates", `[data-system="decoder"]`, "#decoder-form button")
-			step("door", "Nine tonnes", `[data-system="exit"]`)
-			step("", "security unlocked", append([]string{`[data-system="security"]`}, code("#security-keypad")...)...)
-			step("sealed", "will not release", `[data-system="archive"]`, "#archive-open")
-			step("power", "no eyebrows", `[data-system="power"]`, `#log-list [value="LOG-2044"]`, `#switches [value="C"]`, `#switches [value="A"]`)
-			step("", "power restored", `#switches [value="D"]`, `#switches [value="B"]`)
-			step("archive", "Stand clear", `[data-system="archive"]`, "#archive-open", "#topics :nth-child(2)")
-			step("ending", "You opened the exit", append([]string{`[data-system="exit"]`}, code("#exit-keypad")...)...)
-			step("inspector", "Call read_log", "#inspector-open", "#trace details:nth-child(2) summary", "#tool-read_log > summary")
-			quiet(t, page)
+			winByClicks(t, page, func(name string) { audit.View(t, page, "game-"+size.Name+"-"+name) })
 		})
 	}
+}
+
+// winByClicks calls look at each new view.
+func winByClicks(t *testing.T, page *webmcptest.Page, look func(name string)) {
+	shows(page, "--enable-features=WebMCP")
+	step := func(name, then string, selectors ...string) {
+		for _, selector := range selectors {
+			page.Click(selector)
+		}
+		shows(page, then)
+		if name != "" {
+			look(name)
+		}
+	}
+	code := func(keypad string) (keys []string) {
+		for _, key := range []string{`[value="7"]`, `[value="3"]`, `[value="1"]`, `[value="9"]`, ".primary"} {
+			keys = append(keys, keypad+" "+key)
+		}
+		return keys
+	}
+	step("intro", "Take the terminal")
+	step("security", "empty wall", "#begin", `#log-list [value="LOG-2049"]`)
+	step("cameras", "Six monitors", `[data-system="surveillance"]`)
+	step("decoy", "a cat is asleep", `#cameras [value="CAM-03"]`)
+	step("anomaly", "clue discovered: 7319", `#cameras [value="CAM-07"]`)
+	step("decoder", "override candidates", `[data-system="decoder"]`, "#decoder-form button")
+	step("door", "Nine tonnes", `[data-system="exit"]`)
+	step("", "security unlocked", append([]string{`[data-system="security"]`}, code("#security-keypad")...)...)
+	step("sealed", "will not release", `[data-system="archive"]`, "#archive-open")
+	step("power", "no eyebrows", `[data-system="power"]`, `#log-list [value="LOG-2044"]`, `#switches [value="C"]`, `#switches [value="A"]`)
+	step("", "power restored", `#switches [value="D"]`, `#switches [value="B"]`)
+	step("archive", "Stand clear", `[data-system="archive"]`, "#archive-open", "#topics :nth-child(2)")
+	step("ending", "You opened the exit", append([]string{`[data-system="exit"]`}, code("#exit-keypad")...)...)
+	step("inspector", "Call read_log", "#inspector-open", "#trace details:nth-child(2) summary", "#tool-read_log > summary")
+	quiet(t, page)
 }
 
 func TestWinByKeyboardWithReducedMotion(t *testing.T) {

@@ -98,3 +98,25 @@ func TestDemoSolvesAnyFacility(t *testing.T) {
 		})()`, seed)), `"escaped":true`, fmt.Sprintf(`"facility":%d,`, seed))
 	}
 }
+
+func TestTheDemoEndsWithItsGame(t *testing.T) {
+	t.Parallel()
+	page, url := open(t)
+	second := page.NewTab(url)
+	newFacility := func() {
+		shows(second, "Restart")
+		second.Eval(`restart.click(); again.close("new")`)
+		page.Wait(`demo.hidden && feed.childElementCount === 0`)
+	}
+	startPaused(page)
+	newFacility()
+
+	second.Eval(`fetch("/api/restart", {method: "POST"}).then(() => true)`)
+	for _, move := range walkthrough[5:9] {
+		page.Call(move[0], move[1])
+	}
+	startPaused(page)
+	page.Eval(`document.getElementById("demo-pause").click()`)
+	shows(page, "We are out")
+	newFacility()
+}

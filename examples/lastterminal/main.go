@@ -1,3 +1,5 @@
+//go:build !js
+
 // The Last Terminal is an escape room that a person and an agent play together.
 //
 // Read tools.go first: it is the whole of the game's interface, to both of them.

@@ -1,11 +1,10 @@
+//go:build !js
+
 package main
 
 import (
-	"cmp"
 	"embed"
-	"encoding/json"
 	"net/http"
-	"strconv"
 
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/mcpserver"
@@ -18,6 +17,8 @@ var web embed.FS
 
 const (
 	cookieName = "last_terminal"
+	// cookieSeconds outlasts the browser's session and the game, so that whoever comes back gets the game or is told that it has expired.
+	cookieSeconds = 30 * 24 * 60 * 60
 	// keyHeader stands in for the cookie in a browser that keeps none.
 	keyHeader = "Last-Terminal-Key"
 	policy    = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -28,6 +29,7 @@ type server struct{ *lobby }
 
 func newServer(originTrialToken string) http.Handler {
 	s, registry, mux := server{newLobby()}, tools(), http.NewServeMux()
+	registry.SetBundle(web)
 	mux.Handle("/webmcp/", s.byCookie(registry))
 	mux.Handle("/mcp/{game}", s.byPath(mcpserver.Handler(registry, implementation, nil)))
 	mux.HandleFunc("/mcp", func(w http.ResponseWriter, _ *http.Request) {
@@ -78,7 +80,7 @@ func (s server) admit(w http.ResponseWriter, req *http.Request, seed uint64) *se
 	started := s.start(seed)
 	w.Header().Del("Set-Cookie") // a first request may have been given the classic room already
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName, Value: started.id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: cookieName, Value: started.id, Path: "/", MaxAge: cookieSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: req.TLS != nil || req.Header.Get("X-Forwarded-Proto") == "https",
 	})
 	return started
@@ -93,12 +95,8 @@ func (s server) page(w http.ResponseWriter, req *http.Request) {
 	if !ok {
 		return
 	}
-	var facility uint64
-	var begun, won bool
-	if current := sessionFrom(req.Context()); current != nil {
-		facility, begun, won = current.progress()
-	}
-	if begun && (won || facility != seed) {
+	begun, erases := sessionFrom(req.Context()).meetsLink(seed)
+	if erases {
 		http.ServeFileFS(w, req, web, "web/index.html") // which sees the seed, and asks before the game is erased
 		return
 	}
@@ -120,15 +118,6 @@ func (s server) restart(w http.ResponseWriter, req *http.Request) {
 	w.WriteHeader(http.StatusNoContent)
 }
 
-// seedOf returns the facility that a request names, or refuses the request.
-func seedOf(w http.ResponseWriter, req *http.Request) (seed uint64, ok bool) {
-	seed, err := strconv.ParseUint(cmp.Or(req.URL.Query().Get("seed"), "0"), 10, 53) // the page can hold no more
-	if err != nil {
-		http.Error(w, "The seed must be a whole number from 0 to 9007199254740991.", http.StatusBadRequest)
-	}
-	return seed, err == nil
-}
-
 // begin starts a facility afresh. Another facility is another game, so whoever had the old
 // one's MCP address cannot play it.
 func (s server) begin(w http.ResponseWriter, req *http.Request, seed uint64) *session {
@@ -136,7 +125,7 @@ func (s server) begin(w http.ResponseWriter, req *http.Request, seed uint64) *se
 	if current == nil {
 		return s.admit(w, req, seed)
 	}
-	if facility, _, _ := current.progress(); facility != seed {
+	if current.facility() != seed {
 		s.end(current)
 		return s.admit(w, req, seed)
 	}
@@ -146,11 +135,5 @@ func (s server) begin(w http.ResponseWriter, req *http.Request, seed uint64) *se
 
 // snapshot never starts a game: a poll's cookie could replace that of a restart.
 func (s server) snapshot(w http.ResponseWriter, req *http.Request) {
-	var shot *snapshot // null tells the page that the game has expired
-	if found := s.find(keyOf(req)); found != nil {
-		after, _ := strconv.Atoi(req.FormValue("after"))
-		shot = new(found.snapshot(req.FormValue("run"), after))
-	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(shot) // fails only if the client has gone
+	serveSnapshot(w, req, s.find(keyOf(req)))
 }

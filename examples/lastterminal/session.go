@@ -79,12 +79,22 @@ func (s *session) snapshot(run string, number int) snapshot {
 	return shot
 }
 
-// progress returns the game's facility, whether anyone has made a move there, and whether it is won.
-func (s *session) progress() (seed uint64, begun, won bool) {
+func (s *session) facility() uint64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.game.State().Facility
+}
+
+// meetsLink reports whether the game, which may be nil, has begun, and whether a link to a facility
+// would erase it. A link to the facility that is being played resumes it.
+func (s *session) meetsLink(seed uint64) (begun, erases bool) {
+	if s == nil {
+		return false, false
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	state := s.game.State()
-	return state.Facility, s.game.Begun(), state.Escaped
+	return s.game.Begun(), s.game.Begun() && (state.Escaped || state.Facility != seed)
 }
 
 // record is the registry's trace hook, so the feed has every call, even a refused one.

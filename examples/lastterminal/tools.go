@@ -82,7 +82,6 @@ func tools() *webmcp.Registry {
 	move(r, func(p player, _ OpenArchive) (engine.Index, error) { return p.OpenArchive() })
 	move(r, func(p player, in InspectArchive) (engine.Search, error) { return p.InspectArchive(in.Query) })
 	move(r, func(p player, in UnlockExit) (engine.Ending, error) { return p.UnlockExit(in.Code) })
-	r.SetBundle(web)
 	return r
 }
 

@@ -178,3 +178,48 @@ func TestBehindATLSProxy(t *testing.T) {
 	tlsproxy.WantSecureCookie(t, page, cookieName)
 	quiet(t, page)
 }
+
+func TestComingBackGivesTheGameOrANotice(t *testing.T) {
+	t.Parallel()
+	page, url := open(t)
+	page.Call("unlock_security", `{"code":"7319"}`)
+	jar, err := chromedp.Call(page.Context(), network.GetCookies, network.GetCookiesParams{})
+	if err != nil || len(jar.Cookies) != 1 || jar.Cookies[0].Session {
+		t.Fatalf("the cookie would not outlast the browser: %+v, %v", jar, err)
+	}
+	page.Navigate("about:blank")
+	if _, err := chromedp.Call(page.Context(), network.DeleteCookies, network.DeleteCookiesParams{Name: cookieName, URL: url}); err != nil {
+		t.Fatal(err)
+	}
+	page.Navigate(url)
+	shows(page, "Your last game could not be found")
+	page.Navigate(url)
+	shows(page, "Take the terminal")
+	contains(t, page.Eval(`news.innerText`), `""`)
+}
+
+func TestTheDemoWaitsOutTrouble(t *testing.T) {
+	t.Parallel()
+	page, fault := openBehind(t)
+	for _, move := range walkthrough[5:9] {
+		page.Call(move[0], move[1])
+	}
+	startPaused(page)
+	fault.Store(answering(http.StatusBadGateway))
+	page.Click("#demo-pause")
+	shows(page, "I will go on when it is back")
+	fault.Store(nil)
+	shows(page, "We are out")
+	page.Wait(`trouble.innerText === ""`)
+}
+
+func TestARestartedServerIsExplainedToThePerson(t *testing.T) {
+	t.Parallel()
+	page, fault := openBehind(t)
+	page.Call("inspect_system", `{"system":"power"}`)
+	startPaused(page)
+	fault.Store(new(http.HandlerFunc(newServer("").ServeHTTP)))
+	page.Call("get_game_state", "")
+	shows(page, "This game has expired")
+	contains(t, page.Eval(`[demo.hidden, /the person|tool/.test(notice.innerText + trouble.innerText)]`), "[true,false]")
+}

@@ -34,20 +34,20 @@ const (
 
 // A guard slows guessing at one lock: past a few wrong answers, each doubles a wait.
 type guard struct {
-	wrong int
-	until time.Time
+	Wrong int
+	Until time.Time
 }
 
 func (g *guard) check(right bool, wrong *Refusal) error {
-	if left := time.Until(g.until); left > 0 {
+	if left := time.Until(g.Until); left > 0 {
 		seconds := int((left + time.Second - 1) / time.Second)
 		return &Refusal{CoolingDown, fmt.Sprintf("Too many wrong answers. The lock ignores all for %d s. The answer can be found, so do not guess.", seconds), seconds}
 	}
 	if right {
 		return nil
 	}
-	if g.wrong++; g.wrong > freeGuesses {
-		g.until = time.Now().Add(min(time.Second<<min(g.wrong-freeGuesses, 10), longestWait))
+	if g.Wrong++; g.Wrong > freeGuesses {
+		g.Until = time.Now().Add(min(time.Second<<min(g.Wrong-freeGuesses, 10), longestWait))
 	}
 	return wrong
 }

@@ -1,8 +1,9 @@
 import { callTool, type Output, type Result } from "../webmcp/tools.js";
 import { byId, sleep } from "./dom.ts";
 import { mayErase } from "./erase.ts";
-import { game, restart } from "./game.ts";
+import { game, restart, sync } from "./game.ts";
 import { type Act, solve } from "./reasoning.ts";
+import { isUnanswered, reachable } from "./trouble.ts";
 
 const thinkingTime = 5100;
 const speeds = [1, 4, 16];
@@ -15,6 +16,7 @@ const [bar, thought, start, pause, speed, stop] = [
   byId("demo-stop"),
 ];
 let running: AbortController | undefined;
+let currentRun: string | undefined;
 let paused = false;
 let pace = 1;
 
@@ -50,6 +52,21 @@ export function stopDemo(): void {
   if (hadFocus) start.focus();
 }
 
+/** What the demo does and says is about one game, so it ends with that game, whichever tab has replaced it. */
+export function stopDemoOfAnotherGame(run: string): void {
+  if (currentRun && currentRun !== run) stopDemo();
+  currentRun = run;
+}
+
+async function waitForGame(signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  thought.textContent = "I cannot reach the game. I will go on when it is back.";
+  do {
+    await sleep(500);
+    signal.throwIfAborted();
+  } while (!reachable);
+}
+
 /** Plays from wherever the game stands, and returns the demo's last words. */
 async function playOn(signal: AbortSignal): Promise<string> {
   const act: Act = async (words, tool, input) => {
@@ -57,8 +74,14 @@ async function playOn(signal: AbortSignal): Promise<string> {
     const planned = progress();
     thought.textContent = words;
     await think(signal);
+    await sync();
+    signal.throwIfAborted();
     if (progress() !== planned) throw new Overtaken();
     const result = (await callTool(tool, input, "simulator")) as Result<Output<typeof tool>>;
+    if (!result.success && isUnanswered(result.error)) {
+      await waitForGame(signal);
+      throw new Overtaken(); // the move may have been made
+    }
     if (result.success || !result.error.retryAfterSeconds || signal.aborted) return result;
     thought.textContent = `It wants me to wait ${result.error.retryAfterSeconds} s, so I will.`;
     await sleep(result.error.retryAfterSeconds * 1000);

@@ -53,3 +53,7 @@ export function sleep(milliseconds: number): Promise<void> {
 export async function beat(milliseconds: number): Promise<void> {
   if (!stillness.matches && !document.hidden) await sleep(milliseconds);
 }
+
+/** The static site names the game's WebAssembly in this tag. A page from the server has none. */
+export const engineTag: HTMLMetaElement | null = document.querySelector('meta[name="engine"]');
+export const isStandalone: boolean = engineTag !== null;

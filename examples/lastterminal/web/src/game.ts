@@ -1,6 +1,8 @@
 import { configure, type Output, type Result, type Source } from "../webmcp/tools.js";
+import { isStandalone } from "./dom.ts";
 import { recall, remember } from "./memory.ts";
-import { countWait, showTrouble } from "./trouble.ts";
+import { fetchInPage } from "./standalone.ts";
+import { countWait, showNews, showTrouble } from "./trouble.ts";
 
 export interface Call {
   number: number;
@@ -46,9 +48,12 @@ let queue: Promise<void> = Promise.resolve();
 
 export let game: Snapshot | undefined;
 
-/** Returns nothing unless the server answered with success. */
-async function request(path: string, method = "GET"): Promise<Response | undefined> {
-  const response = await fetch(path, { method, headers, signal: AbortSignal.timeout(5000) }).catch(() => undefined);
+/** Reaches the game's routes, wherever they run. */
+const send = isStandalone ? fetchInPage : (url: string, init: RequestInit) => fetch(url, init);
+
+/** Returns nothing unless the game answered with success. */
+export async function request(path: string, method = "GET"): Promise<Response | undefined> {
+  const response = await send(path, { method, headers, signal: AbortSignal.timeout(5000) }).catch(() => undefined);
   return response?.ok ? response : undefined;
 }
 
@@ -66,6 +71,10 @@ async function load(): Promise<void> {
   if (next === null) watcher?.expired();
   if (!next) return;
   remember("facility", `${next.state.facility}`);
+  if (!game && ![null, "", next.run].includes(recall("playing"))) {
+    showNews("Your last game could not be found, so this is a new one.");
+  }
+  remember("playing", next.state.recentMoves.length > 0 ? next.run : "");
   const earlier = next.run === game?.run ? game.calls : undefined;
   if (earlier && next.calls.length === 0) return;
   game = { ...next, calls: [...(earlier ?? []), ...next.calls].slice(-keptCalls) };
@@ -92,6 +101,7 @@ export async function restart(seed: number): Promise<boolean> {
   });
   await queue;
   countWait(-1);
+  if (response) remember("playing", "");
   const key = response?.headers.get(keyHeader);
   if (key) headers.set(keyHeader, key);
   showTrouble(response ? "" : "The game could not be restarted. Try again in a moment.");
@@ -102,7 +112,7 @@ export async function restart(seed: number): Promise<boolean> {
 /** Polling finds the moves that come from outside the browser, such as an MCP client's. */
 export async function watch(given: Watcher): Promise<void> {
   watcher = given;
-  configure({ headers: () => headers });
+  configure({ headers: () => headers, fetch: send });
   otherTabs.onmessage = refresh;
   await sync();
   const poll = async (): Promise<void> => {

@@ -1,7 +1,8 @@
 import { callTool } from "../webmcp/tools.js";
-import { byId, fill, make, onSubmit } from "./dom.ts";
+import { byId, fill, isStandalone, make, onSubmit } from "./dom.ts";
 import { clock } from "./feed.ts";
-import { type Call, game } from "./game.ts";
+import { type Call, game, request } from "./game.ts";
+import { unreachable } from "./trouble.ts";
 
 interface Tool {
   name: string;
@@ -49,7 +50,7 @@ export function drawInspector(): void {
   const wanted = matching().map(row);
   for (const shown of [...trace.children]) if (!wanted.includes(shown as HTMLElement)) shown.remove();
   for (const [i, each] of wanted.entries()) if (!each.isConnected) trace.insertBefore(each, trace.children[i] ?? null);
-  fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
+  if (!isStandalone) fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
 }
 
 function download(): void {
@@ -87,14 +88,15 @@ function toolEntry({ name, description, annotations, inputSchema, outputSchema }
 export async function drawTools(): Promise<void> {
   const list = byId("tool-list");
   if (!dialog.open || list.childElementCount > 0) return;
-  const manifest: { tools?: Tool[] } | undefined = await fetch("/webmcp/tools.json")
-    .then((response) => response.json())
+  const manifest: { tools?: Tool[] } | undefined = await request("/webmcp/tools.json")
+    .then((response) => response?.json())
     .catch(() => undefined);
   if (list.childElementCount > 0) return;
-  list.replaceChildren(...(manifest?.tools?.map(toolEntry) ?? ["The server cannot be reached. Trying again…"]));
+  list.replaceChildren(...(manifest?.tools?.map(toolEntry) ?? [unreachable]));
 }
 
 export function setUpInspector(): void {
+  if (isStandalone) for (const each of dialog.querySelectorAll("[data-needs-server]")) each.remove();
   text.oninput = source.oninput = drawInspector;
   byId("trace-download").onclick = download;
   byId("inspector-open").onclick = () => {

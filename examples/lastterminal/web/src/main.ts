@@ -1,7 +1,7 @@
 import { status, subscribe, tools } from "../webmcp/tools.js";
 import { setUpArchive } from "./archive.ts";
 import { setUpDecoder } from "./decoder.ts";
-import { setUpDemo } from "./demo.ts";
+import { setUpDemo, stopDemoOfAnotherGame } from "./demo.ts";
 import { byId } from "./dom.ts";
 import { addToFeed, clearFeed } from "./feed.ts";
 import { sync, watch } from "./game.ts";
@@ -41,6 +41,7 @@ subscribe((event) => {
 watch({
   async changed(game, fresh) {
     if (fresh.length === 0) {
+      stopDemoOfAnotherGame(game.run);
       withdrawRestart();
       clearFeed();
     }

@@ -13,7 +13,7 @@ export type Act = <Name extends ToolName>(
 ) => Promise<Result<Output<Name>>>;
 
 function need<Data>(result: Result<Data>): Data {
-  if (!result.success) throw Error(result.error.message);
+  if (!result.success) throw Error("My last move was refused.");
   return result.data;
 }
 

@@ -1,7 +1,8 @@
 import { stopDemo } from "./demo.ts";
-import { byId } from "./dom.ts";
+import { byId, isStandalone } from "./dom.ts";
 import { mayErase } from "./erase.ts";
-import { lastFacility, restart } from "./game.ts";
+import { lastFacility, request, restart, sync } from "./game.ts";
+import { showNews } from "./trouble.ts";
 
 const dialog = byId<HTMLDialogElement>("again");
 let startedUnasked = false;
@@ -25,6 +26,7 @@ function offerRestart(expired: boolean): void {
 
 /** The server has no game for this page. A visitor who never had one, as where cookies are blocked, simply gets one. */
 export function replaceMissingGame(): void {
+  stopDemo();
   if (lastFacility() === undefined && !startedUnasked) {
     startedUnasked = true;
     restart(0);
@@ -33,11 +35,16 @@ export function replaceMissingGame(): void {
   }
 }
 
-/** The server leaves a seed in the address only if starting there would erase a game. */
+/** A server leaves a seed in the address only if starting there would erase a game. With none, the page asks the game. */
 async function offerLinkedFacility(): Promise<void> {
   const seed = new URLSearchParams(location.search).get("seed");
   if (seed === null) return;
-  history.replaceState(null, "", "/");
+  history.replaceState(null, "", location.pathname);
+  if (isStandalone) {
+    const answer = await request(`/api/link?${new URLSearchParams({ seed })}`, "POST");
+    if (!answer) return showNews("The facility in that link could not be opened.");
+    if (!(await answer.json()).erases) return sync();
+  }
   if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
 }
 

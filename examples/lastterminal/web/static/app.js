@@ -46,6 +46,8 @@ function sleep(milliseconds) {
 async function beat(milliseconds) {
   if (!stillness.matches && !document.hidden) await sleep(milliseconds);
 }
+var engineTag = document.querySelector('meta[name="engine"]');
+var isStandalone = engineTag !== null;
 
 // web/src/archive.ts
 var query = byId("query");
@@ -108,16 +110,17 @@ function mayErase(action) {
 import { configure } from "../webmcp/tools.js";
 
 // web/src/memory.ts
+var folder = new URL(".", location.href).pathname.slice(1);
 function recall(key) {
   try {
-    return localStorage.getItem(key);
+    return localStorage.getItem(folder + key);
   } catch {
     return null;
   }
 }
 function remember(key, value) {
   try {
-    localStorage.setItem(key, value);
+    localStorage.setItem(folder + key, value);
   } catch {
   }
 }
@@ -125,12 +128,14 @@ function remember(key, value) {
 // web/src/trouble.ts
 var notice = byId("trouble");
 var noticeSeconds = 6;
+var newsSeconds = 15;
 var timer;
 var passing = "";
-var reachable = true;
 var waits = 0;
+var reachable = true;
+var unreachable = `The ${isStandalone ? "game cannot be loaded" : "server cannot be reached"}. Trying again\u2026`;
 function draw() {
-  const text2 = passing || (reachable ? "" : "The server cannot be reached. Trying again\u2026");
+  const text2 = passing || (reachable ? "" : unreachable);
   if (notice.textContent !== text2) notice.textContent = text2;
   byId("waiting").hidden = waits === 0;
 }
@@ -140,6 +145,12 @@ function showTrouble(text2, seconds = noticeSeconds) {
   if (text2) timer = setTimeout(() => showTrouble(""), seconds * 1e3);
   draw();
 }
+function showNews(text2) {
+  const news = byId("news");
+  if (news.textContent) return;
+  news.textContent = text2;
+  setTimeout(() => news.replaceChildren(), newsSeconds * 1e3);
+}
 function showReachable(is) {
   reachable = is;
   draw();
@@ -148,16 +159,103 @@ function countWait(change) {
   waits += change;
   draw();
 }
-function explainTrouble({ code, retryAfterSeconds }) {
+function isUnanswered({ code }) {
+  return ["OUTCOME_UNKNOWN", "UNAVAILABLE", "TIMEOUT", "INTERNAL"].includes(code);
+}
+function explainTrouble(error) {
+  const { code, retryAfterSeconds } = error;
   if (code === "RATE_LIMITED") {
     const seconds = retryAfterSeconds ?? noticeSeconds;
     showTrouble(`Too many tries. Wait ${seconds} s, then try again.`, seconds);
-  } else if (["OUTCOME_UNKNOWN", "UNAVAILABLE", "TIMEOUT", "INTERNAL"].includes(code)) {
-    showTrouble("The server did not answer that move. If it does not show here, try it again.");
+  } else if (isUnanswered(error)) {
+    showTrouble("The game did not answer that move. If it does not show here, try it again.");
   } else {
-    return false;
+    return code === "GAME_EXPIRED";
   }
   return true;
+}
+
+// web/src/storage.ts
+var store = "games";
+var database;
+var blocked = false;
+function open() {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open("last-terminal");
+    opening.onupgradeneeded = () => opening.result.createObjectStore(store);
+    opening.onerror = () => reject(opening.error);
+    opening.onsuccess = () => {
+      const connection = opening.result;
+      connection.onclose = connection.onversionchange = () => {
+        connection.close();
+        database = void 0;
+      };
+      resolve(connection);
+    };
+  });
+}
+async function update(change) {
+  database ??= open();
+  const transaction = (await database).transaction(store, "readwrite");
+  const reading = transaction.objectStore(store).get(folder);
+  reading.onsuccess = () => {
+    const saved = change(`${reading.result ?? ""}`);
+    if (saved !== reading.result) transaction.objectStore(store).put(saved, folder);
+  };
+  await new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = reject;
+  });
+}
+async function withStoredGame(play2) {
+  let played;
+  if (!blocked) {
+    await update((stored) => {
+      played = play2(stored);
+      return played.saved;
+    }).catch(() => {
+      blocked = true;
+      showNews("This browser will not save the game, so it lasts only as long as this page.");
+    });
+  }
+  return played ?? play2("");
+}
+
+// web/src/standalone.ts
+var started;
+async function start() {
+  const bar2 = byId("loaded");
+  [bar2.value, bar2.max, byId("loading").hidden] = [0, Number(engineTag?.dataset.bytes), false];
+  const counter = new TransformStream({
+    transform(chunk, out) {
+      bar2.value += chunk.length;
+      out.enqueue(chunk);
+    }
+  });
+  const { body } = await fetch(engineTag?.content ?? "");
+  const code = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  const go = new Go();
+  const typed = new Response(code, { headers: { "Content-Type": "application/wasm" } });
+  const { instance } = await WebAssembly.instantiateStreaming(typed, go.importObject);
+  go.run(instance).finally(() => {
+    started = void 0;
+  });
+  byId("loading").hidden = true;
+}
+async function fetchInPage(url, init) {
+  started ??= start();
+  try {
+    await started;
+  } catch {
+    started = void 0;
+    const error = { code: "UNAVAILABLE", message: "The game could not be loaded, so nothing was done. Try again." };
+    return Response.json({ success: false, error }, { status: 503 });
+  }
+  const body = await new Response(init.body).text();
+  const request2 = { method: init.method ?? "GET", url, headers: [...new Headers(init.headers)], body };
+  const { response, damaged } = await withStoredGame((stored) => serveGame(request2, stored));
+  if (damaged) showNews("Your saved game was damaged, so this is a new one.");
+  return response;
 }
 
 // web/src/game.ts
@@ -168,8 +266,9 @@ var headers = new Headers();
 var watcher;
 var queue = Promise.resolve();
 var game;
+var send = isStandalone ? fetchInPage : (url, init) => fetch(url, init);
 async function request(path, method = "GET") {
-  const response = await fetch(path, { method, headers, signal: AbortSignal.timeout(5e3) }).catch(() => void 0);
+  const response = await send(path, { method, headers, signal: AbortSignal.timeout(5e3) }).catch(() => void 0);
   return response?.ok ? response : void 0;
 }
 function lastFacility() {
@@ -184,6 +283,10 @@ async function load() {
   if (next === null) watcher?.expired();
   if (!next) return;
   remember("facility", `${next.state.facility}`);
+  if (!game && ![null, "", next.run].includes(recall("playing"))) {
+    showNews("Your last game could not be found, so this is a new one.");
+  }
+  remember("playing", next.state.recentMoves.length > 0 ? next.run : "");
   const earlier = next.run === game?.run ? game.calls : void 0;
   if (earlier && next.calls.length === 0) return;
   game = { ...next, calls: [...earlier ?? [], ...next.calls].slice(-keptCalls) };
@@ -205,6 +308,7 @@ async function restart(seed) {
   });
   await queue;
   countWait(-1);
+  if (response) remember("playing", "");
   const key = response?.headers.get(keyHeader);
   if (key) headers.set(keyHeader, key);
   showTrouble(response ? "" : "The game could not be restarted. Try again in a moment.");
@@ -213,7 +317,7 @@ async function restart(seed) {
 }
 async function watch(given) {
   watcher = given;
-  configure({ headers: () => headers });
+  configure({ headers: () => headers, fetch: send });
   otherTabs.onmessage = refresh;
   await sync();
   const poll = async () => {
@@ -228,7 +332,7 @@ function argument(call, name) {
 
 // web/src/reasoning.ts
 function need(result) {
-  if (!result.success) throw Error(result.error.message);
+  if (!result.success) throw Error("My last move was refused.");
   return result.data;
 }
 function found(thing, what) {
@@ -324,7 +428,7 @@ async function solve(act) {
 // web/src/demo.ts
 var thinkingTime = 5100;
 var speeds = [1, 4, 16];
-var [bar, thought, start, pause, speed, stop] = [
+var [bar, thought, start2, pause, speed, stop] = [
   byId("demo"),
   byId("demo-thought"),
   byId("demo-start"),
@@ -333,6 +437,7 @@ var [bar, thought, start, pause, speed, stop] = [
   byId("demo-stop")
 ];
 var running;
+var currentRun;
 var paused = false;
 var pace = 1;
 function showControls() {
@@ -359,7 +464,19 @@ function stopDemo() {
   running?.abort();
   running = void 0;
   bar.hidden = true;
-  if (hadFocus) start.focus();
+  if (hadFocus) start2.focus();
+}
+function stopDemoOfAnotherGame(run) {
+  if (currentRun && currentRun !== run) stopDemo();
+  currentRun = run;
+}
+async function waitForGame(signal) {
+  signal.throwIfAborted();
+  thought.textContent = "I cannot reach the game. I will go on when it is back.";
+  do {
+    await sleep(500);
+    signal.throwIfAborted();
+  } while (!reachable);
 }
 async function playOn(signal) {
   const act = async (words, tool, input) => {
@@ -367,8 +484,14 @@ async function playOn(signal) {
     const planned = progress();
     thought.textContent = words;
     await think(signal);
+    await sync();
+    signal.throwIfAborted();
     if (progress() !== planned) throw new Overtaken();
     const result = await callTool(tool, input, "simulator");
+    if (!result.success && isUnanswered(result.error)) {
+      await waitForGame(signal);
+      throw new Overtaken();
+    }
     if (result.success || !result.error.retryAfterSeconds || signal.aborted) return result;
     thought.textContent = `It wants me to wait ${result.error.retryAfterSeconds} s, so I will.`;
     await sleep(result.error.retryAfterSeconds * 1e3);
@@ -400,7 +523,7 @@ function setUpDemo() {
   new ResizeObserver(
     () => document.documentElement.style.setProperty("--demo-height", `${bar.offsetHeight}px`)
   ).observe(bar);
-  start.onclick = play;
+  start2.onclick = play;
   stop.onclick = stopDemo;
   pause.onclick = () => {
     paused = !paused;
@@ -477,7 +600,7 @@ function drawInspector() {
   const wanted = matching().map(row);
   for (const shown2 of [...trace.children]) if (!wanted.includes(shown2)) shown2.remove();
   for (const [i, each] of wanted.entries()) if (!each.isConnected) trace.insertBefore(each, trace.children[i] ?? null);
-  fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
+  if (!isStandalone) fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
 }
 function download() {
   const href = URL.createObjectURL(new Blob([json(matching())], { type: "application/json" }));
@@ -510,11 +633,12 @@ function toolEntry({ name, description, annotations, inputSchema, outputSchema }
 async function drawTools() {
   const list = byId("tool-list");
   if (!dialog.open || list.childElementCount > 0) return;
-  const manifest = await fetch("/webmcp/tools.json").then((response) => response.json()).catch(() => void 0);
+  const manifest = await request("/webmcp/tools.json").then((response) => response?.json()).catch(() => void 0);
   if (list.childElementCount > 0) return;
-  list.replaceChildren(...manifest?.tools?.map(toolEntry) ?? ["The server cannot be reached. Trying again\u2026"]);
+  list.replaceChildren(...manifest?.tools?.map(toolEntry) ?? [unreachable]);
 }
 function setUpInspector() {
+  if (isStandalone) for (const each of dialog.querySelectorAll("[data-needs-server]")) each.remove();
   text.oninput = source.oninput = drawInspector;
   byId("trace-download").onclick = download;
   byId("inspector-open").onclick = () => {
@@ -531,16 +655,16 @@ function setUpMap() {
   for (const room of rooms) room.onclick = () => tools3.inspect_system({ system: room.dataset.system });
 }
 function drawMap({ state, screen }) {
-  const open = (lock) => state.locks[lock] === "open";
+  const open2 = (lock) => state.locks[lock] === "open";
   const captured = state.clues.some((clue) => clue.includes("cipher"));
-  const unbolted = open("security") && open("power") && open("archive");
+  const unbolted = open2("security") && open2("power") && open2("archive");
   const conditions = {
-    security: open("security") ? ["done", "unlocked"] : ["locked", "locked"],
+    security: open2("security") ? ["done", "unlocked"] : ["locked", "locked"],
     surveillance: captured ? ["done", "clue found"] : ["ready", "on battery"],
     decoder: screen.decoding ? ["done", "decoded"] : captured ? ["ready", "has signal"] : ["idle", "no signal"],
-    power: open("power") ? ["done", "online"] : ["locked", "offline"],
-    archive: open("archive") ? ["done", "open"] : [open("power") ? "ready" : "locked", "sealed"],
-    exit: open("exit") ? ["done", "open"] : unbolted ? ["ready", "needs code"] : ["locked", "bolted"]
+    power: open2("power") ? ["done", "online"] : ["locked", "offline"],
+    archive: open2("archive") ? ["done", "open"] : [open2("power") ? "ready" : "locked", "sealed"],
+    exit: open2("exit") ? ["done", "open"] : unbolted ? ["ready", "needs code"] : ["locked", "bolted"]
   };
   for (const room of rooms) {
     const [look, words] = conditions[room.dataset.system];
@@ -567,6 +691,7 @@ function offerRestart(expired) {
   dialog2.showModal();
 }
 function replaceMissingGame() {
+  stopDemo();
   if (lastFacility() === void 0 && !startedUnasked) {
     startedUnasked = true;
     restart(0);
@@ -577,7 +702,12 @@ function replaceMissingGame() {
 async function offerLinkedFacility() {
   const seed = new URLSearchParams(location.search).get("seed");
   if (seed === null) return;
-  history.replaceState(null, "", "/");
+  history.replaceState(null, "", location.pathname);
+  if (isStandalone) {
+    const answer = await request(`/api/link?${new URLSearchParams({ seed })}`, "POST");
+    if (!answer) return showNews("The facility in that link could not be opened.");
+    if (!(await answer.json()).erases) return sync();
+  }
   if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
 }
 function setUpRestart() {
@@ -608,14 +738,14 @@ function setUpSound() {
 function tone(type, from, to, seconds, volume, delay = 0) {
   if (mute.ariaPressed === "true" || document.hidden || !navigator.userActivation.hasBeenActive) return;
   audio ??= new AudioContext();
-  const start2 = audio.currentTime + delay;
+  const start3 = audio.currentTime + delay;
   const oscillator = new OscillatorNode(audio, { type });
   const envelope = new GainNode(audio, { gain: 0 });
-  oscillator.frequency.setValueAtTime(from, start2).exponentialRampToValueAtTime(to, start2 + seconds);
-  envelope.gain.setValueAtTime(volume, start2).exponentialRampToValueAtTime(1e-3, start2 + seconds);
+  oscillator.frequency.setValueAtTime(from, start3).exponentialRampToValueAtTime(to, start3 + seconds);
+  envelope.gain.setValueAtTime(volume, start3).exponentialRampToValueAtTime(1e-3, start3 + seconds);
   oscillator.connect(envelope).connect(audio.destination);
-  oscillator.start(start2);
-  oscillator.stop(start2 + seconds);
+  oscillator.start(start3);
+  oscillator.stop(start3 + seconds);
 }
 function click() {
   tone("square", 1900, 700, 0.025, 0.03);
@@ -850,9 +980,9 @@ function keypad(name, enter) {
         keys.get(digit)?.classList.remove("pressed");
       }
     },
-    settle(open) {
-      form.dataset.open = `${open}`;
-      if (!open) display.value = "";
+    settle(open2) {
+      form.dataset.open = `${open2}`;
+      if (!open2) display.value = "";
     }
   };
 }
@@ -1032,6 +1162,7 @@ subscribe((event) => {
 watch({
   async changed(game2, fresh) {
     if (fresh.length === 0) {
+      stopDemoOfAnotherGame(game2.run);
       withdrawRestart();
       clearFeed();
     }
