@@ -14,10 +14,11 @@ import (
 var seeds = flag.Int("seeds", 12, "how many facilities the demo agent must solve")
 
 // startPaused starts the demo and pauses it before its first move. From then on an hour
-// passes each time that it looks at the clock, so only a pause can hold it back.
+// passes each time that it looks at the clock, so only a pause can hold it back. The clock never
+// goes back, since the bundle dates its writes by it.
 func startPaused(page *webmcptest.Page) {
 	page.Eval(`document.getElementById("demo-start").click(); document.getElementById("demo-pause").click();
-		window.looks = 0; performance.now = () => ++looks * 3600e3; 0`)
+		window.looks ??= 0; performance.now = () => ++looks * 3600e3; 0`)
 }
 
 // demoMoves lists the tools that the demo has called.
@@ -111,7 +112,7 @@ func TestTheDemoEndsWithItsGame(t *testing.T) {
 	startPaused(page)
 	newFacility()
 
-	second.Eval(`fetch("/api/restart", {method: "POST"}).then(() => true)`)
+	second.Eval(`fetch("/api/restart", {method: "POST"}).then(() => true)`) // the walkthrough's room
 	for _, move := range walkthrough[5:9] {
 		page.Call(move[0], move[1])
 	}
