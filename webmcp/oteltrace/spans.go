@@ -124,7 +124,9 @@ func (s spans) end(ctx context.Context, t webmcp.Trace) {
 	if failure.ID != "" {
 		span.SetAttributes(attribute.String("webmcp.error.id", failure.ID))
 	}
-	span.SetStatus(codes.Error, string(failure.Code))
+	if failure.Code != webmcp.CodeNeedsApproval { // asking the person is a step of a call that is going well
+		span.SetStatus(codes.Error, string(failure.Code))
+	}
 }
 
 func contentOf(t webmcp.Trace) []attribute.KeyValue {

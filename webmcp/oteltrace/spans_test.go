@@ -91,3 +91,16 @@ func TestContentIsOptIn(t *testing.T) {
 		})
 	}
 }
+
+func TestAskingThePersonIsNoError(t *testing.T) {
+	recorder := tracetest.NewSpanRecorder()
+	r := webmcp.New(oteltrace.WithSpans(sdk.NewTracerProvider(sdk.WithSpanProcessor(recorder))))
+	webmcp.Handle(r, func(context.Context, SignIn) (bool, error) { return true, nil },
+		webmcp.ConfirmWith(func(context.Context, SignIn) (*webmcp.Question, error) {
+			return &webmcp.Question{Text: "Sign in?"}, nil
+		}))
+	result := r.Call(t.Context(), webmcp.Call{Tool: "sign_in", Source: webmcp.SourceAgent, Input: []byte(`{"password":"hush"}`)})
+	if status := recorder.Ended()[0].Status(); result.Error == nil || result.Error.Code != webmcp.CodeNeedsApproval || status != (sdk.Status{}) {
+		t.Errorf("got %v, with the status %v", result.Error, status)
+	}
+}
