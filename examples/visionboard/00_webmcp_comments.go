@@ -49,6 +49,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 			Doc: "A Summary is for someone who has a minute.",
 			Fields: map[string]string{
 				"GoalHealth": "How many goals are in each state. This is always computed.",
+				"Troubled":   "The goals that are not on track, by name. This is always computed.",
 			},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Activity":
@@ -82,7 +83,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Image":
 		return webmcpSchema.Comments{
-			Doc: "An Image is attached to a task. Lists leave out its media type and data.",
+			Doc: "An Image is attached to a task. Lists leave out its media type, data and task.",
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Member":
 		return webmcpSchema.Comments{
@@ -111,8 +112,25 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		return webmcpSchema.Comments{
 			Doc: "A Task is one person's piece of work in a milestone.",
 			Fields: map[string]string{
+				"Due":         "When it is due: on its own date, or else on its milestone's.",
 				"DueDate":     "Without one, it is due with its milestone.",
 				"MovedLately": "in the last week",
+			},
+		}
+	case "main.AddComment":
+		return webmcpSchema.Comments{
+			Doc: "Comment on any task by its ID, without opening it.",
+			Fields: map[string]string{
+				"TaskID": "From look_up or search_workspace.",
+				"Text":   "The comment.",
+			},
+		}
+	case "main.AskForImage":
+		return webmcpSchema.Comments{
+			Doc: "Have the person pick an image from their device, and attach it to a task.",
+			Fields: map[string]string{
+				"Image":  "The picture.",
+				"TaskID": "The task to attach it to.",
 			},
 		}
 	case "main.AttachImage":
@@ -155,8 +173,10 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "main.CreateTask":
 		return webmcpSchema.Comments{
-			Doc: "Add a task to a milestone, for the signed-in person. update_task gives it to someone else, or a date.",
+			Doc: "Add a task to a milestone.",
 			Fields: map[string]string{
+				"AssigneeID":  "The member who is to do it, if not the signed-in person.",
+				"DueDate":     "When it is due, if not with its milestone.",
 				"MilestoneID": "The milestone that it is part of.",
 				"Title":       "What to do, in a few words.",
 			},
@@ -166,6 +186,13 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 			Doc: "Delete a goal for good. Its milestones and their tasks stay.",
 			Fields: map[string]string{
 				"GoalID": "The goal to delete.",
+			},
+		}
+	case "main.DeleteImage":
+		return webmcpSchema.Comments{
+			Doc: "Delete an image from its task for good.",
+			Fields: map[string]string{
+				"ImageID": "From get_task.",
 			},
 		}
 	case "main.DeleteMilestone":
@@ -180,6 +207,13 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 			Doc: "Delete a task for good, with its comments and images.",
 			Fields: map[string]string{
 				"TaskID": "The task to delete.",
+			},
+		}
+	case "main.Editing":
+		return webmcpSchema.Comments{
+			Doc: "Editing is part of the input of every tool that changes a record.",
+			Fields: map[string]string{
+				"Was": "What you read in the fields that you change, as in \"title=Old name\". If someone has changed one since, nothing is saved.",
 			},
 		}
 	case "main.GenerateRoadmap":
@@ -200,7 +234,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "main.GetTask":
 		return webmcpSchema.Comments{
-			Doc: "Read one task, with its images and its comments, newest first. To add either, open the task's view.",
+			Doc: "Read one task, with its images and its comments, newest first.",
 			Fields: map[string]string{
 				"TaskID": "From list_tasks or search_workspace.",
 			},
@@ -245,6 +279,14 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 				"Status":      "Only tasks with this status.",
 			},
 		}
+	case "main.LookUp":
+		return webmcpSchema.Comments{
+			Doc: "From any page, list everything of one kind, or read one thing by its ID: a task with its comments, or a document's text.",
+			Fields: map[string]string{
+				"ID":   "Leave it out to list them.",
+				"Kind": "What to look up.",
+			},
+		}
 	case "main.Page":
 		return webmcpSchema.Comments{
 			Doc: "A Page is part of a list.",
@@ -279,8 +321,9 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "main.UpdateDocument":
 		return webmcpSchema.Comments{
-			Doc: "Rename a document, or replace its whole text. Read every page of it first.",
+			Doc: "Add to the end of a document, rename it, or replace its whole text. Read every page before replacing it.",
 			Fields: map[string]string{
+				"Append":     "A paragraph to add at the end. It needs no version.",
 				"DocumentID": "The document to change.",
 				"Text":       "The whole new text.",
 				"Title":      "What it is about, in a few words.",
@@ -314,7 +357,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 				"AssigneeID":  "The member who is to do it.",
 				"DueDate":     "When it is due. With null, it is due with its milestone.",
 				"MilestoneID": "The milestone that it is part of.",
-				"TaskID":      "From list_tasks or search_workspace.",
+				"TaskID":      "From look_up or search_workspace.",
 				"Title":       "What to do, in a few words.",
 			},
 		}

@@ -41,7 +41,7 @@ func start(t *testing.T, m model.Client) string {
 
 type person struct {
 	http.Client
-	url string
+	url, source string
 }
 
 func signIn(url, who string) *person {
@@ -54,6 +54,7 @@ func signIn(url, who string) *person {
 func (p *person) send(method, path, contentType, body string) string {
 	req, _ := http.NewRequest(method, p.url+path, strings.NewReader(body))
 	req.Header.Set("Content-Type", contentType)
+	req.Header.Set("Webmcp-Source", p.source)
 	response, err := p.Do(req)
 	if err != nil {
 		return err.Error()
@@ -69,8 +70,10 @@ func (p *person) form(path, body string) string {
 	return p.send("POST", path, "application/x-www-form-urlencoded", body)
 }
 
+// callIn makes the person's own call, which needs no approval.
 func (p *person) callIn(workspace, tool, input string) string {
-	return p.send("POST", "/w/"+workspace+"/webmcp/call/"+tool, "application/json", input)
+	own := person{p.Client, p.url, "human"}
+	return own.send("POST", "/w/"+workspace+"/webmcp/call/"+tool, "application/json", input)
 }
 
 func (p *person) call(tool, input string) string { return p.callIn("launch", tool, input) }
@@ -89,14 +92,14 @@ const picture = `{"name":"dot.gif","data":"R0lGODlhAQABAIAAAP8AAP///ywAAAAAAQABA
 
 func TestBundleIsFresh(t *testing.T) {
 	t.Parallel()
-	webmcptest.CheckBundle(t, tools(advisor.Advisor{}), "web/webmcp")
+	webmcptest.CheckBundle(t, tools(nil, advisor.Advisor{}), "web/webmcp")
 }
 
 func TestRoles(t *testing.T) {
 	t.Parallel()
 	url := start(t, model.Client{})
 	viewer, stranger := signIn(url, "viewer"), signIn(url, "nobody")
-	for _, tool := range tools(advisor.Advisor{}).Manifest().Tools {
+	for _, tool := range tools(nil, advisor.Advisor{}).Manifest().Tools {
 		if !tool.Hints.ReadOnly {
 			contains(t, viewer.call(tool.Name, `{}`), "403", "FORBIDDEN")
 		}
@@ -125,6 +128,7 @@ func TestNothingCrossesWorkspaces(t *testing.T) {
 		"update_goal": `{"goalId":4,"title":"x"}`, "delete_goal": `{"goalId":4}`, "undo_roadmap": `{"roadmapId":0}`,
 		"update_milestone": `{"milestoneId":1,"goalId":4}`, "delete_milestone": `{"milestoneId":5}`,
 		"read_document": `{"documentId":3}`, "update_document": `{"documentId":3,"title":"x"}`,
+		"look_up": `{"kind":"document","id":3}`, "add_comment": `{"taskId":10,"text":"x"}`,
 		"attach_image": `{"taskId":10,"image":` + picture + `}`,
 	} {
 		contains(t, member.call(tool, input), "404", "NOT_FOUND")
@@ -132,6 +136,7 @@ func TestNothingCrossesWorkspaces(t *testing.T) {
 	contains(t, member.callIn("office", "update_task", `{"taskId":10,"assigneeId":3}`), "404", "member 3")
 	contains(t, member.callIn("office", "attach_image", `{"taskId":10,"image":`+picture+`}`), "200")
 	contains(t, viewer.get("/w/launch/images/1"), "404")
+	contains(t, member.call("delete_image", `{"imageId":1}`), "404")
 	contains(t, member.call("search_workspace", `{"query":"riverside"}`), `"total":0`)
 	contains(t, member.callIn("office", "list_my_tasks", ""), `"total":1`, `"status":"todo"`)
 }

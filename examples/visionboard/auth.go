@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
+	_ "time/tzdata" // for a server that has no zones of its own
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/webmcp"
@@ -44,7 +46,7 @@ func (a *app) members(refuse refuser, next http.Handler) http.Handler {
 		}
 		var b store.Board
 		if err == nil {
-			b, err = a.db.Board(req.Context(), user, req.PathValue("workspace"))
+			b, err = a.db.Board(req.Context(), user, req.PathValue("workspace"), zoneOf(req))
 		}
 		if err != nil {
 			refuse(w, req, explain(err))
@@ -52,6 +54,16 @@ func (a *app) members(refuse refuser, next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, req.WithContext(context.WithValue(req.Context(), boardKey{}, b)))
 	})
+}
+
+// zoneOf returns the person's time zone, which the page's script keeps in a cookie, or else UTC.
+func zoneOf(req *http.Request) *time.Location {
+	if cookie, err := req.Cookie("zone"); err == nil {
+		if zone, err := time.LoadLocation(cookie.Value); err == nil {
+			return zone
+		}
+	}
+	return time.UTC
 }
 
 func (a *app) user(req *http.Request) (store.User, error) {

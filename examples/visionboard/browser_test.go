@@ -8,9 +8,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
-
 	"github.com/gowebmcp/sdk/examples/internal/audit"
 	"github.com/gowebmcp/sdk/examples/internal/tlsproxy"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
@@ -18,7 +15,10 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
-var everywhere = []string{"open_view", "get_team", "search_workspace", "list_my_tasks", "get_standup_digest", "get_executive_summary"}
+var everywhere = []string{"open_view", "get_team", "look_up", "search_workspace", "list_my_tasks", "get_standup_digest", "get_executive_summary"}
+
+// writingAnywhere is offered on every page too, but not to a viewer.
+var writingAnywhere = []string{"update_task_status", "update_task", "delete_task", "add_comment", "update_document"}
 
 func offers(page *webmcptest.Page, more ...string) {
 	page.WaitTools(slices.Concat(everywhere, more)...)
@@ -91,7 +91,7 @@ func TestTypingOutlivesEveryRedraw(t *testing.T) {
 
 	colleague.call("update_task", `{"taskId":2,"assigneeId":1}`)
 	save(page, "update_task")
-	contains(t, textOf(page)+page.Eval(typing), "Sample Owner · blocked: Legal", `"Half a thought"`, "!did not answer")
+	contains(t, textOf(page)+page.Eval(typing), "Sample Owner · due", "blocked: Legal", `"Half a thought"`, "!did not answer")
 
 	fill(page, "update_task", "status", "done")
 	page.Eval(`for (const click of [1, 2]) comment_on_task.querySelector("button").click()`)
@@ -107,23 +107,6 @@ func TestTypingOutlivesEveryRedraw(t *testing.T) {
 	page.Wait(`location.search === ""`)
 	redraw(page)
 	page.Wait(`!document.querySelector("dialog, #notice")`)
-}
-
-func TestAnEntryOutlivesTheSession(t *testing.T) {
-	t.Parallel()
-	url := start(t, model.Client{})
-	page := signedIn(t, url, "member")
-	page.Navigate(url + "/w/launch/tasks?task=2")
-	page.Type("#comment_on_task-text", "Worth keeping")
-	if _, err := chromedp.Call(page.Context(), network.ClearBrowserCookies, struct{}{}); err != nil {
-		t.Fatal(err)
-	}
-	redraw(page)
-	page.Click("#comment_on_task button")
-	shows(page, "Your session has ended")
-	audit.View(t, page, "board-session-ended")
-	enter(page, "member")
-	contains(t, page.Eval(`location.search + comments.innerText`), "?task=2", "Worth keeping")
 }
 
 func TestViewerIsOfferedOnlyReads(t *testing.T) {
@@ -166,28 +149,31 @@ func TestBehindATLSProxy(t *testing.T) {
 	quiet(t, page)
 }
 
+// look audits what the page shows on each size of screen, and leaves it at the first.
+func look(t *testing.T, page *webmcptest.Page, name string) {
+	t.Helper()
+	for _, size := range slices.Backward(audit.Sizes) {
+		page.Resize(size.Width, size.Height)
+		audit.View(t, page, "board-"+size.Name+"-"+name)
+	}
+}
+
 func TestEveryPageIsAccessible(t *testing.T) {
 	t.Parallel()
 	url := start(t, model.Client{})
 	page := webmcptest.Open(t, url)
-	look := func(name string) {
-		for _, size := range audit.Sizes {
-			page.Resize(size.Width, size.Height)
-			audit.View(t, page, "board-"+size.Name+"-"+name)
-		}
-	}
-	look("signin")
+	look(t, page, "signin")
 	enter(page, "member")
 	member := signIn(url, "member")
 	member.call("generate_roadmap", `{"description":"Tablet layout (3 weeks)"}`)
 	member.call("attach_image", `{"taskId":1,"image":`+picture+`}`)
 	page.Call("update_task_status", `{"taskId":6,"status":"in_progress"}`)
-	look("overview")
+	look(t, page, "overview")
 	for name, path := range map[string]string{
 		"goals": "goals", "goal": "goals?goal=1", "tasks": "tasks", "task": "tasks?task=1", "roadmap": "roadmap", "milestone": "roadmap?milestone=1",
 		"documents": "documents", "document": "documents?document=1", "reports": "reports", "search": "search?query=offline",
 	} {
 		page.Navigate(url + "/w/launch/" + path)
-		look(name)
+		look(t, page, name)
 	}
 }

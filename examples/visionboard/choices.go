@@ -19,6 +19,8 @@ func choicesOf(list any) ([]webmcp.Choice, error) {
 		return labelled(list, func(t store.Task) (any, string) { return t.ID, t.Title }), nil
 	case []store.Document:
 		return labelled(list, func(d store.Document) (any, string) { return d.ID, d.Title }), nil
+	case []store.Image:
+		return labelled(list, func(i store.Image) (any, string) { return i.ID, fmt.Sprintf("%s (%d)", i.Name, i.ID) }), nil
 	case []store.Member:
 		return labelled(list, func(m store.Member) (any, string) { return m.ID, m.Name }), nil
 	case []store.Status:

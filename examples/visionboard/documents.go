@@ -46,31 +46,35 @@ func readDocument(ctx context.Context, in ReadDocument) (DocumentPage, error) {
 type CreateDocument struct {
 	webmcp.Tool `name:"create_document" scope:"documents"`
 
-	Title Text `json:"title" jsonschema:"minLength=1,maxLength=80"`   // What it is about, in a few words.
-	Text  Text `json:"text" jsonschema:"minLength=1,maxLength=20000"` // Plain text.
+	Title store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"`   // What it is about, in a few words.
+	Text  store.Text  `json:"text" jsonschema:"minLength=1,maxLength=20000"` // Plain text.
 }
 
 func createDocument(ctx context.Context, in CreateDocument) (store.Document, error) {
 	return board(ctx).CreateDocument(ctx, string(in.Title), string(in.Text))
 }
 
-// Rename a document, or replace its whole text. Read every page of it first.
+// Add to the end of a document, rename it, or replace its whole text. Read every page before replacing it.
 type UpdateDocument struct {
-	webmcp.Tool `name:"update_document" scope:"documents" hints:"untrusted"`
+	webmcp.Tool `name:"update_document" scope:"documents,workspace" hints:"untrusted"`
 
-	DocumentID int64 `json:"documentId" choices:"scope"`                    // The document to change.
-	Title      *Text `json:"title" jsonschema:"minLength=1,maxLength=80"`   // What it is about, in a few words.
-	Text       *Text `json:"text" jsonschema:"minLength=1,maxLength=20000"` // The whole new text.
-	Version    int64 `json:"version,omitempty"`                             // With text: the version that was read, so that no one else's edit is lost.
+	DocumentID int64        `json:"documentId" choices:"scope"`                                // The document to change.
+	Title      *store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"`               // What it is about, in a few words.
+	Text       *store.Text  `json:"text" jsonschema:"minLength=1,maxLength=20000"`             // The whole new text.
+	Version    int64        `json:"version,omitempty"`                                         // With text: the version that was read, so that no one else's edit is lost.
+	Append     store.Text   `json:"append,omitempty" jsonschema:"minLength=1,maxLength=20000"` // A paragraph to add at the end. It needs no version.
+	Editing
 }
 
 func (in UpdateDocument) Validate() error {
-	if in.Text != nil && in.Version == 0 {
+	if _, sawText := in.seen()["text"]; in.Text != nil && in.Version == 0 && !sawText {
 		return schema.Fault{Path: "version", Message: "is required with text; read_document gives it"}
 	}
-	return nil
+	return in.Editing.Validate()
 }
 
 func updateDocument(ctx context.Context, in UpdateDocument) (store.Document, error) {
-	return board(ctx).EditDocument(ctx, in.DocumentID, store.DocumentEdit{Title: edited(in.Title), Body: edited(in.Text), Version: in.Version})
+	return board(ctx).EditDocument(ctx, in.DocumentID, in.seen(), store.DocumentEdit{
+		Title: edited(in.Title), Body: edited(in.Text), Append: string(in.Append), Version: in.Version,
+	})
 }

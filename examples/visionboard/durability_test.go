@@ -34,6 +34,8 @@ func TestDataSurvivesRestartAndKill(t *testing.T) {
 	app, url := launch()
 	member := signIn(url, "member")
 	contains(t, member.call("create_goal", `{"title":"Before the restart","objective":"x"}`), "200")
+	const comment = "taskId=2&text=Once&webmcp-once=abc"
+	member.form("/w/launch/task-comments", comment)
 	if app.Process.Signal(os.Interrupt) != nil { // Windows has no such signal
 		_ = app.Process.Kill()
 	}
@@ -41,6 +43,7 @@ func TestDataSurvivesRestartAndKill(t *testing.T) {
 
 	// The kill lands among writes. The session, too, has outlived the first process.
 	app, member.url = launch()
+	contains(t, member.form("/w/launch/task-comments", comment)+member.call("get_task", `{"taskId":2}`), "200 <!doctype", `"total":1`)
 	acknowledged := 0
 	for strings.HasPrefix(member.call("create_task", `{"milestoneId":1,"title":"Survivor"}`), "200") {
 		if acknowledged++; acknowledged == 10 {

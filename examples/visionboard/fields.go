@@ -1,28 +1,47 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/schema"
 )
-
-// Text says something: it is not only spaces. That is a method and not a pattern, since some
-// models' APIs reject the pattern, and its message would mean nothing to a person.
-type Text string
-
-func (t Text) Validate() error {
-	if strings.TrimSpace(string(t)) == "" {
-		return schema.Fault{Message: "must not be blank"}
-	}
-	return nil
-}
 
 // A Date is in this century. A browser reads 03/01/27 as the year 27.
 type Date string
 
 func (d Date) Validate() error {
-	if !strings.HasPrefix(string(d), "20") {
+	if d != "" && !strings.HasPrefix(string(d), "20") {
 		return schema.Fault{Message: "must be in a year from 2000 to 2099; write the year in full"}
+	}
+	return nil
+}
+
+// Editing is part of the input of every tool that changes a record.
+type Editing struct {
+	// What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved.
+	Was []string `json:"was,omitempty"`
+}
+
+// seen reads Was, in which the first entry for a field counts.
+func (e Editing) seen() store.Seen {
+	seen := store.Seen{}
+	for _, entry := range slices.Backward(e.Was) {
+		if name, value, ok := strings.Cut(entry, "="); ok {
+			seen[name] = value
+		}
+	}
+	return seen
+}
+
+// Validate refuses an entry that would guard nothing.
+func (e Editing) Validate() error {
+	fields := strings.Fields("title objective targetDate dueDate goalId milestoneId assigneeId status blockedBy text")
+	for _, entry := range e.Was {
+		if name, _, ok := strings.Cut(entry, "="); !ok || !slices.Contains(fields, name) {
+			return schema.Fault{Path: "was", Message: `must have a field's name, "=" and its old value in each entry`}
+		}
 	}
 	return nil
 }

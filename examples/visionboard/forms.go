@@ -1,14 +1,16 @@
 package main
 
 import (
-	"fmt"
+	"cmp"
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -33,13 +35,14 @@ var formRoutes = map[string]formRoute{
 	"delete_task":        {path: "task-delete", page: "tasks", closes: true},
 	"comment_on_task":    {path: "task-comments", page: "tasks"},
 	"attach_image":       {path: "task-images", page: "tasks"},
+	"delete_image":       {path: "image-delete", page: "tasks"},
 	"create_document":    {path: "documents", page: "documents"},
 	"update_document":    {path: "document-edit", page: "documents", closes: true},
 }
 
 // serveForm goes back to the form's page, with the problem if there was one.
 func (a *app) serveForm(tool string, route formRoute) http.Handler {
-	return onlyChanges(a.tools.FormHandler(tool, func(w http.ResponseWriter, req *http.Request, result webmcp.Result) {
+	handler := a.tools.FormHandler(tool, func(w http.ResponseWriter, req *http.Request, result webmcp.Result) {
 		if result.Error != nil {
 			a.show(w, req, route.page, refusal{tool, result})
 			return
@@ -49,26 +52,17 @@ func (a *app) serveForm(tool string, route formRoute) http.Handler {
 			back.RawQuery = req.URL.RawQuery
 		}
 		http.Redirect(w, req, back.String(), http.StatusSeeOther)
-	}))
-}
-
-// shownPrefix begins the name of a hidden control that has the value which its field was shown with.
-const shownPrefix = "shown-"
-
-// onlyChanges leaves out the fields that the person did not change, so that saving cannot undo
-// what a colleague has done to them since the form was drawn.
-func onlyChanges(next http.Handler) http.Handler {
+	})
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		if err := req.ParseForm(); err != nil {
 			http.Error(w, "The form could not be read.", http.StatusBadRequest)
 			return
 		}
-		for name := range req.PostForm {
-			if req.PostForm.Has(shownPrefix+name) && req.PostForm.Get(shownPrefix+name) == req.PostForm.Get(name) {
-				req.PostForm.Del(name)
-			}
+		// One drawing of a form adds one thing, even if it is reworded after its reply was lost.
+		if once := req.PostForm.Get("webmcp-once"); once != "" && !req.PostForm.Has("was") {
+			req.Header.Set("Idempotency-Key", once)
 		}
-		next.ServeHTTP(w, req)
+		handler.ServeHTTP(w, req)
 	})
 }
 
@@ -84,6 +78,8 @@ type form struct {
 	// Problem says why the form was refused, if it just was.
 	Problem string
 	typed   url.Values
+	// contested names the fields that someone else has changed too.
+	contested []string
 }
 
 // Form returns a tool's form, which keeps what was typed if it has just been refused.
@@ -91,6 +87,11 @@ func (v view) Form(tool string) form {
 	f := form{Tool: tool, Action: v.Base() + formRoutes[tool].path + v.query()}
 	if v.refused.tool == tool {
 		f.Problem, f.typed = forPeople(v.refused.Error), v.req.PostForm
+		for _, fault := range v.refused.Error.Faults {
+			if v.refused.Error.Code == webmcp.CodeConflict {
+				f.contested = append(f.contested, fault.Path)
+			}
+		}
 	}
 	return f
 }
@@ -98,10 +99,21 @@ func (v view) Form(tool string) form {
 // A field is one control of a form.
 type field struct {
 	Tool, Name, Label, Value string
-	// Shown is the saved value, in a form that edits one.
-	Shown    *string
-	Required bool
-	Choices  []webmcp.Choice
+	// Was is the value that the person began from, in a form that edits one, and Saved is the present one.
+	Was                 *string
+	Saved               string
+	Required, Contested bool
+	Choices             []webmcp.Choice
+}
+
+// Theirs is the saved value as a person reads it.
+func (f field) Theirs() string {
+	for _, choice := range f.Choices {
+		if store.AsText(choice.Value) == f.Saved {
+			return choice.Label
+		}
+	}
+	return cmp.Or(f.Saved, "(nothing)")
 }
 
 // Field returns a control that starts empty.
@@ -109,31 +121,52 @@ func (f form) Field(label, name string) field {
 	return field{Tool: f.Tool, Name: name, Label: label, Value: f.typed.Get(name)}
 }
 
-// Edit returns a control that starts with a saved value. An ID of 0 means none.
+// Edit returns a control that starts with a saved value.
 func (f form) Edit(label, name string, saved any) field {
 	control := f.Field(label, name)
-	control.Shown = new(fmt.Sprint(saved))
-	if saved == int64(0) {
-		control.Shown = new("")
-	}
-	if !f.typed.Has(name) {
-		control.Value = *control.Shown
+	control.Saved, control.Contested = store.AsText(saved), slices.Contains(f.contested, name)
+	control.Was = new(control.Saved)
+	if f.typed.Has(name) {
+		control.Was = new(Editing{f.typed["was"]}.seen()[name])
+	} else {
+		control.Value = control.Saved
 	}
 	return control
+}
+
+// A removal is a form that deletes one record.
+type removal struct {
+	form
+	Kind, Warning string
+	ID            int64
+}
+
+// Removal returns the form that deletes the open goal, milestone or task.
+func (v view) Removal(kind string, id int64, warning string) removal {
+	return removal{v.Form("delete_" + kind), kind, warning, id}
 }
 
 var wordStart = regexp.MustCompile(`[A-Z]`)
 
 // forPeople words each fault as a sentence about its field, such as "Target date must be…".
 func forPeople(problem *webmcp.Error) string {
-	if problem.Code == webmcp.CodeInputTooLarge {
+	switch {
+	case problem.Code == webmcp.CodeInputTooLarge:
 		return "That is too large to save. A picture may be up to 5 MB."
-	}
-	if len(problem.Faults) == 0 {
+	case problem.Code == webmcp.CodeIdempotencyKeyReused:
+		return "Your earlier try did arrive, and the page now shows it. This wording is not saved: send it again only to add another."
+	case problem.Code == webmcp.CodeOutcomeUnknown:
+		return "This may be saved already. Look for it on the page before you send it again."
+	case len(problem.Faults) == 0:
 		return problem.Message
+	case problem.Code == webmcp.CodeConflict:
+		return "Not saved, as someone else has changed this too. Choose which to keep."
 	}
 	var sentences []string
 	for _, fault := range problem.Faults {
+		if fault.Keyword == "maxLength" {
+			fault.Message = "is too long: shorten it to " + fault.Limit + " characters"
+		}
 		label := strings.ToLower(wordStart.ReplaceAllString(strings.TrimSuffix(fault.Path, "Id"), " $0"))
 		sentences = append(sentences, capitalised(label+" "+fault.Message+"."))
 	}

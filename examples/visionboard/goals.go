@@ -29,17 +29,13 @@ func listGoals(ctx context.Context, in ListGoals) (Page[store.Goal], error) {
 type CreateGoal struct {
 	webmcp.Tool `name:"create_goal" scope:"goals"`
 
-	Title      Text  `json:"title" jsonschema:"minLength=1,maxLength=80"`      // The goal in a few words.
-	Objective  Text  `json:"objective" jsonschema:"minLength=1,maxLength=500"` // What success looks like.
-	TargetDate *Date `json:"targetDate" jsonschema:"format=date"`              // When it should be met.
+	Title      store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"`      // The goal in a few words.
+	Objective  store.Text  `json:"objective" jsonschema:"minLength=1,maxLength=500"` // What success looks like.
+	TargetDate Date        `json:"targetDate,omitempty" jsonschema:"format=date"`    // When it should be met.
 }
 
 func createGoal(ctx context.Context, in CreateGoal) (store.Goal, error) {
-	var targetDate Date
-	if in.TargetDate != nil {
-		targetDate = *in.TargetDate
-	}
-	return board(ctx).CreateGoal(ctx, string(in.Title), string(in.Objective), string(targetDate))
+	return board(ctx).CreateGoal(ctx, string(in.Title), string(in.Objective), string(in.TargetDate))
 }
 
 // Change a goal. A field that is left out keeps its value.
@@ -47,20 +43,21 @@ type UpdateGoal struct {
 	webmcp.Tool `name:"update_goal" scope:"goals" hints:"untrusted"`
 
 	GoalID     int64                 `json:"goalId" choices:"scope"`                           // The goal to change.
-	Title      *Text                 `json:"title" jsonschema:"minLength=1,maxLength=80"`      // The goal in a few words.
-	Objective  *Text                 `json:"objective" jsonschema:"minLength=1,maxLength=500"` // What success looks like.
+	Title      *store.Title          `json:"title" jsonschema:"minLength=1,maxLength=80"`      // The goal in a few words.
+	Objective  *store.Text           `json:"objective" jsonschema:"minLength=1,maxLength=500"` // What success looks like.
 	TargetDate schema.Nullable[Date] `json:"targetDate,omitzero" jsonschema:"format=date"`     // When it should be met. Null clears this.
+	Editing
 }
 
 func updateGoal(ctx context.Context, in UpdateGoal) (store.Goal, error) {
-	return board(ctx).EditGoal(ctx, in.GoalID, store.GoalEdit{
+	return board(ctx).EditGoal(ctx, in.GoalID, in.seen(), store.GoalEdit{
 		Title: edited(in.Title), Objective: edited(in.Objective), TargetDate: edited(cleared(in.TargetDate)),
 	})
 }
 
 // Delete a goal for good. Its milestones and their tasks stay.
 type DeleteGoal struct {
-	webmcp.Tool `name:"delete_goal" title:"Delete a goal" scope:"goals" hints:"consequential,untrusted" confirm:"true"`
+	webmcp.Tool `name:"delete_goal" title:"Delete a goal" scope:"goals" hints:"consequential,untrusted"`
 
 	GoalID int64 `json:"goalId" choices:"scope" jsonschema:"title=Goal"` // The goal to delete.
 }

@@ -3,10 +3,12 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
+	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
@@ -28,8 +30,8 @@ func openView(t *testing.T, page *webmcptest.Page, view string, tools ...string)
 	if result := page.Call("open_view", `{"view":`+quoted(view)+`}`); result.Error != nil {
 		t.Fatalf("%s: %v", view, result.Error)
 	}
-	offers(page, append(tools, "update_task_status")...)
-	if count := len(page.Tools()); count > 15 {
+	offers(page, append(tools, writingAnywhere...)...)
+	if count := len(page.Tools()); count > 20 {
 		t.Errorf("%s offers %d tools", view, count)
 	}
 }
@@ -38,10 +40,8 @@ func openView(t *testing.T, page *webmcptest.Page, view string, tools ...string)
 func approve(t *testing.T, page *webmcptest.Page, tool, input, label string) string {
 	t.Helper()
 	call := page.Start(tool, input)
-	page.Wait(fmt.Sprintf(`document.querySelector(".webmcp-confirm")?.innerText.includes(%q)`, label))
-	page.Click(".webmcp-confirm button:last-of-type")
-	result, _ := json.Marshal(call.Wait())
-	contains(t, string(result), `"success":true`)
+	contains(t, call.Question(), label)
+	contains(t, string(call.Approve().Data), `"deleted":true`)
 	return textOf(page)
 }
 
@@ -66,9 +66,9 @@ func TestAnAgentDoesEveryJob(t *testing.T) {
 	contains(t, use(t, page, "update_milestone", `{"milestoneId":7,"dueDate":"2031-05-06"}`), "2031-05-06 Ship it well")
 	contains(t, use(t, page, "list_milestones", `{"page":2}`), `"dueDate":"2031-05-06"`)
 	contains(t, approve(t, page, "delete_milestone", `{"milestoneId":8}`, "Rest"), "!Rest")
-	contains(t, approve(t, page, "undo_roadmap", `{"roadmapId":6}`, "Sketch it, and 1 more"), "!Sketch it", "!Ship it", "Private beta")
+	contains(t, approve(t, page, "undo_roadmap", `{"roadmapId":6}`, "Delete 2 milestones?\n• Sketch it\n• Ship it well"), "!Sketch it", "!Ship it", "Private beta")
 
-	onTasks := []string{"list_tasks", "list_milestones", "get_task", "create_task", "update_task", "delete_task"}
+	onTasks := []string{"list_tasks", "list_milestones", "get_task", "create_task", "ask_for_image", "delete_image"}
 	openView(t, page, "Tasks", onTasks...)
 	tools, _ := json.Marshal(page.Tools())
 	contains(t, string(tools), "Guided setup", "Sample Owner")
@@ -82,17 +82,54 @@ func TestAnAgentDoesEveryJob(t *testing.T) {
 	contains(t, use(t, page, "comment_on_task", `{"text":"The red ones"}`), "via agent The red ones Sample Owner Which ones?")
 	use(t, page, "attach_image", `{"image":`+picture+`}`)
 	page.Wait(`document.querySelector("#images img")?.naturalWidth === 1`)
+	picking := page.Start("ask_for_image", `{"taskId":11}`)
+	contains(t, picking.Question(), "Sharpen pencils")
+	look(t, page, "pick-image")
+	var chosen webmcp.File
+	_ = json.Unmarshal([]byte(picture), &chosen)
+	contains(t, string(picking.Fill("image", chosen).Approve().Data), `"id":2`)
+	approve(t, page, "delete_image", `{"imageId":2}`, "“dot.gif” from the task “Sharpen pencils”")
 	contains(t, use(t, page, "get_task", `{"taskId":11}`), `"name":"dot.gif"`, `"author":"Sample Owner","text":"Which ones?"`)
-	contains(t, approve(t, page, "delete_task", `{"taskId":11}`, "Sharpen pencils"), "!Sharpen pencils")
-	offers(page, append(onTasks, "update_task_status")...)
+	contains(t, approve(t, page, "delete_task", `{"taskId":11}`, "“Sharpen pencils”, with its 2 comments and 1 image?"), "!Sharpen pencils")
+	offers(page, append(onTasks, writingAnywhere...)...)
 
-	openView(t, page, "Documents", "list_documents", "read_document", "create_document", "update_document")
+	openView(t, page, "Documents", "list_documents", "read_document", "create_document")
 	contains(t, use(t, page, "create_document", `{"title":"Minutes","text":"First"}`), `"id":4`, "Minutes Edit First")
 	contains(t, use(t, page, "list_documents", ""), `"total":3`)
 	colleague.call("update_document", `{"documentId":4,"text":"Second","version":1}`)
 	contains(t, fmt.Sprint(page.Call("update_document", `{"documentId":4,"text":"Blind","version":1}`).Error), "CONFLICT")
 	contains(t, use(t, page, "read_document", `{"documentId":4}`), `"version":2,"text":"Second"`)
 	contains(t, use(t, page, "update_document", `{"documentId":4,"text":"Third","version":2}`), "Minutes Edit Third")
+}
+
+// Errands come in no order of pages. The agent opens a view only for a tool that it does not have.
+func TestErrandsNeedFewViews(t *testing.T) {
+	t.Parallel()
+	page, views := signedIn(t, start(t, model.Client{}), "member"), 0
+	offers(page, append(writingAnywhere, "list_activity")...)
+	for _, step := range [][4]string{
+		{"", "look_up", `{"kind":"goal"}`, "Halve onboarding time"},
+		{"", "search_workspace", `{"query":"beta testers"}`, `"kind":"task","id":2`},
+		{"", "update_task", `{"taskId":2,"assigneeId":1}`, `"assignee":"Sample Owner"`},
+		{"", "add_comment", `{"taskId":2,"text":"Yours now"}`, `"taskId":2`},
+		{"", "update_document", `{"documentId":1,"append":"Testers come first."}`, `"version":2`},
+		{"", "look_up", `{"kind":"milestone"}`, "Private beta"},
+		{"Tasks", "create_task", `{"title":"Print badges","milestoneId":1,"assigneeId":1,"dueDate":"2031-01-02"}`, `"Sample Owner","dueDate":"2031-01-02"`},
+		{"", "look_up", `{"kind":"document","id":1}`, `sessions.\n\nTesters come first."`},
+		{"", "look_up", `{"kind":"task","id":1}`, "Reproduced."},
+		{"", "add_comment", `{"taskId":1,"text":"Any news?"}`, `"taskId":1`},
+		{"Goals", "create_goal", `{"title":"Grow","objective":"More teams"}`, `"id":5`},
+		{"", "look_up", `{"kind":"activity"}`, "created the goal"},
+	} {
+		if !slices.ContainsFunc(page.Tools(), func(tool webmcp.Definition) bool { return tool.Name == step[1] }) {
+			page.OpenView(step[0])
+			views++
+		}
+		contains(t, use(t, page, step[1], step[2]), step[3])
+	}
+	if views != 2 {
+		t.Errorf("%d views were opened", views)
+	}
 }
 
 // fill sets the controls of a tool's form, from pairs of names and values.
@@ -149,7 +186,7 @@ func TestAPersonDoesEveryJob(t *testing.T) {
 
 	visit(page, "/tasks")
 	fill(page, "create_task", "title", "Sharpen pencils", "milestoneId", "3")
-	contains(t, save(page, "create_task"), "Sharpen pencils Guided setup · Sample Member")
+	contains(t, save(page, "create_task"), "Sharpen pencils Guided setup · Sample Member · due")
 	visit(page, "task=11")
 	colleague.call("update_task_status", `{"taskId":11,"status":"done"}`)
 	colleague.call("comment_on_task", `{"taskId":11,"text":"Which ones?"}`)
@@ -162,6 +199,7 @@ func TestAPersonDoesEveryJob(t *testing.T) {
 		attach_image.image.files = chosen.files; }`)
 	save(page, "attach_image")
 	page.Wait(`document.querySelector("#images img")?.naturalWidth === 1`)
+	contains(t, save(page, "delete_image"), "!Delete an image")
 	contains(t, save(page, "delete_task"), "!Sharpen pencils")
 
 	visit(page, "/documents")
@@ -171,6 +209,7 @@ func TestAPersonDoesEveryJob(t *testing.T) {
 	fill(page, "update_document", "text", "Mine")
 	colleague.call("update_document", `{"documentId":4,"text":"Theirs","version":1}`)
 	shows(page, "Minutes Edit Theirs") // with no help: the page looks every few seconds
-	contains(t, save(page, "update_document"), "someone has saved this document since")
+	contains(t, save(page, "update_document"), "someone else has changed this too")
+	page.Type(".conflict select", "R")
 	contains(t, save(page, "update_document"), "Minutes Edit Mine")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -14,7 +15,8 @@ import (
 // The app does not serve MCP, but its tools would work there unchanged.
 func TestEveryToolWithTheTypeScriptClient(t *testing.T) {
 	t.Parallel()
-	a := &app{db: sampleDB(t), tools: tools(advisor.Advisor{}), sample: true}
+	db := sampleDB(t)
+	a := &app{db: db, tools: tools(db, advisor.Advisor{}), sample: true}
 	token, err := a.db.SignIn(t.Context(), "member@example.com", samplePassword, true)
 	if err != nil {
 		t.Fatal(err)
@@ -34,11 +36,14 @@ func TestEveryToolWithTheTypeScriptClient(t *testing.T) {
 		{"generate_roadmap", `{"description":"Design"}`},
 		{"undo_roadmap", `{"roadmapId":6}`},
 		{"attach_image", `{"taskId":1,"image":` + picture + `}`},
+		{"add_comment", `{"taskId":1,"text":"x"}`},
+		{"look_up", `{"kind":"task","id":1}`},
+		{"delete_image", `{"imageId":1}`},
 		{"get_task", `{"taskId":1}`},
 		{"update_task", `{"taskId":1,"dueDate":null}`},
 		{"delete_task", `{"taskId":4}`},
 		{"update_milestone", `{"milestoneId":1,"goalId":null}`},
-		{"delete_milestone", `{"milestoneId":2}`},
+		{"delete_milestone", `{"milestoneId":6}`},
 		{"update_goal", `{"goalId":1,"targetDate":null}`},
 		{"delete_goal", `{"goalId":2}`},
 		{"create_document", `{"title":"x","text":"x"}`},
@@ -59,14 +64,18 @@ func TestEveryToolWithTheTypeScriptClient(t *testing.T) {
 	if len(session.Tools) != len(calls) {
 		t.Errorf("%d tools are listed, and %d were called", len(session.Tools), len(calls))
 	}
-	for _, result := range session.Results {
-		contains(t, result, `"success":true,"data":`)
+	for i, result := range session.Results {
+		want := `"success":true,"data":`
+		if name := calls[i][0]; strings.HasPrefix(name, "delete_") || name == "undo_roadmap" {
+			want = "cannot ask them"
+		}
+		contains(t, result, want)
 	}
 }
 
 func TestToolsSuitEveryModel(t *testing.T) {
 	t.Parallel()
-	manifest := tools(advisor.Advisor{}).Manifest()
+	manifest := tools(nil, advisor.Advisor{}).Manifest()
 	for _, finding := range append(manifest.Lint(), manifest.Advice()...) {
 		t.Error(finding)
 	}

@@ -67,7 +67,7 @@ func TestWithAModel(t *testing.T) {
 	t.Parallel()
 	for _, each := range [][4]string{
 		{"get_standup_digest", "", `{"completed":["Much"],"inFlight":[],"blocked":[]}`, `"method":"model","completed":["Much"]`},
-		{"get_executive_summary", "", "```json\n" + `{"headline":"Fine","risks":[],"recommendations":[]}` + "\n```", `"on_track":1},"headline":"Fine"`},
+		{"get_executive_summary", "", "```json\n" + `{"headline":"Fine","risks":[],"recommendations":[]}` + "\n```", `is off track"],"headline":"Fine"`},
 		{"generate_roadmap", `{"description":"..."}`, `{"milestones":[{"title":"Think","weeks":"3"}]}`, `"method":"model","milestones":[{"id":6,"title":"Think"`},
 		{"search_workspace", `{"query":"cost"}`, "", `"method":"full_text_and_embeddings","items":[{"kind":"document","id":2,"title":"Pricing notes"`},
 	} {

@@ -36,7 +36,7 @@ func (h advised) generateRoadmap(ctx context.Context, in GenerateRoadmap) (advis
 
 // Take back a generated roadmap, by deleting its milestones. None of them may have tasks.
 type UndoRoadmap struct {
-	webmcp.Tool `name:"undo_roadmap" title:"Take back a roadmap" scope:"roadmap" hints:"consequential,untrusted" confirm:"true"`
+	webmcp.Tool `name:"undo_roadmap" title:"Take back a roadmap" scope:"roadmap" hints:"consequential,untrusted"`
 
 	RoadmapID int64 `json:"roadmapId" choices:"scope" jsonschema:"title=Roadmap"` // From generate_roadmap or list_milestones.
 }
@@ -50,20 +50,21 @@ type UpdateMilestone struct {
 	webmcp.Tool `name:"update_milestone" scope:"roadmap" hints:"untrusted"`
 
 	MilestoneID int64                  `json:"milestoneId" choices:"scope"`                 // The milestone to change.
-	Title       *Text                  `json:"title" jsonschema:"minLength=1,maxLength=80"` // The step in a few words.
+	Title       *store.Title           `json:"title" jsonschema:"minLength=1,maxLength=80"` // The step in a few words.
 	DueDate     *Date                  `json:"dueDate" jsonschema:"format=date"`            // When it is due.
 	GoalID      schema.Nullable[int64] `json:"goalId,omitzero" choices:"scope"`             // The goal that it serves, or null for none.
+	Editing
 }
 
 func updateMilestone(ctx context.Context, in UpdateMilestone) (store.Milestone, error) {
-	return board(ctx).EditMilestone(ctx, in.MilestoneID, store.MilestoneEdit{
+	return board(ctx).EditMilestone(ctx, in.MilestoneID, in.seen(), store.MilestoneEdit{
 		Title: edited(in.Title), DueDate: edited(in.DueDate), GoalID: cleared(in.GoalID),
 	})
 }
 
 // Delete a milestone for good. Its tasks must be moved or deleted first.
 type DeleteMilestone struct {
-	webmcp.Tool `name:"delete_milestone" title:"Delete a milestone" scope:"roadmap" hints:"consequential,untrusted" confirm:"true"`
+	webmcp.Tool `name:"delete_milestone" title:"Delete a milestone" scope:"roadmap" hints:"consequential,untrusted"`
 
 	MilestoneID int64 `json:"milestoneId" choices:"scope" jsonschema:"title=Milestone"` // The milestone to delete.
 }

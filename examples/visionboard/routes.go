@@ -25,7 +25,7 @@ type app struct {
 }
 
 func newApp(db *store.DB, adv advisor.Advisor, sample bool, originTrialToken string) http.Handler {
-	a := &app{db: db, advisor: adv, tools: tools(adv), sample: sample}
+	a := &app{db: db, advisor: adv, tools: tools(db, adv), sample: sample}
 	a.templates = template.Must(template.New("").Funcs(a.tools.FuncMap()).Funcs(templateFuncs).ParseFS(web, "web/templates/*.html"))
 
 	mux := http.NewServeMux()

@@ -60,7 +60,7 @@ func nextOf(req *http.Request) string {
 }
 
 func (a *app) signInPage(w http.ResponseWriter, req *http.Request) {
-	a.render(w, http.StatusOK, "signin", signInView{Sample: a.sample, Next: nextOf(req)})
+	a.render(w, http.StatusOK, "signin", signInView{Sample: a.sample, Next: nextOf(req), Ended: req.URL.Query().Has("ended")})
 }
 
 func (a *app) signIn(w http.ResponseWriter, req *http.Request) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -39,16 +40,21 @@ func listTasks(ctx context.Context, in ListTasks) (Page[store.Task], error) {
 	}), in.Paging), err
 }
 
-// Add a task to a milestone, for the signed-in person. update_task gives it to someone else, or a date.
+// Add a task to a milestone.
 type CreateTask struct {
 	webmcp.Tool `name:"create_task" scope:"tasks" hints:"untrusted"`
 
-	Title       Text  `json:"title" jsonschema:"minLength=1,maxLength=80"` // What to do, in a few words.
-	MilestoneID int64 `json:"milestoneId" choices:"scope"`                 // The milestone that it is part of.
+	Title       store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"` // What to do, in a few words.
+	MilestoneID int64       `json:"milestoneId" choices:"scope"`                 // The milestone that it is part of.
+	AssigneeID  int64       `json:"assigneeId,omitempty" choices:"scope"`        // The member who is to do it, if not the signed-in person.
+	DueDate     Date        `json:"dueDate,omitempty" jsonschema:"format=date"`  // When it is due, if not with its milestone.
 }
 
 func createTask(ctx context.Context, in CreateTask) (store.Task, error) {
-	return board(ctx).CreateTask(ctx, in.MilestoneID, string(in.Title))
+	b := board(ctx)
+	return b.CreateTask(ctx, store.Task{
+		Title: string(in.Title), MilestoneID: in.MilestoneID, AssigneeID: cmp.Or(in.AssigneeID, b.User.ID), DueDate: string(in.DueDate),
+	})
 }
 
 // Move a task to another column, and say what blocks it.
@@ -64,6 +70,7 @@ type UpdateTaskStatus struct {
 type Blocking struct {
 	// What holds it up. Null clears this; leave it out to keep it.
 	BlockedBy schema.Nullable[string] `json:"blockedBy,omitzero" jsonschema:"maxLength=120"`
+	Editing
 }
 
 func updateTaskStatus(ctx context.Context, in UpdateTaskStatus) (store.Task, error) {
@@ -72,10 +79,10 @@ func updateTaskStatus(ctx context.Context, in UpdateTaskStatus) (store.Task, err
 
 // Change a task's assignee, due date or anything else. A field that is left out keeps its value.
 type UpdateTask struct {
-	webmcp.Tool `name:"update_task" scope:"tasks" hints:"untrusted"`
+	webmcp.Tool `name:"update_task" scope:"tasks,workspace" hints:"untrusted"`
 
-	TaskID      int64                 `json:"taskId"`                                      // From list_tasks or search_workspace.
-	Title       *Text                 `json:"title" jsonschema:"minLength=1,maxLength=80"` // What to do, in a few words.
+	TaskID      int64                 `json:"taskId"`                                      // From look_up or search_workspace.
+	Title       *store.Title          `json:"title" jsonschema:"minLength=1,maxLength=80"` // What to do, in a few words.
 	AssigneeID  *int64                `json:"assigneeId" choices:"scope"`                  // The member who is to do it.
 	DueDate     schema.Nullable[Date] `json:"dueDate,omitzero" jsonschema:"format=date"`   // When it is due. With null, it is due with its milestone.
 	MilestoneID *int64                `json:"milestoneId" choices:"scope"`                 // The milestone that it is part of.
@@ -84,7 +91,7 @@ type UpdateTask struct {
 }
 
 func updateTask(ctx context.Context, in UpdateTask) (store.Task, error) {
-	return board(ctx).EditTask(ctx, in.TaskID, store.TaskEdit{
+	return board(ctx).EditTask(ctx, in.TaskID, in.seen(), store.TaskEdit{
 		Title: edited(in.Title), DueDate: edited(cleared(in.DueDate)), BlockedBy: cleared(in.BlockedBy),
 		Status: in.Status, MilestoneID: in.MilestoneID, AssigneeID: in.AssigneeID,
 	})
@@ -92,7 +99,7 @@ func updateTask(ctx context.Context, in UpdateTask) (store.Task, error) {
 
 // Delete a task for good, with its comments and images.
 type DeleteTask struct {
-	webmcp.Tool `name:"delete_task" title:"Delete a task" scope:"tasks" hints:"consequential,untrusted" confirm:"true"`
+	webmcp.Tool `name:"delete_task" title:"Delete a task" scope:"tasks,workspace" hints:"consequential,untrusted"`
 
 	TaskID int64 `json:"taskId" choices:"scope" jsonschema:"title=Task"` // The task to delete.
 }

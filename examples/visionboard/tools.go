@@ -3,12 +3,16 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/advisor"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/model"
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
+	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -19,10 +23,11 @@ import (
 //
 // A page offers a tool by rendering its scope. A viewer's agent is not offered what canWrite
 // would refuse, and is refused all the same if it asks.
-func tools(a advisor.Advisor) *webmcp.Registry {
+func tools(db *store.DB, a advisor.Advisor) *webmcp.Registry {
 	r := webmcp.New(
 		webmcp.WithCaller(identify),
 		webmcp.WithErrorMapper(mapError),
+		webmcp.WithStore(store.Keys{DB: db}),
 		webmcp.WithRateLimit(600, time.Minute),
 		webmcp.WithAuthorizedOnly(),
 		webmcp.WithRefresh(),
@@ -31,6 +36,7 @@ func tools(a advisor.Advisor) *webmcp.Registry {
 	h, writers, slow := advised{a}, webmcp.Authorize(canWrite), webmcp.Timeout(80*time.Second)
 
 	webmcp.Handle(r, getTeam)
+	webmcp.Handle(r, lookUp)
 	webmcp.Handle(r, listActivity)
 	webmcp.Handle(r, h.searchWorkspace, slow)
 	webmcp.Handle(r, h.getStandupDigest, slow)
@@ -39,13 +45,13 @@ func tools(a advisor.Advisor) *webmcp.Registry {
 	webmcp.Handle(r, listGoals)
 	webmcp.Handle(r, createGoal, writers)
 	webmcp.Handle(r, updateGoal, writers)
-	webmcp.Handle(r, deleteGoal, writers)
+	webmcp.Handle(r, deleteGoal, writers, webmcp.ConfirmWith(askToDeleteGoal))
 
 	webmcp.Handle(r, listMilestones)
 	webmcp.Handle(r, h.generateRoadmap, writers, slow)
-	webmcp.Handle(r, undoRoadmap, writers)
+	webmcp.Handle(r, undoRoadmap, writers, webmcp.ConfirmWith(askToUndoRoadmap))
 	webmcp.Handle(r, updateMilestone, writers)
-	webmcp.Handle(r, deleteMilestone, writers)
+	webmcp.Handle(r, deleteMilestone, writers, webmcp.ConfirmWith(askToDeleteMilestone))
 
 	webmcp.Handle(r, listMyTasks)
 	webmcp.Handle(r, listTasks)
@@ -53,9 +59,12 @@ func tools(a advisor.Advisor) *webmcp.Registry {
 	webmcp.Handle(r, createTask, writers)
 	webmcp.Handle(r, updateTaskStatus, writers)
 	webmcp.Handle(r, updateTask, writers)
-	webmcp.Handle(r, deleteTask, writers)
+	webmcp.Handle(r, deleteTask, writers, webmcp.ConfirmWith(askToDeleteTask))
 	webmcp.Handle(r, commentOnTask, writers)
+	webmcp.Handle(r, addComment, writers)
 	webmcp.Handle(r, attachImage, writers)
+	webmcp.Handle(r, askForImage, writers)
+	webmcp.Handle(r, deleteImage, writers, webmcp.ConfirmWith(askToDeleteImage))
 
 	webmcp.Handle(r, listDocuments)
 	webmcp.Handle(r, readDocument)
@@ -77,7 +86,13 @@ func canWrite(ctx context.Context) error {
 }
 
 func mapError(err error) *webmcp.Error {
-	switch {
+	switch conflict, isConflict := errors.AsType[store.Conflict](err); {
+	case isConflict:
+		problem := webmcp.Errorf(webmcp.CodeConflict, "Nothing was saved, as %v. Weigh their change before replacing it.", err)
+		for _, name := range slices.Sorted(maps.Keys(conflict)) {
+			problem.Faults = append(problem.Faults, schema.Fault{Path: name, Message: fmt.Sprintf("now begins %.200q", conflict[name])})
+		}
+		return problem
 	case errors.Is(err, store.ErrNotFound):
 		return webmcp.Errorf(webmcp.CodeNotFound, "In this workspace, %v. Someone may have deleted it.", err)
 	case errors.Is(err, store.ErrConflict):

@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -20,7 +22,7 @@ func quoted(text string) string {
 func TestSearch(t *testing.T) {
 	t.Parallel()
 	member := newMember(t)
-	for _, title := range []string{"Call the landlord", "Test the Wi-Fi", "Visit Łódź", "来週東京に行く", "Restart the router"} {
+	for _, title := range []string{"Call the landlord", "Test the Wi-Fi", "Visit Łódź", "来週東京に行く", "Restart the router", "회의는 내일", "Pack a box", "Copy v2.1"} {
 		member.call("create_task", `{"milestoneId":1,"title":`+quoted(title)+`}`)
 	}
 	for range 120 {
@@ -29,6 +31,7 @@ func TestSearch(t *testing.T) {
 	for query, total := range map[string]int{
 		"offline": 4, "OFFLINE syncing": 3, "landlord's": 1, "wifi": 1, "wi fi": 1, "wi-fi": 1, "lodz": 1, "東京": 1, "runb": 1, "art": 0,
 		"signing certificate": 1, "invite the testers": 1, "ditto": 120,
+		"회의": 1, "planning": 2, "boxes": 1, "copies": 1, "2.1": 1, "2.2": 0, "string": 0,
 		`"offline`: 4, "(offline*) ^": 4, "title:offline": 0, `'; DROP TABLE tasks; --`: 0, `" * -`: 0, "offline\u0000": 4,
 	} {
 		t.Run(query, func(t *testing.T) {
@@ -45,7 +48,7 @@ func TestReportsWithoutAModel(t *testing.T) {
 	t.Parallel()
 	member := newMember(t)
 	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, `"blocked":["Submit for store review (Sample Owner): Waiting`)
-	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue")
+	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue since 20", "“Launch the mobile app” is at risk")
 }
 
 func TestARoadmapByRulesNeverAltersATitleOrGuessesADate(t *testing.T) {
@@ -55,11 +58,13 @@ func TestARoadmapByRulesNeverAltersATitleOrGuessesADate(t *testing.T) {
 	due := func(title string, days int) string {
 		return fmt.Sprintf(`"title":%q,"dueDate":%q`, title, time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly))
 	}
-	contains(t, generate("First aid training\r\n\r\nNext.js migration (10 days)\nGive a 3 month free trial (1 week)\nMeet Dr. Lee"),
-		due("First aid training", 14), due("Next.js migration", 24), due("Give a 3 month free trial", 31), due("Meet Dr. Lee", 45))
+	contains(t, generate("First aid training\r\n\r\nNext.js migration (10 days)\nGive a 3 month free trial (1 week)\nMeet Dr. Lee\nDemo day\nPrint in 3D"),
+		due("First aid training", 14), due("Next.js migration", 24), due("Give a 3 month free trial", 31), due("Meet Dr. Lee", 45),
+		due("Demo day", 59), due("Print in 3D", 73))
 	for _, unclear := range []string{
 		"Design for 1.5 weeks", "Design (1.5 weeks)", "design 2 weeks, build 6 weeks", "Give a 3 month free trial", "Test for three weeks", "10 days",
-		"Design (3 wks)", "Design (3w)", "Ship on 2027-03-01", "Launch by March 3", "Launch on 3rd Mar",
+		"Design (3 wks)", "Design (3w)", "Design 3w", "Research (2 weeks), build (3 weeks)", "Design 3w, build (2 weeks)", "\u200b",
+		"Ship on 2027-03-01", "Launch by March 3", "Launch on 3rd Mar",
 		" ", strings.Repeat("Step\n", 13), strings.Repeat("long ", 20),
 	} {
 		contains(t, generate("Fine\n"+unclear)+generate(unclear), "INVALID_INPUT", "Build the prototype (3 weeks)")
@@ -125,13 +130,14 @@ func TestFormsWithNoScript(t *testing.T) {
 	})
 	t.Run("only what was changed is written", func(t *testing.T) {
 		member.call("update_task_status", `{"taskId":1,"status":"done"}`)
-		member.form("/w/launch/task-edit?task=1", "taskId=1&status=in_progress&shown-status=in_progress&title=New&shown-title=Old")
+		member.form("/w/launch/task-edit?task=1", "taskId=1&status=in_progress&was=status=in_progress&title=New&was=title=Fix+offline+sync+conflicts")
 		contains(t, member.call("get_task", `{"taskId":1}`), `"title":"New","status":"done"`)
 	})
 	t.Run("a double click writes once", func(t *testing.T) {
 		for range 2 {
 			contains(t, member.form("/w/launch/task-comments?task=6", "taskId=6&text=Once&webmcp-once=abc"), "200")
 		}
+		contains(t, member.form("/w/launch/task-comments?task=6", "taskId=6&text=Reworded&webmcp-once=abc"), "earlier try did arrive", "Reworded</textarea>")
 		contains(t, member.call("get_task", `{"taskId":6}`), `"total":1`)
 	})
 	t.Run("signing in leads back to the page, and to no other site", func(t *testing.T) {
@@ -143,6 +149,69 @@ func TestFormsWithNoScript(t *testing.T) {
 			contains(t, visitor.form("/signin?next="+elsewhere, credentials), `id="overview"`)
 		}
 	})
+}
+
+// Each field of each record follows the same rule.
+func TestNoEditReplacesAnotherUnseen(t *testing.T) {
+	t.Parallel()
+	member := newMember(t)
+	texts, dates, ids := [3]any{"First", "Theirs", "Mine"}, [3]any{"2031-01-01", "2031-01-02", "2031-01-03"}, [3]any{1, 2, 3}
+	for kind, fields := range map[string]map[string][3]any{
+		"goal":      {"title": texts, "objective": texts, "targetDate": dates},
+		"milestone": {"title": texts, "dueDate": dates, "goalId": ids},
+		"task":      {"title": texts, "blockedBy": texts, "dueDate": dates, "milestoneId": ids, "assigneeId": ids, "status": {"done", "todo", "in_progress"}},
+		"document":  {"title": texts, "text": texts},
+	} {
+		for name, values := range fields {
+			read := func() string { return member.call("look_up", fmt.Sprintf(`{"kind":%q,"id":1}`, kind)) }
+			holds := func(value any) string { return fmt.Sprintf(`%q:%#v`, name, value) }
+			edit := func(was, value any) string {
+				return member.call("update_"+kind, fmt.Sprintf(`{"%sId":1,%s,"was":["%s=%v"]}`, kind, holds(value), name, was))
+			}
+			first, theirs, mine := values[0], values[1], values[2]
+			if name == "text" {
+				member.call("update_document", `{"documentId":1,"text":"Theirs","version":1}`)
+			} else {
+				member.call("update_"+kind, fmt.Sprintf(`{"%sId":1,%s}`, kind, holds(theirs)))
+			}
+			contains(t, edit(first, mine), "409", fmt.Sprintf(`"path":%q,"message":"now begins \"%v\""`, name, theirs))
+			contains(t, edit(first, first)+edit(first, theirs)+read(), "!CONFLICT", holds(theirs))
+			contains(t, edit(theirs, mine)+read(), "!CONFLICT", holds(mine))
+		}
+	}
+	contains(t, member.call("update_document", `{"documentId":1,"title":"x","was":["titel=x"]}`), "INVALID_INPUT")
+	contains(t, member.call("update_task", `{"taskId":1,"title":"x","was":["Old title"]}`), "INVALID_INPUT")
+}
+
+func TestNothingIsDroppedInSilence(t *testing.T) {
+	t.Parallel()
+	member := newMember(t)
+	contains(t, member.call("update_task", `{"taskId":3,"blockedBy":"Legal"}`), "409", "done cannot be blocked")
+	contains(t, member.form("/w/launch/task-edit?task=4", "taskId=4&status=done&blockedBy=Waiting+for+the+signing+certificate"), "200", "!blocked: ")
+	for _, title := range []string{"Two\nlines", "Two\u2028lines", "\u200b", "\u3164", "\u2800", "\ufe0f"} {
+		contains(t, member.call("update_task", `{"taskId":1,"title":`+quoted(title)+`}`), "400", `"path":"title"`)
+	}
+	contains(t, member.call("update_document", `{"documentId":1,"append":"`+strings.Repeat("x", 19_900)+`"}`), "PLAN_LIMIT")
+}
+
+func TestTodayIsThePersons(t *testing.T) {
+	t.Parallel()
+	member := newMember(t)
+	address, _ := url.Parse(member.url)
+	// These are 26 hours apart, so at any time at least one has another date than UTC.
+	for _, name := range []string{"Etc/GMT+12", "Pacific/Kiritimati"} {
+		member.Jar.SetCookies(address, []*http.Cookie{{Name: "zone", Value: name}})
+		zone, _ := time.LoadLocation(name)
+		day := func(offset int) string {
+			return quoted(time.Now().In(zone).AddDate(0, 0, offset).Format(time.DateOnly))
+		}
+		contains(t, member.call("generate_roadmap", `{"description":"Rest (1 day)"}`), day(1))
+		contains(t, member.call("update_task", `{"taskId":2,"dueDate":`+day(0)+`}`), "200", "!overdue")
+		contains(t, member.call("update_goal", `{"goalId":2,"targetDate":`+day(0)+`}`), "on_track")
+		contains(t, member.call("update_goal", `{"goalId":2,"targetDate":`+day(-1)+`}`), "off_track")
+		member.call("update_milestone", `{"milestoneId":1,"dueDate":`+day(-1)+`}`)
+		contains(t, member.call("update_task", `{"taskId":2,"dueDate":null}`), `"due":`+day(-1)+`,"overdue":true`)
+	}
 }
 
 func TestOnlyAPictureCanBeAttached(t *testing.T) {

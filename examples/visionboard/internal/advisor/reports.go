@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 )
@@ -57,6 +58,8 @@ type Summary struct {
 	Making
 	// How many goals are in each state. This is always computed.
 	GoalHealth map[store.Health]int `json:"goalHealth"`
+	// The goals that are not on track, by name. This is always computed.
+	Troubled []string `json:"troubledGoals,omitempty"`
 	Advice
 }
 
@@ -80,6 +83,9 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 	}
 	for _, goal := range goals {
 		s.GoalHealth[goal.Health]++
+		if goal.Health != store.OnTrack {
+			s.Troubled = append(s.Troubled, "“"+clip(goal.Title, 50)+"” is "+strings.ReplaceAll(string(goal.Health), "_", " "))
+		}
 		if goal.Health == store.OffTrack {
 			title := clip(goal.Title, 50)
 			warn(fmt.Sprintf("“%s” was due on %s and is %d%% done.", title, goal.TargetDate, goal.Progress), "Cut the scope of “"+title+"”, or agree a new date.")
@@ -89,7 +95,7 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 		if title := clip(task.Title, 50); task.BlockedBy != "" {
 			warn("“"+title+"” is blocked: "+clip(task.BlockedBy, 60), "Help "+clip(task.Assignee, 20)+" to unblock “"+title+"”.")
 		} else if task.Overdue {
-			warn("“"+title+"” is overdue.", "Finish “"+title+"” before starting more.")
+			warn("“"+title+"” is overdue since "+task.Due+".", "Finish “"+title+"” before starting more.")
 		}
 	}
 	s.Headline = fmt.Sprintf("Goals on track: %d of %d.", s.GoalHealth[store.OnTrack], len(goals))
@@ -103,5 +109,5 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 		err = s.noteFailure(err, "This is computed")
 		return s, err
 	}
-	return Summary{Making{Method: ByModel}, s.GoalHealth, advice}, nil
+	return Summary{Making{Method: ByModel}, s.GoalHealth, s.Troubled, advice}, nil
 }

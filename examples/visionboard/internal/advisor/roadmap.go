@@ -2,7 +2,6 @@ package advisor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -44,7 +43,7 @@ func (a Advisor) Roadmap(ctx context.Context, b store.Board, goalID int64, descr
 		return Roadmap{}, err
 	}
 	var milestones []store.Milestone
-	due := time.Now().UTC()
+	due := time.Date(b.Now.Year(), b.Now.Month(), b.Now.Day(), 0, 0, 0, 0, time.UTC) // in which no day lacks an hour
 	for _, s := range steps {
 		due = addMonths(due, s.months).AddDate(0, 0, s.days)
 		milestones = append(milestones, store.Milestone{Title: s.title, DueDate: due.Format(time.DateOnly)})
@@ -70,31 +69,30 @@ type modelDraft struct {
 }
 
 type modelStep struct {
-	Title string `json:"title" jsonschema:"minLength=1,maxLength=80"`
-	Weeks int    `json:"weeks" description:"How long it takes, after the one before." jsonschema:"minimum=1,maximum=52"`
-}
-
-func (s modelStep) Validate() error {
-	if strings.TrimSpace(s.Title) == "" {
-		return errors.New("the title is blank")
-	}
-	return nil
+	Title store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"`
+	Weeks int         `json:"weeks" description:"How long it takes, after the one before." jsonschema:"minimum=1,maximum=52"`
 }
 
 func (a Advisor) draftByModel(ctx context.Context, description string) (steps []step, err error) {
 	draft, err := ask[modelDraft](ctx, a, "drafting the milestones", "Break this project into milestones, in order.", description)
 	for _, m := range draft.Milestones {
-		steps = append(steps, step{title: m.Title, days: 7 * m.Weeks})
+		steps = append(steps, step{title: string(m.Title), days: 7 * m.Weeks})
 	}
 	return steps, err
 }
+
+// length matches "3 weeks", "a few days" and "3w", but neither "Demo day" nor "3D".
+const length = `((\d+|\b(an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|few|several|couple( of)?|next|this))[ -]?` +
+	`(hour|hr|day|week|wk|fortnight|month|mo|quarter|year|yr)s?\b|\d+(w|(?-i:[hdmy]))\b)`
 
 const monthName = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)`
 
 var (
 	timedStep = regexp.MustCompile(`(?i)^(.*\S)\s*\(([1-9]\d{0,2}) (day|week|month)s?\)$`)
-	// otherTime matches a unit of time, a number in brackets such as (3w), or a date such as 2027-03-01 or March 3.
-	otherTime = regexp.MustCompile(`(?i)(\b|\d)(hour|day|week|wk|fortnight|month|quarter|year)s?\b|\(\s*\d|\d[-/]\d+[-/]\d|` +
+	// firstOfSeveral matches a length of time that ends a step in the middle of a line.
+	firstOfSeveral = regexp.MustCompile(`(?i)\(\s*` + length + `|` + length + `\s*([,;]|then\b)`)
+	// otherTime matches a length of time, a number in brackets, or a date such as 2027-03-01 or March 3.
+	otherTime = regexp.MustCompile(`(?i)` + length + `|\(\s*\d|\d[-/]\d+[-/]\d|` +
 		`\b` + monthName + `\.? \d|\d(st|nd|rd|th)? ` + monthName + `\b`)
 )
 
@@ -114,11 +112,16 @@ func draftByRules(_ context.Context, description string) (steps []step, err erro
 		} else if otherTime.MatchString(s.title) {
 			return nil, refuse("does not say clearly how long “%s” takes", clip(s.title, maxTitle))
 		}
+		if firstOfSeveral.MatchString(s.title) {
+			return nil, refuse("has more than one step in the line “%s”", clip(strings.TrimSpace(line), maxTitle))
+		}
 		if utf8.RuneCountInString(s.title) > maxTitle {
 			return nil, refuse("has a step of over %d characters", maxTitle)
 		}
-		if s.title != "" {
+		if err := store.Title(s.title).Validate(); err == nil {
 			steps = append(steps, s)
+		} else if s.title != "" {
+			return nil, refuse("has a step whose title %v", err)
 		}
 	}
 	if len(steps) == 0 || len(steps) > maxSteps {

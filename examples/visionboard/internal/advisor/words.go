@@ -19,20 +19,20 @@ var (
 	// It matches only valid UTF-8, so the collator never meets the input that makes it loop (GO-2026-5970).
 	wordPattern = regexp.MustCompile(`[\pL\pN\pM]+([-'’.][\pL\pN\pM]+)*`)
 	// ending matches what English adds to a word, if enough of the word is left.
-	ending    = regexp.MustCompile(`(?i)^(.{4,}?)(ing|ed|es|s)$`)
+	ending    = regexp.MustCompile(`(?i)^(.{3,}?)(ing|ie[sd]|e[sd]?|y|s)?$`)
 	stopWords = strings.Fields("a an and are at by for from in is it of on or s the to with")
 )
 
 // A matcher finds the words of a query in text, whatever their case and accents. A word of the
 // query may be only the start of one in the text. It is not safe for concurrent use.
 type matcher struct {
-	collator *collate.Collator
-	keys     map[string]string
-	terms    []string
+	collator    *collate.Collator
+	keys, stems map[string]string
+	terms       []string
 }
 
 func newMatcher(query string) *matcher {
-	m := &matcher{collator: collate.New(language.Und, collate.Loose), keys: map[string]string{}}
+	m := &matcher{collator: collate.New(language.Und, collate.Loose), keys: map[string]string{}, stems: map[string]string{}}
 	words := wordPattern.FindAllString(query, -1)
 	m.terms = slices.DeleteFunc(slices.Clone(words), isStopWord)
 	if len(m.terms) == 0 {
@@ -59,8 +59,7 @@ func (m *matcher) key(word string) string {
 func (m *matcher) find(text string) (count, first int) {
 	words := wordPattern.FindAllStringIndex(text, -1)
 	indexOf := func(term string) int {
-		stem := ending.ReplaceAllString(term, "$1")
-		return slices.IndexFunc(words, func(span []int) bool { return m.begins(stem, text[span[0]:span[1]]) })
+		return slices.IndexFunc(words, func(span []int) bool { return m.begins(term, text[span[0]:span[1]]) })
 	}
 	for _, term := range m.terms {
 		at := indexOf(term)
@@ -84,13 +83,29 @@ func (m *matcher) begins(term, word string) bool {
 	if strings.ContainsFunc(word, isUnspaced) {
 		return strings.Contains(strings.ToLower(word), strings.ToLower(term))
 	}
-	start := m.key(term)
-	return start != "" && slices.ContainsFunc(append(partsOf(word), word), func(part string) bool {
-		return m.key(part) == start || utf8.RuneCountInString(term) >= shortestStart && strings.HasPrefix(m.key(part), start)
+	start, stem := m.key(term), m.stem(term)
+	number := strings.TrimLeftFunc(word, unicode.IsLetter) // as in v2.1
+	return start != "" && slices.ContainsFunc(append(partsOf(word), word, number), func(part string) bool {
+		return m.key(m.stem(part)) == m.key(stem) ||
+			utf8.RuneCountInString(term) >= shortestStart && strings.HasPrefix(m.key(part), start) ||
+			utf8.RuneCountInString(stem) > shortestStart && strings.HasPrefix(m.key(part), m.key(stem))
 	})
 }
 
-// isUnspaced reports a letter of a script that puts no spaces between its words.
+// stem is the same for plan and planning, for box and boxes, and for copy and copies.
+func (m *matcher) stem(word string) string {
+	stem, known := m.stems[word]
+	if !known {
+		stem = ending.ReplaceAllString(word, "$1")
+		if last := len(stem) - 1; last > 2 && stem != word && stem[last] == stem[last-1] && strings.ContainsRune("bdgmnprt", rune(stem[last])) {
+			stem = stem[:last]
+		}
+		m.stems[word] = stem
+	}
+	return stem
+}
+
+// isUnspaced reports a letter of a script that puts no spaces between its words, or none before their particles.
 func isUnspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hangul, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
 }

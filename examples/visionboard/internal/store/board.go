@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"time"
 )
 
 // A Role says what a member may do.
@@ -39,15 +40,19 @@ type Board struct {
 	User User
 	// ViaAgent is noted in the activity log.
 	ViaAgent bool
+	// Now is in the user's time zone, whose date says what is overdue.
+	Now time.Time
 
 	db *DB
 }
 
 // Board returns [ErrNotFound] unless the user is a member.
-func (db *DB) Board(ctx context.Context, user User, slug string) (Board, error) {
+func (db *DB) Board(ctx context.Context, user User, slug string, zone *time.Location) (Board, error) {
 	workspace, err := one[Workspace](ctx, db.sql, "the workspace", workspacesQuery+` AND slug = ?`, user.ID, slug)
-	return Board{Workspace: workspace, User: user, db: db}, err
+	return Board{Workspace: workspace, User: user, Now: time.Now().In(zone), db: db}, err
 }
+
+func (b Board) today() string { return b.Now.Format(time.DateOnly) }
 
 // A Member is a person in a workspace.
 type Member struct {

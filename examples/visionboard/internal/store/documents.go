@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"unicode/utf8"
 )
 
 // A Document is a page of text.
@@ -39,24 +40,34 @@ func (b Board) CreateDocument(ctx context.Context, title, body string) (Document
 	})
 }
 
-// A DocumentEdit changes the fields that are not nil.
+// maxDocument is how many characters a document may have.
+const maxDocument = 20000
+
+// A DocumentEdit changes the fields that are not nil, and then adds a paragraph if it has one.
 type DocumentEdit struct {
 	Title, Body *string
-	// Version is that of the text which the new body was made from.
+	Append      string
+	// Version, unless it is 0, is that of the text which the new body was made from.
 	Version int64
 }
 
-// EditDocument returns the document as it then is, or [ErrConflict] if the edit would replace
-// text that its writer has not seen.
-func (b Board) EditDocument(ctx context.Context, id int64, edit DocumentEdit) (Document, error) {
+// EditDocument returns the document as it then is.
+func (b Board) EditDocument(ctx context.Context, id int64, seen Seen, edit DocumentEdit) (Document, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Document, _ string, _ error) {
 		before, err := b.document(ctx, tx, id)
-		if err == nil && edit.Body != nil && edit.Version != before.Version {
-			err = fmt.Errorf("%w: someone has saved this document since it was opened, so read their text before replacing it", ErrConflict)
+		if after = before; err == nil {
+			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "text", &after.Body, edit.Body))
+		}
+		if err == nil && edit.Body != nil && edit.Version != 0 && edit.Version != before.Version {
+			err = Conflict{"text": before.Body}
+		}
+		if err == nil && edit.Append != "" {
+			if after.Body += "\n\n" + edit.Append; utf8.RuneCountInString(after.Body) > maxDocument {
+				err = fmt.Errorf("%w: it allows %d characters in a document, so start another", ErrPlanLimit, maxDocument)
+			}
 		}
 		if err == nil {
-			err = exec(ctx, tx, `UPDATE documents SET title = coalesce(?1, title), body = coalesce(?2, body),
-				version = version + (coalesce(?2, body) != body) WHERE id = ?3`, edit.Title, edit.Body, id)
+			err = exec(ctx, tx, `UPDATE documents SET title = ?1, body = ?2, version = version + (?2 != body) WHERE id = ?3`, after.Title, after.Body, id)
 		}
 		if err == nil {
 			after, err = b.document(ctx, tx, id)

@@ -35,13 +35,14 @@ type Goal struct {
 	Health     Health `json:"health"`
 	Status     Stage  `json:"status"`
 	// The percentage of its tasks that are done. A milestone with no tasks counts as one that is not.
-	Progress int `json:"progress"`
+	Progress int  `json:"progress"`
+	Deleted  bool `json:"deleted,omitempty"`
 }
 
-// In the join, a milestone with no tasks has one row, which is never done.
+// In the join, a milestone with no tasks has one row, which is never done. ?1 is the workspace, and ?2 today.
 const goalsQuery = `
 	SELECT id, title, objective, target_date,
-		CASE WHEN total > 0 AND done = total THEN 'on_track' WHEN target_date != '' AND target_date < date() THEN 'off_track'
+		CASE WHEN total > 0 AND done = total THEN 'on_track' WHEN target_date != '' AND target_date < ?2 THEN 'off_track'
 			WHEN troubled THEN 'at_risk' ELSE 'on_track' END,
 		CASE WHEN total > 0 AND done = total THEN 'completed' WHEN begun THEN 'active' ELSE 'planned' END AS stage,
 		100 * done / max(total, 1)
@@ -49,25 +50,25 @@ const goalsQuery = `
 		SELECT g.*, count(m.id) AS total, count(t.id) FILTER (WHERE status = 'done') AS done, max(status != 'todo') AS begun,
 			max(blocked_by != '' OR ` + taskIsOverdue + `) AS troubled
 		FROM goals g LEFT JOIN milestones m ON m.goal_id = g.id LEFT JOIN tasks t ON t.milestone_id = m.id
-		WHERE g.workspace_id = ? GROUP BY g.id
+		WHERE g.workspace_id = ?1 GROUP BY g.id
 	)`
 
 // Goals lists the workspace's.
 func (b Board) Goals(ctx context.Context) ([]Goal, error) {
-	return all[Goal](ctx, b.db.sql, goalsQuery+` ORDER BY id`, b.ID)
+	return all[Goal](ctx, b.db.sql, goalsQuery+` ORDER BY id`, b.ID, b.today())
 }
 
 // Goal returns one goal.
 func (b Board) Goal(ctx context.Context, id int64) (Goal, error) { return b.goal(ctx, b.db.sql, id) }
 
 func (b Board) goal(ctx context.Context, q querier, id int64) (Goal, error) {
-	return one[Goal](ctx, q, named("goal", id), goalsQuery+` WHERE id = ?`, b.ID, id)
+	return one[Goal](ctx, q, named("goal", id), goalsQuery+` WHERE id = ?3`, b.ID, b.today(), id)
 }
 
 // CreateGoal returns [ErrPlanLimit] if the workspace has as many unfinished goals as its plan allows.
 func (b Board) CreateGoal(ctx context.Context, title, objective, targetDate string) (Goal, error) {
 	return write(ctx, b, func(tx *sql.Tx) (goal Goal, _ string, _ error) {
-		unfinished, err := all[Goal](ctx, tx, goalsQuery+` WHERE stage != 'completed'`, b.ID)
+		unfinished, err := all[Goal](ctx, tx, goalsQuery+` WHERE stage != 'completed'`, b.ID, b.today())
 		if err != nil {
 			return goal, "", err
 		}
@@ -86,12 +87,15 @@ func (b Board) CreateGoal(ctx context.Context, title, objective, targetDate stri
 type GoalEdit struct{ Title, Objective, TargetDate *string }
 
 // EditGoal returns the goal as it then is.
-func (b Board) EditGoal(ctx context.Context, id int64, edit GoalEdit) (Goal, error) {
+func (b Board) EditGoal(ctx context.Context, id int64, seen Seen, edit GoalEdit) (Goal, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Goal, _ string, _ error) {
 		before, err := b.goal(ctx, tx, id)
+		if after = before; err == nil {
+			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "objective", &after.Objective, edit.Objective),
+				merge(seen, "targetDate", &after.TargetDate, edit.TargetDate))
+		}
 		if err == nil {
-			err = exec(ctx, tx, `UPDATE goals SET title = coalesce(?, title), objective = coalesce(?, objective),
-				target_date = coalesce(?, target_date) WHERE id = ?`, edit.Title, edit.Objective, edit.TargetDate, id)
+			err = exec(ctx, tx, `UPDATE goals SET title = ?, objective = ?, target_date = ? WHERE id = ?`, after.Title, after.Objective, after.TargetDate, id)
 		}
 		if err == nil {
 			after, err = b.goal(ctx, tx, id)
@@ -111,6 +115,7 @@ func (b Board) DeleteGoal(ctx context.Context, id int64) (Goal, error) {
 		if err == nil {
 			err = exec(ctx, tx, `UPDATE milestones SET goal_id = NULL WHERE goal_id = ?1; DELETE FROM goals WHERE id = ?1`, id)
 		}
+		goal.Deleted = true
 		return goal, "deleted the goal “" + goal.Title + "”", err
 	})
 }

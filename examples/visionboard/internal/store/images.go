@@ -9,12 +9,14 @@ import (
 // maxImages is how many one task may have.
 const maxImages = 8
 
-// An Image is attached to a task. Lists leave out its media type and data.
+// An Image is attached to a task. Lists leave out its media type, data and task.
 type Image struct {
 	ID        int64  `json:"id"`
 	Name      string `json:"name"`
 	MediaType string `json:"-"`
 	Data      []byte `json:"-"`
+	Task      string `json:"-"`
+	Deleted   bool   `json:"deleted,omitempty"`
 }
 
 // Images lists a task's, oldest first.
@@ -28,7 +30,24 @@ func (b Board) images(ctx context.Context, q querier, taskID int64) ([]Image, er
 
 // Image returns one image, with its data.
 func (b Board) Image(ctx context.Context, id int64) (Image, error) {
-	return one[Image](ctx, b.db.sql, named("image", id), `SELECT id, name, media_type, data FROM images WHERE workspace_id = ? AND id = ?`, b.ID, id)
+	return b.image(ctx, b.db.sql, id)
+}
+
+func (b Board) image(ctx context.Context, q querier, id int64) (Image, error) {
+	return one[Image](ctx, q, named("image", id), `SELECT i.id, name, media_type, data, title
+		FROM images i JOIN tasks t ON t.id = task_id WHERE i.workspace_id = ? AND i.id = ?`, b.ID, id)
+}
+
+// DeleteImage returns the image as it was.
+func (b Board) DeleteImage(ctx context.Context, id int64) (Image, error) {
+	return write(ctx, b, func(tx *sql.Tx) (Image, string, error) {
+		image, err := b.image(ctx, tx, id)
+		if err == nil {
+			err = exec(ctx, tx, `DELETE FROM images WHERE id = ?`, id)
+		}
+		image.Deleted = true
+		return image, "deleted an image from “" + image.Task + "”", err
+	})
 }
 
 // AttachImage returns the image with its ID, or [ErrPlanLimit] if the task has as many as it may.

@@ -18,6 +18,7 @@ type Milestone struct {
 	Tasks     int    `json:"tasks,omitempty"`
 	TasksDone int    `json:"tasksDone,omitempty"`
 	Goal      string `json:"-"`
+	Deleted   bool   `json:"deleted,omitempty"`
 }
 
 const milestonesQuery = `
@@ -46,15 +47,18 @@ type MilestoneEdit struct {
 }
 
 // EditMilestone returns the milestone as it then is.
-func (b Board) EditMilestone(ctx context.Context, id int64, edit MilestoneEdit) (Milestone, error) {
+func (b Board) EditMilestone(ctx context.Context, id int64, seen Seen, edit MilestoneEdit) (Milestone, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Milestone, _ string, _ error) {
 		before, err := b.milestone(ctx, tx, id)
-		if err == nil && edit.GoalID != nil && *edit.GoalID != 0 {
-			_, err = b.goal(ctx, tx, *edit.GoalID)
+		if after = before; err == nil {
+			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "dueDate", &after.DueDate, edit.DueDate),
+				merge(seen, "goalId", &after.GoalID, edit.GoalID))
+		}
+		if err == nil && after.GoalID != 0 {
+			_, err = b.goal(ctx, tx, after.GoalID)
 		}
 		if err == nil {
-			err = exec(ctx, tx, `UPDATE milestones SET title = coalesce(?, title), due_date = coalesce(?, due_date),
-				goal_id = nullif(coalesce(?, goal_id), 0) WHERE id = ?`, edit.Title, edit.DueDate, edit.GoalID, id)
+			err = exec(ctx, tx, `UPDATE milestones SET title = ?, due_date = ?, goal_id = nullif(?, 0) WHERE id = ?`, after.Title, after.DueDate, after.GoalID, id)
 		}
 		if err == nil {
 			after, err = b.milestone(ctx, tx, id)
@@ -72,16 +76,27 @@ func (b Board) DeleteMilestone(ctx context.Context, id int64) (Milestone, error)
 	return write(ctx, b, func(tx *sql.Tx) (Milestone, string, error) {
 		milestone, err := b.milestone(ctx, tx, id)
 		if err == nil {
-			err = deleteIfEmpty(ctx, tx, milestone)
+			err = deleteIfEmpty(ctx, tx, &milestone)
 		}
 		return milestone, "deleted the milestone “" + milestone.Title + "”", err
 	})
 }
 
-func deleteIfEmpty(ctx context.Context, tx *sql.Tx, m Milestone) error {
-	if m.Tasks > 0 {
-		return fmt.Errorf("%w: the milestone “%s” still has tasks, so move or delete them first", ErrConflict, m.Title)
+// CheckEmpty returns [ErrConflict] if a milestone has tasks, and so cannot be deleted.
+func CheckEmpty(milestones ...Milestone) error {
+	for _, m := range milestones {
+		if m.Tasks > 0 {
+			return fmt.Errorf("%w: the milestone “%s” still has tasks, so move or delete them first", ErrConflict, m.Title)
+		}
 	}
+	return nil
+}
+
+func deleteIfEmpty(ctx context.Context, tx *sql.Tx, m *Milestone) error {
+	if err := CheckEmpty(*m); err != nil {
+		return err
+	}
+	m.Deleted = true
 	return exec(ctx, tx, `DELETE FROM milestones WHERE id = ?`, m.ID)
 }
 
@@ -109,6 +124,11 @@ func (b Board) AddRoadmap(ctx context.Context, goalID int64, drafts []Milestone)
 	})
 }
 
+// Roadmap returns what is left of the milestones that were generated together.
+func (b Board) Roadmap(ctx context.Context, id int64) ([]Milestone, error) {
+	return b.roadmap(ctx, b.db.sql, id)
+}
+
 func (b Board) roadmap(ctx context.Context, q querier, id int64) ([]Milestone, error) {
 	found, err := all[Milestone](ctx, q, milestonesQuery+` AND roadmap_id = nullif(?, 0) ORDER BY m.id`, b.ID, id)
 	if err == nil && len(found) == 0 {
@@ -125,8 +145,8 @@ func (b Board) UndoRoadmap(ctx context.Context, id int64) ([]Milestone, error) {
 		if err != nil {
 			return nil, "", err
 		}
-		for _, m := range milestones {
-			if err := deleteIfEmpty(ctx, tx, m); err != nil {
+		for i := range milestones {
+			if err := deleteIfEmpty(ctx, tx, &milestones[i]); err != nil {
 				return nil, "", err
 			}
 		}

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -27,45 +29,58 @@ type Task struct {
 	AssigneeID  int64  `json:"assigneeId"`
 	Assignee    string `json:"assignee"`
 	// Without one, it is due with its milestone.
-	DueDate     string `json:"dueDate,omitempty"`
+	DueDate string `json:"dueDate,omitempty"`
+	// When it is due: on its own date, or else on its milestone's.
+	Due         string `json:"due"`
 	Overdue     bool   `json:"overdue,omitempty"`
 	MovedLately bool   `json:"-"` // in the last week
+	Deleted     bool   `json:"deleted,omitempty"`
 }
 
+// In these, ?1 is the workspace and ?2 is today.
 const (
 	taskIsDue     = `coalesce(nullif(t.due_date, ''), m.due_date)`
-	taskIsOverdue = `status != 'done' AND ` + taskIsDue + ` < date()`
+	taskIsOverdue = `status != 'done' AND ` + taskIsDue + ` < ?2`
 	tasksQuery    = `
-		SELECT t.id, t.title, status, blocked_by, m.id, m.title, u.id, u.name, t.due_date, ` + taskIsOverdue + `, moved_at > datetime('now', '-7 days')
-		FROM tasks t JOIN milestones m ON m.id = milestone_id JOIN users u ON u.id = assignee_id WHERE t.workspace_id = ?`
+		SELECT t.id, t.title, status, blocked_by, m.id, m.title, u.id, u.name, t.due_date, ` + taskIsDue + `,
+			` + taskIsOverdue + `, moved_at > datetime('now', '-7 days')
+		FROM tasks t JOIN milestones m ON m.id = milestone_id JOIN users u ON u.id = assignee_id WHERE t.workspace_id = ?1`
 )
 
 // Tasks lists the workspace's: those under way and then those to do, each by date, and then
 // those that are done, newest first.
 func (b Board) Tasks(ctx context.Context) ([]Task, error) {
 	return all[Task](ctx, b.db.sql, tasksQuery+`
-		ORDER BY status = 'done', status = 'todo', iif(status = 'done', moved_at, '') DESC, `+taskIsDue+`, t.id`, b.ID)
+		ORDER BY status = 'done', status = 'todo', iif(status = 'done', moved_at, '') DESC, `+taskIsDue+`, t.id`, b.ID, b.today())
 }
 
 // Task returns one task.
 func (b Board) Task(ctx context.Context, id int64) (Task, error) { return b.task(ctx, b.db.sql, id) }
 
 func (b Board) task(ctx context.Context, q querier, id int64) (Task, error) {
-	return one[Task](ctx, q, named("task", id), tasksQuery+` AND t.id = ?`, b.ID, id)
+	return one[Task](ctx, q, named("task", id), tasksQuery+` AND t.id = ?3`, b.ID, b.today(), id)
 }
 
-// CreateTask adds a task for the board's user.
-func (b Board) CreateTask(ctx context.Context, milestoneID int64, title string) (Task, error) {
-	return write(ctx, b, func(tx *sql.Tx) (task Task, _ string, _ error) {
-		if _, err := b.milestone(ctx, tx, milestoneID); err != nil {
+// CreateTask adds a task from its title, milestone, assignee and date.
+func (b Board) CreateTask(ctx context.Context, task Task) (Task, error) {
+	return write(ctx, b, func(tx *sql.Tx) (Task, string, error) {
+		if err := b.checkLinks(ctx, tx, task); err != nil {
 			return task, "", err
 		}
-		id, err := insert(ctx, tx, `INSERT INTO tasks (workspace_id, milestone_id, assignee_id, title) VALUES (?, ?, ?, ?)`, b.ID, milestoneID, b.User.ID, title)
+		id, err := insert(ctx, tx, `INSERT INTO tasks (workspace_id, milestone_id, assignee_id, title, due_date) VALUES (?, ?, ?, ?, ?)`,
+			b.ID, task.MilestoneID, task.AssigneeID, task.Title, task.DueDate)
 		if err == nil {
 			task, err = b.task(ctx, tx, id)
 		}
-		return task, "created the task “" + title + "”", err
+		return task, "created the task “" + task.Title + "” for " + task.Assignee, err
 	})
+}
+
+// checkLinks returns [ErrNotFound] unless the task's milestone and assignee are in the workspace.
+func (b Board) checkLinks(ctx context.Context, tx *sql.Tx, task Task) error {
+	_, milestoneErr := b.milestone(ctx, tx, task.MilestoneID)
+	_, memberErr := b.member(ctx, tx, task.AssigneeID)
+	return errors.Join(milestoneErr, memberErr)
 }
 
 // A TaskEdit changes the fields that are not nil.
@@ -76,22 +91,24 @@ type TaskEdit struct {
 }
 
 // EditTask returns the task as it then is. Nothing blocks a task that is done.
-func (b Board) EditTask(ctx context.Context, id int64, edit TaskEdit) (Task, error) {
+func (b Board) EditTask(ctx context.Context, id int64, seen Seen, edit TaskEdit) (Task, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Task, _ string, _ error) {
 		before, err := b.task(ctx, tx, id)
-		if err == nil && edit.MilestoneID != nil {
-			_, err = b.milestone(ctx, tx, *edit.MilestoneID)
+		if after = before; err == nil {
+			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "status", &after.Status, edit.Status),
+				merge(seen, "blockedBy", &after.BlockedBy, edit.BlockedBy), merge(seen, "dueDate", &after.DueDate, edit.DueDate),
+				merge(seen, "milestoneId", &after.MilestoneID, edit.MilestoneID), merge(seen, "assigneeId", &after.AssigneeID, edit.AssigneeID))
 		}
-		if err == nil && edit.AssigneeID != nil {
-			_, err = b.member(ctx, tx, *edit.AssigneeID)
+		if err == nil && after.Status == Done && after.BlockedBy != before.BlockedBy && strings.TrimSpace(after.BlockedBy) != "" {
+			err = fmt.Errorf("%w: a task that is done cannot be blocked, so give it another status or clear the blocker", ErrConflict)
 		}
 		if err == nil {
-			err = exec(ctx, tx, `UPDATE tasks SET status = coalesce(?1, status),
-				moved_at = iif(coalesce(?1, status) = status, moved_at, datetime('now', 'subsec')),
-				blocked_by = iif(coalesce(?1, status) = 'done', '', trim(coalesce(?2, blocked_by))),
-				title = coalesce(?3, title), due_date = coalesce(?4, due_date), milestone_id = coalesce(?5, milestone_id),
-				assignee_id = coalesce(?6, assignee_id) WHERE id = ?7`,
-				edit.Status, edit.BlockedBy, edit.Title, edit.DueDate, edit.MilestoneID, edit.AssigneeID, id)
+			err = b.checkLinks(ctx, tx, after)
+		}
+		if err == nil {
+			err = exec(ctx, tx, `UPDATE tasks SET status = ?1, moved_at = iif(?1 = status, moved_at, datetime('now', 'subsec')),
+				blocked_by = iif(?1 = 'done', '', trim(?2)), title = ?3, due_date = ?4, milestone_id = ?5, assignee_id = ?6 WHERE id = ?7`,
+				after.Status, after.BlockedBy, after.Title, after.DueDate, after.MilestoneID, after.AssigneeID, id)
 		}
 		if err == nil {
 			after, err = b.task(ctx, tx, id)
@@ -122,6 +139,7 @@ func (b Board) DeleteTask(ctx context.Context, id int64) (Task, error) {
 		if err == nil {
 			err = exec(ctx, tx, `DELETE FROM tasks WHERE id = ?`, id)
 		}
+		task.Deleted = true
 		return task, "deleted the task “" + task.Title + "”", err
 	})
 }

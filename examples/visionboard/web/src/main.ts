@@ -1,6 +1,7 @@
 // The pages work without this script, and the tools do too. It keeps what is shown up to date.
 
 import type {} from "../webmcp/tools.js";
+import { setUpDrafts } from "./drafts.ts";
 import { accountOf, adopt, checkAccount, refresh, setUpRedrawing } from "./redraw.ts";
 import { setUpForms } from "./save.ts";
 
@@ -30,8 +31,13 @@ async function poll(): Promise<void> {
   setTimeout(poll, pollInterval);
 }
 
+// The server works out from this which day it is for the person.
+// biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs HTTPS.
+document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
 adopt(document);
 setUpForms();
+setUpDrafts();
 setUpProgress();
 watchAccount();
 setUpRedrawing();

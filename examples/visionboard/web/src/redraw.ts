@@ -1,6 +1,6 @@
 // The bundle redraws the page after a write. This adds what only the app knows: its accounts, addresses and dialogs.
 
-import { hasEdits, keepInStep } from "./typing.ts";
+import { hasEdits, keepInStep } from "./drafts.ts";
 
 export function accountOf(page: Document): string | undefined {
   return page.body.dataset.account;
@@ -18,10 +18,6 @@ export function adopt(page: Document): void {
   if (!dialog) return;
   dialog.removeAttribute("open");
   dialog.showModal();
-  // Neither a slip onto Escape nor an agent's open_view discards typing. The Close button still does.
-  dialog.oncancel = (event) => {
-    if (hasEdits(dialog)) event.preventDefault();
-  };
   dialog.onclose = () => {
     history.replaceState(null, "", location.pathname);
     dialog.remove();

@@ -29,6 +29,21 @@ export interface ToolMap {
       };
     };
   };
+  /** From any page, list everything of one kind, or read one thing by its ID: a task with its comments, or a document's text. */
+  look_up: {
+    input: {
+      /** What to look up. */
+      kind: "goal" | "milestone" | "task" | "document" | "activity";
+      /** Leave it out to list them. */
+      id?: number;
+      /**
+       * Which page of results.
+       * @default 1
+       */
+      page?: number;
+    };
+    output: unknown;
+  };
   /** List who changed what in the workspace, newest first. */
   list_activity: {
     input: {
@@ -97,6 +112,8 @@ export interface ToolMap {
       note?: string;
       /** How many goals are in each state. This is always computed. */
       goalHealth: { [key: string]: number };
+      /** The goals that are not on track, by name. This is always computed. */
+      troubledGoals?: string[];
       headline: string;
       risks: string[];
       recommendations: string[];
@@ -125,6 +142,7 @@ export interface ToolMap {
         status: "planned" | "active" | "completed";
         /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
         progress: number;
+        deleted?: boolean;
       }>;
       total: number;
       nextPage?: number;
@@ -149,6 +167,7 @@ export interface ToolMap {
       status: "planned" | "active" | "completed";
       /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
       progress: number;
+      deleted?: boolean;
     };
   };
   /** Change a goal. A field that is left out keeps its value. */
@@ -162,6 +181,8 @@ export interface ToolMap {
       objective?: string;
       /** When it should be met. Null clears this. */
       targetDate?: string | null;
+      /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+      was?: string[];
     };
     output: {
       id: number;
@@ -172,6 +193,7 @@ export interface ToolMap {
       status: "planned" | "active" | "completed";
       /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
       progress: number;
+      deleted?: boolean;
     };
   };
   /** Delete a goal for good. Its milestones and their tasks stay. */
@@ -189,6 +211,7 @@ export interface ToolMap {
       status: "planned" | "active" | "completed";
       /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
       progress: number;
+      deleted?: boolean;
     };
   };
   /** List the milestones by date, with how many of their tasks are done. */
@@ -210,6 +233,7 @@ export interface ToolMap {
         roadmapId?: number;
         tasks?: number;
         tasksDone?: number;
+        deleted?: boolean;
       }>;
       total: number;
       nextPage?: number;
@@ -234,6 +258,7 @@ export interface ToolMap {
         roadmapId?: number;
         tasks?: number;
         tasksDone?: number;
+        deleted?: boolean;
       }>;
       /** For undo_roadmap. */
       roadmapId: number;
@@ -254,6 +279,7 @@ export interface ToolMap {
       roadmapId?: number;
       tasks?: number;
       tasksDone?: number;
+      deleted?: boolean;
     }>;
   };
   /** Change a milestone. A field that is left out keeps its value. */
@@ -267,6 +293,8 @@ export interface ToolMap {
       dueDate?: string;
       /** The goal that it serves, or null for none. */
       goalId?: number | null;
+      /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+      was?: string[];
     };
     output: {
       id: number;
@@ -277,6 +305,7 @@ export interface ToolMap {
       roadmapId?: number;
       tasks?: number;
       tasksDone?: number;
+      deleted?: boolean;
     };
   };
   /** Delete a milestone for good. Its tasks must be moved or deleted first. */
@@ -294,6 +323,7 @@ export interface ToolMap {
       roadmapId?: number;
       tasks?: number;
       tasksDone?: number;
+      deleted?: boolean;
     };
   };
   /** List the signed-in person's tasks, unfinished ones first. */
@@ -319,7 +349,10 @@ export interface ToolMap {
         assignee: string;
         /** Without one, it is due with its milestone. */
         dueDate?: string;
+        /** When it is due: on its own date, or else on its milestone's. */
+        due: string;
         overdue?: boolean;
+        deleted?: boolean;
       }>;
       total: number;
       nextPage?: number;
@@ -352,13 +385,16 @@ export interface ToolMap {
         assignee: string;
         /** Without one, it is due with its milestone. */
         dueDate?: string;
+        /** When it is due: on its own date, or else on its milestone's. */
+        due: string;
         overdue?: boolean;
+        deleted?: boolean;
       }>;
       total: number;
       nextPage?: number;
     };
   };
-  /** Read one task, with its images and its comments, newest first. To add either, open the task's view. */
+  /** Read one task, with its images and its comments, newest first. */
   get_task: {
     input: {
       /** From list_tasks or search_workspace. */
@@ -380,10 +416,14 @@ export interface ToolMap {
       assignee: string;
       /** Without one, it is due with its milestone. */
       dueDate?: string;
+      /** When it is due: on its own date, or else on its milestone's. */
+      due: string;
       overdue?: boolean;
+      deleted?: boolean;
       images?: Array<{
         id: number;
         name: string;
+        deleted?: boolean;
       }>;
       comments: {
         items: Array<{
@@ -398,13 +438,17 @@ export interface ToolMap {
       };
     };
   };
-  /** Add a task to a milestone, for the signed-in person. update_task gives it to someone else, or a date. */
+  /** Add a task to a milestone. */
   create_task: {
     input: {
       /** What to do, in a few words. */
       title: string;
       /** The milestone that it is part of. */
       milestoneId: number;
+      /** The member who is to do it, if not the signed-in person. */
+      assigneeId?: number;
+      /** When it is due, if not with its milestone. */
+      dueDate?: string;
     };
     output: {
       id: number;
@@ -417,7 +461,10 @@ export interface ToolMap {
       assignee: string;
       /** Without one, it is due with its milestone. */
       dueDate?: string;
+      /** When it is due: on its own date, or else on its milestone's. */
+      due: string;
       overdue?: boolean;
+      deleted?: boolean;
     };
   };
   /** Move a task to another column, and say what blocks it. */
@@ -428,6 +475,8 @@ export interface ToolMap {
       status: "todo" | "in_progress" | "done";
       /** What holds it up. Null clears this; leave it out to keep it. */
       blockedBy?: string | null;
+      /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+      was?: string[];
     };
     output: {
       id: number;
@@ -440,13 +489,16 @@ export interface ToolMap {
       assignee: string;
       /** Without one, it is due with its milestone. */
       dueDate?: string;
+      /** When it is due: on its own date, or else on its milestone's. */
+      due: string;
       overdue?: boolean;
+      deleted?: boolean;
     };
   };
   /** Change a task's assignee, due date or anything else. A field that is left out keeps its value. */
   update_task: {
     input: {
-      /** From list_tasks or search_workspace. */
+      /** From look_up or search_workspace. */
       taskId: number;
       /** What to do, in a few words. */
       title?: string;
@@ -459,6 +511,8 @@ export interface ToolMap {
       status?: "todo" | "in_progress" | "done";
       /** What holds it up. Null clears this; leave it out to keep it. */
       blockedBy?: string | null;
+      /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+      was?: string[];
     };
     output: {
       id: number;
@@ -471,7 +525,10 @@ export interface ToolMap {
       assignee: string;
       /** Without one, it is due with its milestone. */
       dueDate?: string;
+      /** When it is due: on its own date, or else on its milestone's. */
+      due: string;
       overdue?: boolean;
+      deleted?: boolean;
     };
   };
   /** Delete a task for good, with its comments and images. */
@@ -491,13 +548,32 @@ export interface ToolMap {
       assignee: string;
       /** Without one, it is due with its milestone. */
       dueDate?: string;
+      /** When it is due: on its own date, or else on its milestone's. */
+      due: string;
       overdue?: boolean;
+      deleted?: boolean;
     };
   };
   /** Comment on the task whose dialog is open. */
   comment_on_task: {
     input: {
       taskId?: number;
+      /** The comment. */
+      text: string;
+    };
+    output: {
+      id: number;
+      taskId: number;
+      author: string;
+      text: string;
+      viaAgent?: boolean;
+    };
+  };
+  /** Comment on any task by its ID, without opening it. */
+  add_comment: {
+    input: {
+      /** From look_up or search_workspace. */
+      taskId: number;
       /** The comment. */
       text: string;
     };
@@ -528,6 +604,42 @@ export interface ToolMap {
     output: {
       id: number;
       name: string;
+      deleted?: boolean;
+    };
+  };
+  /** Have the person pick an image from their device, and attach it to a task. */
+  ask_for_image: {
+    input: {
+      /** The task to attach it to. */
+      taskId: number;
+      /** The picture. Of type image/png or image/jpeg or image/gif or image/webp. At most 5000000 bytes. */
+      image: Blob | {
+        /** Such as notes.txt. */
+        name: string;
+        /** Such as image/png. */
+        mediaType?: string;
+        /** The content in base64. A file has either data or text. */
+        data?: string;
+        /** The content of a text file, as it is. */
+        text?: string;
+      };
+    };
+    output: {
+      id: number;
+      name: string;
+      deleted?: boolean;
+    };
+  };
+  /** Delete an image from its task for good. */
+  delete_image: {
+    input: {
+      /** From get_task. */
+      imageId: number;
+    };
+    output: {
+      id: number;
+      name: string;
+      deleted?: boolean;
     };
   };
   /** List the titles of the team's documents. */
@@ -585,7 +697,7 @@ export interface ToolMap {
       version: number;
     };
   };
-  /** Rename a document, or replace its whole text. Read every page of it first. */
+  /** Add to the end of a document, rename it, or replace its whole text. Read every page before replacing it. */
   update_document: {
     input: {
       /** The document to change. */
@@ -596,6 +708,10 @@ export interface ToolMap {
       text?: string;
       /** With text: the version that was read, so that no one else's edit is lost. */
       version?: number;
+      /** A paragraph to add at the end. It needs no version. */
+      append?: string;
+      /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+      was?: string[];
     };
     output: {
       id: number;
@@ -610,6 +726,8 @@ export interface ToolMap {
 export declare const tools: {
   /** Say who is signed in, their role, and who the workspace's members are. Gives the IDs to assign tasks to. */
   readonly get_team: (input?: Input<"get_team">, options?: CallOptions) => Promise<Result<Output<"get_team">>>;
+  /** From any page, list everything of one kind, or read one thing by its ID: a task with its comments, or a document's text. */
+  readonly look_up: (input: Input<"look_up">, options?: CallOptions) => Promise<Result<Output<"look_up">>>;
   /** List who changed what in the workspace, newest first. */
   readonly list_activity: (input?: Input<"list_activity">, options?: CallOptions) => Promise<Result<Output<"list_activity">>>;
   /** Search this workspace's goals, milestones, tasks, documents and comments. Gives their IDs. */
@@ -640,9 +758,9 @@ export declare const tools: {
   readonly list_my_tasks: (input?: Input<"list_my_tasks">, options?: CallOptions) => Promise<Result<Output<"list_my_tasks">>>;
   /** List the whole team's tasks: unfinished ones by date, then finished ones, newest first. */
   readonly list_tasks: (input?: Input<"list_tasks">, options?: CallOptions) => Promise<Result<Output<"list_tasks">>>;
-  /** Read one task, with its images and its comments, newest first. To add either, open the task's view. */
+  /** Read one task, with its images and its comments, newest first. */
   readonly get_task: (input: Input<"get_task">, options?: CallOptions) => Promise<Result<Output<"get_task">>>;
-  /** Add a task to a milestone, for the signed-in person. update_task gives it to someone else, or a date. */
+  /** Add a task to a milestone. */
   readonly create_task: (input: Input<"create_task">, options?: CallOptions) => Promise<Result<Output<"create_task">>>;
   /** Move a task to another column, and say what blocks it. */
   readonly update_task_status: (input: Input<"update_task_status">, options?: CallOptions) => Promise<Result<Output<"update_task_status">>>;
@@ -652,15 +770,21 @@ export declare const tools: {
   readonly delete_task: (input: Input<"delete_task">, options?: CallOptions) => Promise<Result<Output<"delete_task">>>;
   /** Comment on the task whose dialog is open. */
   readonly comment_on_task: (input: Input<"comment_on_task">, options?: CallOptions) => Promise<Result<Output<"comment_on_task">>>;
+  /** Comment on any task by its ID, without opening it. */
+  readonly add_comment: (input: Input<"add_comment">, options?: CallOptions) => Promise<Result<Output<"add_comment">>>;
   /** Attach an image to the task whose dialog is open. */
   readonly attach_image: (input: Input<"attach_image">, options?: CallOptions) => Promise<Result<Output<"attach_image">>>;
+  /** Have the person pick an image from their device, and attach it to a task. */
+  readonly ask_for_image: (input: Input<"ask_for_image">, options?: CallOptions) => Promise<Result<Output<"ask_for_image">>>;
+  /** Delete an image from its task for good. */
+  readonly delete_image: (input: Input<"delete_image">, options?: CallOptions) => Promise<Result<Output<"delete_image">>>;
   /** List the titles of the team's documents. */
   readonly list_documents: (input?: Input<"list_documents">, options?: CallOptions) => Promise<Result<Output<"list_documents">>>;
   /** Read a document's text, a page at a time. */
   readonly read_document: (input: Input<"read_document">, options?: CallOptions) => Promise<Result<Output<"read_document">>>;
   /** Write a new document. */
   readonly create_document: (input: Input<"create_document">, options?: CallOptions) => Promise<Result<Output<"create_document">>>;
-  /** Rename a document, or replace its whole text. Read every page of it first. */
+  /** Add to the end of a document, rename it, or replace its whole text. Read every page before replacing it. */
   readonly update_document: (input: Input<"update_document">, options?: CallOptions) => Promise<Result<Output<"update_document">>>;
 };
 
@@ -683,7 +807,7 @@ export interface ChoiceMap {
   roadmap: { goalId?: readonly Choice<number>[]; milestoneId?: readonly Choice<number>[]; roadmapId?: readonly Choice<number>[] };
   task: Record<string, never>;
   tasks: { assigneeId?: readonly Choice<number>[]; milestoneId?: readonly Choice<number>[]; taskId?: readonly Choice<number>[] };
-  workspace: Record<string, never>;
+  workspace: { assigneeId?: readonly Choice<number>[]; documentId?: readonly Choice<number>[]; milestoneId?: readonly Choice<number>[]; taskId?: readonly Choice<number>[] };
 }
 
 /**
