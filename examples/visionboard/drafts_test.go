@@ -169,12 +169,22 @@ func TestWhatIsSentOnceIsDoneOnce(t *testing.T) {
 	page.Click("#undo summary")
 	colleague.call("generate_roadmap", `{"description":"Theirs"}`)
 	redraw(page)
-	page.Eval(`undo_roadmap.scrollIntoView()`)
 	page.Click("#undo_roadmap button")
 	idle(page)
 	page.Eval(`undo_roadmap.querySelector("button").dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true}))`)
 	idle(page)
 	contains(t, page.Eval(`undo.open`)+colleague.call("list_milestones", ""), "false200", "Theirs", "!Sketch it")
+
+	// Nor does trying again after a lost reply, though the list has moved on.
+	colleague.call("generate_roadmap", `{"description":"Mistake"}`)
+	reload(page)
+	line.loses.Store(true)
+	save(page, "undo_roadmap")
+	line.loses.Store(false)
+	redraw(page)
+	page.Click("#undo_roadmap button")
+	shows(page, "earlier try did arrive")
+	contains(t, colleague.call("list_milestones", ""), "Theirs", "!Mistake")
 
 	asking := page.Start("delete_task", `{"taskId":1}`)
 	contains(t, asking.Question(), "Delete Sample Member’s task “Fix offline sync conflicts”, with its 2 comments and 0 images?")

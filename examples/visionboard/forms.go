@@ -154,7 +154,7 @@ func forPeople(problem *webmcp.Error) string {
 	case problem.Code == webmcp.CodeInputTooLarge:
 		return "That is too large to save. A picture may be up to 5 MB."
 	case problem.Code == webmcp.CodeIdempotencyKeyReused:
-		return "Your earlier try did arrive, and the page now shows it. This wording is not saved: send it again only to add another."
+		return "Your earlier try did arrive, so look at what it did. This one differs, and was not saved: send it again only if you want both."
 	case problem.Code == webmcp.CodeOutcomeUnknown:
 		return "This may be saved already. Look for it on the page before you send it again."
 	case len(problem.Faults) == 0:

@@ -200,7 +200,9 @@ func TestAPersonDoesEveryJob(t *testing.T) {
 	save(page, "attach_image")
 	page.Wait(`document.querySelector("#images img")?.naturalWidth === 1`)
 	contains(t, save(page, "delete_image"), "!Delete an image")
+	page.Type("#comment_on_task-text", "Never mind")
 	contains(t, save(page, "delete_task"), "!Sharpen pencils")
+	page.Wait(`localStorage.length === 0`)
 
 	visit(page, "/documents")
 	fill(page, "create_document", "title", "Minutes", "text", "First")

@@ -140,6 +140,13 @@ func TestFormsWithNoScript(t *testing.T) {
 		contains(t, member.form("/w/launch/task-comments?task=6", "taskId=6&text=Reworded&webmcp-once=abc"), "earlier try did arrive", "Reworded</textarea>")
 		contains(t, member.call("get_task", `{"taskId":6}`), `"total":1`)
 	})
+	t.Run("a form outlives the session, and then shows a conflict", func(t *testing.T) {
+		const typed = "goalId=1&title=Mine&was=title%3DOld"
+		visitor := signIn(member.url, "nobody")
+		contains(t, visitor.form("/w/launch/goal-edit?goal=1", typed), "401", `name="title" value="Mine"`, `name="was" value="title=Old"`)
+		contains(t, visitor.form("/signin?next=/w/launch/goal-edit%3Fgoal%3D1", typed+"&email=member@example.com&password="+samplePassword),
+			"409", `value="Mine"`, `value="title=Launch the mobile app">Replace theirs`)
+	})
 	t.Run("signing in leads back to the page, and to no other site", func(t *testing.T) {
 		visitor := signIn(member.url, "nobody")
 		contains(t, visitor.get("/w/launch/tasks?task=2"), `action="/signin?next=%2fw%2flaunch%2ftasks%3ftask%3d2"`)

@@ -86,7 +86,9 @@ function restore(form: HTMLFormElement): void {
 
 /** Readies the forms for a redraw from a fresh copy of the page, which knows nothing of what was typed or refused. */
 export function keepInStep(page: Document): void {
-  for (const form of document.querySelectorAll("form[data-saves]:not([aria-busy=true])")) {
+  for (const form of document.querySelectorAll<HTMLFormElement>("form[data-saves]:not([aria-busy=true])")) {
+    if (unanswered.has(form))
+      page.querySelector(`#${form.id} [name=webmcp-once]`)?.setAttribute("value", onceOf(form).value);
     for (const problem of form.querySelectorAll(".problem"))
       page.getElementById(problem.id)?.replaceWith(problem.cloneNode(true));
     // The hidden controls of an edited form stay as they are, but an untouched field follows the page, and so must its own.

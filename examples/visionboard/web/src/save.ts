@@ -38,7 +38,8 @@ async function save(form: HTMLFormElement): Promise<void> {
     say(form, "Saved as it was when you sent it. What you have typed since is not saved yet.");
     for (const [field, value] of sent) beginFrom(field, value);
   } else {
-    form.reset();
+    // A deleted record takes its drafts with it.
+    for (const each of form.closest("#removal")?.closest("dialog")?.querySelectorAll("form") ?? [form]) each.reset();
     form.closest("details")?.removeAttribute("open");
     keepDraft(form);
     if (form.isConnected) return draw(page);

@@ -58,6 +58,8 @@ function restore(form) {
 }
 function keepInStep(page) {
   for (const form of document.querySelectorAll("form[data-saves]:not([aria-busy=true])")) {
+    if (unanswered.has(form))
+      page.querySelector(`#${form.id} [name=webmcp-once]`)?.setAttribute("value", onceOf(form).value);
     for (const problem of form.querySelectorAll(".problem"))
       page.getElementById(problem.id)?.replaceWith(problem.cloneNode(true));
     for (const field of fieldsOf(form).filter((each) => !isEdited(each))) {
@@ -168,7 +170,7 @@ async function save(form) {
     say(form, "Saved as it was when you sent it. What you have typed since is not saved yet.");
     for (const [field, value] of sent) beginFrom(field, value);
   } else {
-    form.reset();
+    for (const each of form.closest("#removal")?.closest("dialog")?.querySelectorAll("form") ?? [form]) each.reset();
     form.closest("details")?.removeAttribute("open");
     keepDraft(form);
     if (form.isConnected) return draw(page);
