@@ -38,8 +38,10 @@ func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
 		*from.running = noted.running
 		return result // Waiting asks about once a second, and only its last answer is traced.
 	}
-	if c.checkOnly && result.Error != nil && result.Error.Code == CodeNeedsApproval {
-		return result // The call itself is yet to come.
+	if result.Error != nil && result.Error.Code == CodeNeedsApproval {
+		if result.isQuestion = c.page.confirm != ""; c.checkOnly {
+			return result // The call itself is yet to come.
+		}
 	}
 	result.forPerson = c.Source == SourceHuman || c.tool != nil && len(c.tool.PersonFields) > 0
 	c.masker.Learn(result.Data)

@@ -31,6 +31,8 @@ type Result struct {
 
 	// forPerson keeps each fault's keyword and limit in the JSON, where an agent has no use for them.
 	forPerson bool
+	// isQuestion marks the usual first answer to a page that asks the person. A browser would log its status as an error.
+	isQuestion bool
 	// clearSiteData has the values of that header, as a route sets it at a sign-out.
 	clearSiteData []string
 }
@@ -38,7 +40,7 @@ type Result struct {
 // Status returns the HTTP status that fits the result.
 func (r Result) Status() int {
 	switch {
-	case r.Error == nil:
+	case r.Error == nil || r.isQuestion:
 		return http.StatusOK
 	case r.Error.Status >= 400 && r.Error.Status <= 599:
 		return r.Error.Status

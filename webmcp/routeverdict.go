@@ -78,11 +78,11 @@ func (target *routeTarget) judgeNextPage(ctx context.Context, c *activeCall, res
 		response = target.send(ctx, c, response.Follow(location, c.sender()))
 		meaning, next := target.options.Redirect(response)
 		switch status := response.Status; {
+		case next == location, status == http.StatusNotFound, status == http.StatusMethodNotAllowed: // the handler does not serve that page
+			return nil
 		case meaning == route.WithinSite, meaning == route.Unclear && strings.HasPrefix(next, "/") && !strings.HasPrefix(next, "//"):
 			location = next
 			continue
-		case status == http.StatusNotFound || status == http.StatusMethodNotAllowed: // the handler does not serve that page
-			return nil
 		case meaning == route.NoRedirect && status < http.StatusBadRequest && !response.Interrupted:
 			return target.judgeComplaints(c, response)
 		}

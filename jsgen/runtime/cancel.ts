@@ -1,9 +1,9 @@
 import type { CallOptions, Result } from "./contract.ts";
 import { schedule } from "./reconcile.ts";
-import { type Post, post, routeURL } from "./request.ts";
+import { post, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import { type SendOptions, state } from "./state.ts";
+import { type Post, type SendOptions, state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 const toolName = "cancel_call";

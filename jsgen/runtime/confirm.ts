@@ -3,10 +3,10 @@
 import { askByDialog, unanswered } from "./confirm-dialog.ts";
 import type { Approval, Question, Result } from "./contract.ts";
 import { parseExactly, withFloats } from "./json.ts";
-import { headersFor, type Post, post, type Reply, routeURL } from "./request.ts";
+import { headersFor, post, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isFile, memberSchema, type Schema, type Spec } from "./spec.ts";
-import { type Run, type SendOptions, state } from "./state.ts";
+import { type Post, type Reply, type Run, type SendOptions, state } from "./state.ts";
 
 /** How many times the person is asked about one call whose question keeps changing. */
 const mostQuestions = 5;

@@ -2,10 +2,10 @@ import type { CallOptions, Result } from "./contract.ts";
 import { type Destination, webURL } from "./form-destination.ts";
 import { readForm, untickedControl } from "./form-input.ts";
 import { stringifyExactly } from "./json.ts";
-import { headersFor, isOwn, type OnProgress } from "./request.ts";
+import { headersFor, isOwn } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import { type SendOptions, state } from "./state.ts";
+import { type OnProgress, type SendOptions, state } from "./state.ts";
 import { exchange, noReply, send } from "./transport.ts";
 
 /** A form as it was when it was submitted. */

@@ -4,10 +4,9 @@ import { expectToolChange } from "./host.ts";
 import { withFloats } from "./json.ts";
 import { postponeNavigation } from "./navigation.ts";
 import { busyHtmxElements, redrawn } from "./redraw.ts";
-import type { OnProgress } from "./request.ts";
 import { failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import { type CallEvent, state } from "./state.ts";
+import { type CallEvent, type OnProgress, state } from "./state.ts";
 
 /** How many milliseconds a page may take to redraw before the caller gets its result anyway. */
 const longestRedraw = 2000;

@@ -4,7 +4,7 @@ import { meta, metas } from "./document.ts";
 import { parseExactly } from "./json.ts";
 import { failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import { state } from "./state.ts";
+import { type OnProgress, type Post, type Reply, state } from "./state.ts";
 
 /** Returns the address of one of the registry's routes. */
 export function routeURL(route: "call/" | "outcome/" | "cancel/" | "check/" | "", name: string): string {
@@ -37,19 +37,6 @@ export async function headersFor(spec: Spec, source: Source | undefined): Promis
     headers.set("Idempotency-Key", `page-${random.join("")}`);
   }
   return headers;
-}
-
-export type OnProgress = (report: object) => void;
-
-export interface Post extends RequestInit {
-  progress?: OnProgress | undefined;
-}
-
-export interface Reply {
-  result: Result;
-  response: Response;
-  /** The reply held no result, so the one here was made up from its status. */
-  foreign?: boolean;
 }
 
 const refusals: Record<number, [code: string, advice: string]> = {

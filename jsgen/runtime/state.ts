@@ -1,6 +1,5 @@
 import type { CallEnded, CallOptions, CallStarted, Choice, Result, Settings } from "./contract.ts";
 import type { Host } from "./modelcontext.ts";
-import type { Post, Reply } from "./request.ts";
 import type { Spec } from "./spec.ts";
 
 export type Values = Record<string, unknown>;
@@ -15,6 +14,19 @@ export type Offer = (offered: Spec[]) => Spec[];
 export type CallEvent = CallStarted | CallEnded;
 export type Listener = (event: CallEvent) => unknown;
 export type Implementation = (input: unknown, options: CallOptions) => unknown;
+
+export type OnProgress = (report: object) => void;
+
+export interface Post extends RequestInit {
+  progress?: OnProgress | undefined;
+}
+
+export interface Reply {
+  result: Result;
+  response: Response;
+  /** The reply held no result, so the one here was made up from its status. */
+  foreign?: boolean;
+}
 
 export interface SendOptions extends CallOptions {
   /** Is given the request as it leaves. */

@@ -1,9 +1,9 @@
 import { redate } from "./clock.ts";
 import type { Result } from "./contract.ts";
-import { headersFor, type OnProgress, type Post, post, type Reply, routeURL } from "./request.ts";
+import { headersFor, post, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
-import { type SendOptions, state } from "./state.ts";
+import { type OnProgress, type Post, type Reply, type SendOptions, state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
 /** How many milliseconds past a tool's timeout the reply may take to arrive, and then the answer about its outcome. */

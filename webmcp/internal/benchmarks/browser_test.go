@@ -87,6 +87,7 @@ func milliseconds(b *testing.B, text string) time.Duration {
 func BenchmarkAgentCall(b *testing.B) {
 	s := newSite(b, ours(), "")
 	pages := map[string]*webmcptest.Page{"webmcp": webmcptest.Open(b, s.url+"webmcp"), "byhand": webmcptest.Open(b, s.url+"byhand")}
+	pages["webmcp"].Call("create", input) // A page's first write also reads the server's clock.
 	compare(b, "byhand", 500, func(side string) time.Duration {
 		pages[side].WaitTools("create")
 		before, began := s.requests.Load(), time.Now()

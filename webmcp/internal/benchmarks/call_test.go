@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -125,9 +126,9 @@ func asTheBundle(h http.Handler) http.Handler {
 		"Content-Type": {"application/json"}, "Origin": {"http://example.com"}, "Sec-Fetch-Site": {"same-origin"},
 		"Cookie":         {"session=5Q3ZJ7XK2M4N6P8R0T1V9W3Y5B"},
 		"Webmcp-Version": {ours().Manifest().Tools[0].Version}, "Webmcp-Source": {"agent"}, "Webmcp-Confirm": {"false"},
-		"Idempotency-Key": {""},
+		"Idempotency-Key": {""}, "Webmcp-Made": {strconv.FormatInt(time.Now().Add(time.Hour).UnixMilli(), 10)},
 	}
-	key, calls := []byte("1804289383-846930886-1681692777-"), int64(1e9)
+	key, calls := []byte("page-0123456789abcdef012345"), int64(1e9)
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		calls++
 		header["Idempotency-Key"][0] = string(strconv.AppendInt(key, calls, 10))

@@ -29,6 +29,7 @@ export default function answer(
     document.querySelector<HTMLElement>(`form[data-webmcp-form="${name}"][data-webmcp-review]`) ??
     document.querySelector<HTMLElement>(`form[toolname="${name}"]:not([toolautosubmit]):tool-form-active`);
   if (!asking) return "";
+  // biome-ignore lint/performance/useDomNodeTextContent: this is to be what the person sees, line by line
   const prompt: Prompt = { kind: dialog ? "dialog" : "form", text: asking.innerText.trim(), mistakes: [] };
   const controls = [...asking.querySelectorAll<HTMLInputElement | HTMLSelectElement>("input,select,textarea")];
   for (const control of controls) {

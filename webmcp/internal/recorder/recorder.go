@@ -5,6 +5,7 @@ package recorder
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"time"
@@ -14,9 +15,9 @@ import (
 type Response struct {
 	// Truncated reports that the handler wrote more than the limit given to [New].
 	Truncated bool
-	// Gone, if it is not nil, is closed when the request's context ends.
-	Gone <-chan struct{}
-	// AnsweredLate reports that the handler still wrote something after that. A bare 200 does
+	// Context is the request's, or nil.
+	Context context.Context
+	// AnsweredLate reports that the handler still wrote something after that had ended. A bare 200 does
 	// not count, since some routers write one for a handler that has written nothing.
 	AnsweredLate bool
 
@@ -86,12 +87,7 @@ func (r *Response) Body() []byte {
 
 // IsGone reports whether the request's context has ended.
 func (r *Response) IsGone() bool {
-	select {
-	case <-r.Gone:
-		return true
-	default:
-		return false
-	}
+	return r.Context != nil && r.Context.Err() != nil
 }
 
 // Handlers that stream insist on the methods below, which a connection's writer has.
@@ -102,11 +98,8 @@ func (r *Response) Flush() { r.WriteHeader(http.StatusOK) }
 // CloseNotify implements http.CloseNotifier, which gin needs.
 func (r *Response) CloseNotify() <-chan bool {
 	closed := make(chan bool, 1)
-	if r.Gone != nil {
-		go func() {
-			<-r.Gone
-			closed <- true
-		}()
+	if r.Context != nil {
+		context.AfterFunc(r.Context, func() { closed <- true })
 	}
 	return closed
 }

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/cookies"
 	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
@@ -33,16 +34,12 @@ type Request struct {
 
 // NewRequest starts a request with the sender's own headers and cookies.
 func (s Sender) NewRequest(method string, target url.URL) *Request {
-	r := &Request{Method: method, URL: target, origin: s.Request}
+	r := &Request{Method: method, URL: target, Header: http.Header{}, origin: s.Request}
 	if s.Request != nil {
-		r.Header = s.Request.Header.Clone()
-	}
-	if r.Header == nil {
-		r.Header = http.Header{}
-	}
-	for name := range r.Header {
-		if isAboutTheCall(name) {
-			delete(r.Header, name)
+		for name, values := range s.Request.Header {
+			if !isAboutTheCall(name) {
+				r.Header[name] = slices.Clone(values)
+			}
 		}
 	}
 	r.Header["Accept-Encoding"] = []string{"identity"}
@@ -80,7 +77,7 @@ func (r *Request) Send(ctx context.Context, handler http.Handler, limit int) *Re
 	}()
 
 	written := recorder.New(limit)
-	written.Gone = ctx.Done()
+	written.Context = ctx
 	handler.ServeHTTP(written, req)
 	response := &Response{
 		Request: r, Status: written.Status(), Header: written.Sent(), Truncated: written.Truncated, matched: req.Pattern,

@@ -10,7 +10,7 @@ import (
 // isAboutTheCall reports whether a header describes the call's own body or reply, and would be untrue of a route's.
 func isAboutTheCall(name string) bool {
 	switch name {
-	case "Content-Encoding", "Content-Length", "Content-Type", "Expect", "Range", "If-None-Match", "If-Modified-Since", "Idempotency-Key":
+	case "Accept", "Accept-Encoding", "Content-Encoding", "Content-Length", "Content-Type", "Expect", "Range", "If-None-Match", "If-Modified-Since", "Idempotency-Key":
 		return true
 	}
 	return strings.HasPrefix(name, "Webmcp-") && name != "Webmcp-Source"

@@ -29,7 +29,12 @@ type draft struct {
 // the JSON of the body, in place of the input's own. A value that cannot go in its place is
 // reported as a [*schema.Error].
 func (m *Mapping) Request(from Sender, input, body json.RawMessage) (*Request, error) {
-	d := &draft{Mapping: m, fields: rawjson.Sorted(input), nameRoom: nameBytesPerInputByte*(len(input)+len(body)) + spareNameBytes}
+	d := &draft{Mapping: m, nameRoom: nameBytesPerInputByte*(len(input)+len(body)) + spareNameBytes}
+	if body == nil && m.takesOtherFields() && len(m.Parameters) == 0 && !m.Body.IsOptional {
+		body = input // All of it is the body, so it need not be taken apart.
+	} else {
+		d.fields = rawjson.Sorted(input)
+	}
 	d.request = from.NewRequest(m.Method, url.URL{Path: d.fillPath()})
 	d.fillQueryAndHeaders()
 	d.request.Header["Accept"] = []string{m.accepted()}
