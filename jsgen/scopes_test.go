@@ -23,7 +23,7 @@ func TestAgentCallsATool(t *testing.T) {
 	equal(t, p.Tools()[1].Hints, webmcp.Hints{ReadOnly: true, Untrusted: true})
 	equal(t, text(p.Call("add", `{"n":"2"}`)), `{"success":true,"data":2}`)
 	equal(t, s.lastTrace().Source, "agent")
-	equal(t, s.count("/webmcp/"), 2) // the bundle and the call
+	equal(t, s.count("/webmcp/"), 3) // the bundle, the clock and the call
 	contains(t, text(p.Call("add", `{"m":2}`)), `"success":false`, "INVALID_INPUT")
 	equal(t, p.Eval(`m.tools.add({n: 1})`), `{"success":true,"data":3}`)
 	equal(t, s.lastTrace().Source, "human")

@@ -243,7 +243,7 @@ func TestTimeoutDoesNotCountTheUpload(t *testing.T) {
 func TestManualsRecipeRenewsAToken(t *testing.T) {
 	t.Parallel()
 	var recipe string
-	for block := range strings.SplitSeq(readFile(t, "../docs/existing-apps.md"), "```") {
+	for block := range strings.SplitSeq(readFile(t, "../docs/mounting.md"), "```") {
 		if strings.Contains(block, "async fetch(") {
 			recipe = strings.TrimPrefix(block, "ts")
 		}

@@ -14,7 +14,11 @@ import (
 //
 // Here and in the other rules for fields, a path is made of the original JSON names, as in
 // author.email. It passes through lists, maps and unions: items.price is the price of each item.
-// A path that names nothing is an error. A rule for a field of a recursive type holds at every depth.
+// A path that names nothing is an error, and so are rules that contradict each other, such as a
+// [Rename] of a field that [Only] leaves out. A handler gets the zero value of a field that is
+// left out, even if it has a default, and that value's Validate method is not called. The fields
+// of a type with its own MarshalJSON are not known, so [Convert] it before you name one.
+// A rule for a field of a recursive type holds at every depth.
 func Omit(paths ...string) Rule { return fieldRule(fields.Omit, "", paths...) }
 
 // Only leaves out every field but these, as [Omit] would. A result loses the others even if its
@@ -23,7 +27,8 @@ func Omit(paths ...string) Rule { return fieldRule(fields.Omit, "", paths...) }
 func Only(paths ...string) Rule { return fieldRule(fields.Only, "", paths...) }
 
 // Rename shows a field under another name, in the same object. The Go value, the handler and the
-// route keep their own. Faults use the new name, and a secret is one under both.
+// route keep their own. Faults use the new name, and a secret is one under both. A tool that runs
+// in the page takes neither this nor [Fixed], since its function is typed by what the agent sees.
 //
 //	schema.Rename("page[size]", "limit")
 func Rename(path, name string) Rule { return fieldRule(fields.Rename, name, path) }

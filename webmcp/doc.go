@@ -13,13 +13,15 @@
 //	webmcp.Handle(r, func(ctx context.Context, in AddTodo) (Todo, error) { … })
 //	mux.Handle("/webmcp/", r)
 //
+// A route that the application has already becomes a tool through [HandleRoute].
+//
 // The command webmcp-gen turns a [Registry] into the script that registers its
 // tools in the browser; [Registry.SetBundle] serves it.
 //
 // Every call takes one path, whether it comes from an agent, the page's own
 // script, a form ([Registry.FormHandler]), an MCP client or Go ([Registry.Call]):
 //
-//	rate limit → middleware → authorise → repair, validate → idempotency → handler
+//	rate limit → middleware → authorise → repair, validate → idempotency → approval → handler
 //
 // It ends in a [Result]. An [*Error] is shown to the agent as it is; any other
 // error, or a panic, is logged and reaches the agent as an ID alone.

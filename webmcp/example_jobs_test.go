@@ -68,7 +68,7 @@ func ExampleAcceptRedirect() {
 	})
 	r := webmcp.New()
 	webmcp.HandleRoute[Invite, string](r, "POST /invite", route, webmcp.SendForm(), webmcp.AcceptRedirect("/login"),
-		webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Description = "invite", "Invite someone to the team." }))
+		webmcp.Named("invite", "Invite someone to the team."))
 
 	result := r.Call(context.Background(), webmcp.Call{
 		Tool: "invite", Input: []byte(`{"email":"ada@example.com"}`), Request: httptest.NewRequest("POST", "/", nil),

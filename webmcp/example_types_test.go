@@ -44,9 +44,8 @@ func ExampleWithTypes() {
 	}
 
 	r := webmcp.New(webmcp.WithTypes(schema.PlainNulls()))
-	webmcp.Handle(r, getAuthor, webmcp.ForResult(schema.Omit("token")), webmcp.Define(func(d *webmcp.Definition) {
-		d.Name, d.Description, d.Hints.ReadOnly = "get_author", "Look an author up by ID.", true
-	}))
+	webmcp.Handle(r, getAuthor, webmcp.ForResult(schema.Omit("token")), webmcp.ReadOnly(),
+		webmcp.Named("get_author", "Look an author up by ID."))
 
 	fmt.Printf("%s\n", r.Call(context.Background(), webmcp.Call{Tool: "get_author", Input: []byte(`{"id":1}`)}).Data)
 	// Output: {"name":"Ada","bio":null}

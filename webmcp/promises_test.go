@@ -16,7 +16,7 @@ import (
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
-// A promise is something that docs/security.md, scaling.md or forms.md says of every call.
+// A promise is something that docs/security.md, never-twice.md, scaling.md or forms.md says of every call.
 type promise struct {
 	name        string
 	options     []webmcp.Option

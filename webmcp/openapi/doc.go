@@ -1,5 +1,5 @@
 // Package openapi offers the operations of an API's OpenAPI document as tools, with no Go
-// types to write. It reads Swagger 2.0, OpenAPI 3.0 and OpenAPI 3.1, through
+// types to write. It reads Swagger 2.0 and OpenAPI 3.0 to 3.2, through
 // github.com/getkin/kin-openapi.
 //
 // A tool is named after its operationId. Its input is one object, with the operation's

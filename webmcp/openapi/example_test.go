@@ -18,7 +18,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	err = api.Handle(registry, "editItem", router,
-		webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Confirm = "edit_item", true }),
+		webmcp.Named("edit_item", "Change an item."), webmcp.Confirm(),
 		webmcp.ForInput(schema.Omit("public"), schema.Description("price", "In euros.")))
 	if err != nil {
 		log.Fatal(err)

@@ -6,7 +6,6 @@ import (
 	"log"
 	"net/http"
 
-	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/openapi"
 )
@@ -16,10 +15,10 @@ func Tools(router http.Handler) (*webmcp.Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, confirm := webmcp.New(), webmcp.Define(func(d *webmcp.Definition) { d.Confirm = true })
+	r := webmcp.New()
 	return r, errors.Join(
 		api.Handle(r, "items/get", router),
-		api.Handle(r, "editItem", router, confirm, webmcp.ForInput(schema.Omit("public"))),
+		api.Handle(r, "editItem", router, webmcp.Named("edit_item", "Change an item.")),
 	)
 }
 

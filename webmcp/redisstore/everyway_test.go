@@ -192,7 +192,9 @@ func (p plan) carryOut(t *testing.T, replicas []http.Handler, later func(func())
 		replicas[int(sent.Add(1))%len(replicas)].ServeHTTP(reply, p.request(ctx, route, made))
 		body := reply.Body.Bytes()
 		if p.way == "mcp" {
-			var message struct{ Result struct{ Content []struct{ Text string } } }
+			var message struct {
+				Result struct{ Content []struct{ Text string } }
+			}
 			if _ = json.Unmarshal(body, &message); len(message.Result.Content) > 0 {
 				body = []byte(message.Result.Content[0].Text)
 			}

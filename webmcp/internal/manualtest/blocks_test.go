@@ -89,7 +89,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	for _, page := range pages() {
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png))#?([^)]*)\)`).FindAllStringSubmatch(read(page), -1) {
 			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), link[1]))
-			anchors := strings.NewReplacer(" ", "-", "^", "", "'", "").Replace(strings.ToLower(string(target)))
+			anchors := strings.NewReplacer(" ", "-", "^", "", "'", "", "?", "").Replace(strings.ToLower(string(target)))
 			if err != nil || link[2] != "" && !strings.Contains(anchors, "#-"+link[2]+"\n") {
 				t.Errorf("%s: %s leads nowhere", page, link[0])
 			}

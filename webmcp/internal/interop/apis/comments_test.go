@@ -23,7 +23,7 @@ var _ = webmcp.UseComments(func(typeName string) schema.Comments {
 func TestCommentsReachOneofsAndRecursiveFields(t *testing.T) {
 	r := webmcp.New(protobuf.WithMessages())
 	webmcp.Handle(r, func(context.Context, *library.AddBookRequest) (bool, error) { return true, nil },
-		webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Description = "add_book", "Add a book." }))
+		webmcp.Named("add_book", "Add a book."))
 	got := string(r.Manifest().Tools[0].InputSchema)
 	for _, want := range []string{`"What to read next."`, `"With the index."`, `"Where it stands. At most one of`, `"Where to get it. At most one of`} {
 		if !strings.Contains(got, want) {

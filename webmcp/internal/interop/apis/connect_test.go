@@ -39,7 +39,7 @@ func offerConnect(registry *webmcp.Registry, router *http.ServeMux) {
 	router.Handle(libraryconnect.NewLibraryHandler(libraryService{}))
 
 	webmcp.HandleRoute[*library.AddBookRequest, *library.Book](registry, "POST "+libraryconnect.LibraryAddBookProcedure, router,
-		webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Description = "add_book", "Add a book to the library." }))
+		webmcp.Named("add_book", "Add a book to the library."))
 }
 
 const bookFields = `"displayTitle":"Odes","genre":"GENRE_POETRY","publishedAt":"1819-05-01T00:00:00Z","shelfMark":"K1","priceByYear":{"1819":0.5},"pageCount":0`

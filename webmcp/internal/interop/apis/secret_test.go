@@ -19,7 +19,7 @@ func TestSecretsBehindAnInterfaceAreNotLogged(t *testing.T) {
 	r := webmcp.New(protobuf.WithMessages(), webmcp.WithTrace(webmcp.LogTrace(slog.New(slog.NewTextHandler(&log, nil)))))
 	webmcp.Handle(r, func(context.Context, struct{}) ([]any, error) {
 		return []any{&library.AddBookRequest{LibraryPin: "hunter22"}, login{"hunter33"}}, nil
-	}, webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Description = "pending", "List what is pending." }))
+	}, webmcp.Named("pending", "List what is pending."))
 	r.Call(t.Context(), webmcp.Call{Tool: "pending"})
 	if got := log.String(); strings.Contains(got, "hunter") || !strings.Contains(got, "libraryPin") {
 		t.Errorf("the log is %s", got)

@@ -18,15 +18,6 @@ type ContactForm struct {
 	Message string `form:"message"`
 }
 
-func named(name, description string, more ...webmcp.ToolOption) []webmcp.ToolOption {
-	return append(more, webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Description = name, description }))
-}
-
-func posted(name, description string) []webmcp.ToolOption {
-	return named(name, description, webmcp.SendForm(), webmcp.SendCSRFToken("csrf", "_csrf"),
-		webmcp.AcceptRedirect("/user/login"), webmcp.RefusedWhen(`<div class="text-error">([^<]*)`))
-}
-
 // classicSite has a form and a list, behind CSRF middleware that reads only a field of the form.
 func classicSite() *echo.Echo {
 	router, rows := echo.New(), ""
@@ -48,10 +39,15 @@ func classicSite() *echo.Echo {
 func Example_formsAndPages() {
 	r, router := webmcp.New(), classicSite()
 
-	webmcp.HandleRoute[ContactForm, struct{}](r, "POST /contact", router, posted("send_message", "Write to the sales team.")...)
-
-	table := webmcp.ReturnText(`(?s)<table.*</table>`)
-	webmcp.HandleRoute[struct{}, string](r, "GET /messages", router, named("list_messages", "List what was sent.", table)...)
+	form := func(name, description string) []webmcp.ToolOption {
+		return []webmcp.ToolOption{
+			webmcp.Named(name, description), webmcp.SendForm(), webmcp.SendCSRFToken("csrf", "_csrf"),
+			webmcp.AcceptRedirect("/user/login"), webmcp.RefusedWhen(`<div class="text-error">([^<]*)`),
+		}
+	}
+	webmcp.HandleRoute[ContactForm, struct{}](r, "POST /contact", router, form("send_message", "Write to the sales team.")...)
+	webmcp.HandleRoute[struct{}, string](r, "GET /messages", router,
+		webmcp.Named("list_messages", "List what was sent."), webmcp.ReturnText(`(?s)<table.*</table>`))
 
 	router.Any("/webmcp/*", echo.WrapHandler(r))
 
