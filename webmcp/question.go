@@ -11,6 +11,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
 // A Question is what the person is asked before an agent's call runs.
@@ -42,7 +43,7 @@ func ConfirmWith[In any](ask func(ctx context.Context, in In) (*Question, error)
 	return func(t *tool) {
 		t.Confirm, t.Asks = true, true
 		t.bindAsk = func(input *shape.Shape) error {
-			reader, err := schema.NewOutputWith[In](typeRulesIn(t.inputRules)...)
+			reader, err := schema.NewOutputWith[In](inspect.TypeRulesIn(t.inputRules)...)
 			switch {
 			case ask == nil:
 				return errors.New("ConfirmWith: the function is nil; use Confirm for the plain dialog")
@@ -62,14 +63,6 @@ func ConfirmWith[In any](ask func(ctx context.Context, in In) (*Question, error)
 			return nil
 		}
 	}
-}
-
-// typeRulesIn leaves out the rules that name a field.
-func typeRulesIn(rules []schema.Rule) []schema.Rule {
-	return slices.DeleteFunc(slices.Clone(rules), func(rule schema.Rule) bool {
-		_, err := schema.NewOutputWith[struct{}](rule)
-		return err != nil
-	})
 }
 
 // checkIsPartOf reports a field of part that whole lacks or has as another type. It would be zero in every question.

@@ -35,7 +35,7 @@ func TestARoutesCookiesReachTheBrowser(t *testing.T) {
 
 func TestAnAgentCannotReplaceTheSitesHeader(t *testing.T) {
 	r := routeTool[order, string]("GET /orders", http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		fmt.Fprint(w, req.Header["X-Tenant"])
+		_, _ = fmt.Fprint(w, req.Header["X-Tenant"])
 	}), webmcp.SendHeader("X-Tenant", "item"))
 	post(r, "/call/t", `{"item":"other"}`, "X-Tenant", "mine").want(t, 400, "INVALID_INPUT", "is set by the site")
 	post(r, "/call/t", `{"item":"other"}`, "X_Tenant", "mine").want(t, 400, "INVALID_INPUT", "is set by the site")
@@ -61,7 +61,7 @@ func TestARequestEndsAsUnderNetHTTP(t *testing.T) {
 func TestSendAs(t *testing.T) {
 	echo := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		body, _ := io.ReadAll(req.Body)
-		fmt.Fprint(w, req.Header.Get("Content-Type"), " ", string(body), req.Header.Get("Connect-Protocol-Version"))
+		_, _ = fmt.Fprint(w, req.Header.Get("Content-Type"), " ", string(body), req.Header.Get("Connect-Protocol-Version"))
 	})
 	asJSON := routeTool[struct{ File webmcp.File }, string]("POST /a", echo, webmcp.SendAs("application/json"))
 	post(asJSON, "/call/t", `{"File":{"name":"a.txt","text":"hi"}}`).want(t, 200, "", `application/json {\"File\":\"aGk=\"}`)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // A structure is a JSON Schema that gives the form of a value and no rule about its
@@ -38,19 +39,15 @@ type member struct {
 }
 
 func (m members) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
-	for i, each := range m {
-		name, _ := json.Marshal(each.name) // strings always encode
+	var object rawjson.Object
+	for _, each := range m {
 		value, err := json.Marshal(each.schema)
 		if err != nil {
 			return nil, err
 		}
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(append(out, name...), ':'), value...)
+		object = append(object, rawjson.Member{Name: each.name, Value: value})
 	}
-	return append(out, '}'), nil
+	return object.JSON(), nil
 }
 
 // resultSchema describes a whole result, since MCP wants an object and data may be anything.

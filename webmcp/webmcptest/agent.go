@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -127,8 +128,10 @@ func (c *Pending) answer(action browser.Action, values browser.Values) (text str
 		case err != nil:
 			return err
 		case prompt == nil:
-			_, result, _ := c.page.tab.Outcome(ctx, c.id)
-			return fmt.Errorf("the call ended without asking, with the error %v", result.Error)
+			if _, result, _ := c.page.tab.Outcome(ctx, c.id); result.Error != nil {
+				return fmt.Errorf("the call failed without asking: %w", result.Error)
+			}
+			return errors.New("the call ran without asking")
 		case action == browser.Allow && len(prompt.Mistakes) > 0:
 			return fmt.Errorf("the person has yet to give %q; use Fill. The dialog says: %s", prompt.Mistakes, prompt.Text)
 		}

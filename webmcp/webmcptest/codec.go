@@ -139,11 +139,7 @@ func decode[Out any](t testing.TB, data json.RawMessage) (out Out, err error) {
 		return codec.Decode(codec.Unmap(data))
 	}
 	// Any other rule for a field has done its work in the writing, and may name nothing in the test's type.
-	forTypes := slices.DeleteFunc(slices.Clone(rules), func(rule schema.Rule) bool {
-		_, err := schema.NewOutputWith[struct{}](rule)
-		return err != nil
-	})
-	if codec, err := schema.NewOutputWith[Out](forTypes...); err == nil {
+	if codec, err := schema.NewOutputWith[Out](inspect.TypeRulesIn(rules)...); err == nil {
 		return codec.Decode(data)
 	}
 	err = json.Unmarshal(data, &out)

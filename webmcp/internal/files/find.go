@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // A Found is one file in a document.
@@ -82,11 +83,9 @@ func (f *finder) visit(path string, declared []*shape.Shape) error {
 
 // tagValue returns the text of a member of the object that a document begins with, or "".
 func tagValue(document []byte, tag string) string {
-	decoder := newDecoder(document)
-	for _, err := decoder.ReadToken(); err == nil && decoder.PeekKind() == '"'; err = decoder.SkipValue() {
-		if name, err := decoder.ReadToken(); err == nil && name.String() == tag {
-			value, _ := decoder.ReadToken() // a broken one names no member
-			return value.String()
+	for name, value := range rawjson.Members(document) {
+		if string(name) == tag {
+			return rawjson.Text(value)
 		}
 	}
 	return ""

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 var sortKeys = jsontext.ReorderRawObjects(true)
@@ -70,20 +72,12 @@ func writeSortedContainer(out hash.Hash, container []byte) {
 		key, value []byte
 	}
 	var members []member
-	dec := jsontext.NewDecoder(bytes.NewBuffer(container))
-	_, err := dec.ReadToken()
-	for err == nil && dec.PeekKind() != '}' && dec.PeekKind() != ']' {
-		var each member
-		if container[0] == '{' {
-			name, _ := dec.ReadToken() // reading its value fails too
-			each.name = utf16.Encode([]rune(name.String()))
-			each.key, _ = jsontext.AppendQuote(nil, name.String())
-			each.key = append(each.key, ':')
-		}
-		each.value, err = dec.ReadValue()
-		end := int(dec.InputOffset())
-		each.value = container[end-len(each.value) : end]
-		members = append(members, each)
+	for item := range rawjson.Items(container) {
+		members = append(members, member{value: item})
+	}
+	for name, value := range rawjson.Members(container) {
+		key, _ := jsontext.AppendQuote(nil, name) // the name is valid
+		members = append(members, member{utf16.Encode(bytes.Runes(name)), append(key, ':'), value})
 	}
 	slices.SortStableFunc(members, func(a, b member) int { return slices.Compare(a.name, b.name) })
 	out.Write(container[:1])

@@ -3,6 +3,7 @@ package inspect
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/gowebmcp/sdk/schema"
 )
@@ -19,4 +20,12 @@ type Tool struct {
 	MaxInputBytes           int
 	// Mistakes are those in its set-up that did not stop it from being added.
 	Mistakes []string
+}
+
+// TypeRulesIn leaves out the rules that name a field, so that the rest can be used with any type.
+func TypeRulesIn(rules []schema.Rule) []schema.Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(rule schema.Rule) bool {
+		_, err := schema.NewOutputWith[struct{}](rule)
+		return err != nil
+	})
 }

@@ -111,11 +111,12 @@ func (d *draft) fillPath() string {
 		if last := strings.LastIndexByte(text, '/') + 1; last > 1 && !p.Slashes && strings.HasSuffix(path.String(), "/"+text[:last]) {
 			text = text[last:]
 		}
-		if piece.template != nil && !piece.template.MatchString(text) {
+		switch {
+		case piece.template != nil && !piece.template.MatchString(text):
 			d.refuse(p.Field, "must have the form "+p.Template)
-		} else if strings.Contains(text, "/") && !p.Slashes {
+		case strings.Contains(text, "/") && !p.Slashes:
 			d.refuse(p.Field, "must not contain a slash")
-		} else if slices.ContainsFunc(strings.Split(text, "/"), func(s string) bool { return s == "" || s == "." || s == ".." }) {
+		case slices.ContainsFunc(strings.Split(text, "/"), func(s string) bool { return s == "" || s == "." || s == ".." }):
 			d.refuse(p.Field, `must not be empty, "." or "..", nor have such a part`)
 		}
 		path.WriteString(text)

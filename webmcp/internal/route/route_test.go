@@ -24,7 +24,7 @@ func describe(t *testing.T, pattern, input string) string {
 	}
 	return string(request.Send(t.Context(), http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		body, _ := io.ReadAll(req.Body)
-		fmt.Fprintf(w, "%s %s %s", req.Method, req.RequestURI, body)
+		_, _ = fmt.Fprintf(w, "%s %s %s", req.Method, req.RequestURI, body)
 	}), 1000).Body)
 }
 

@@ -172,7 +172,7 @@ func newSite(t *testing.T, router string) (*site, []action) {
 		case req.URL.RawQuery == "cookies":
 			_, _ = io.WriteString(w, req.Header.Get("Cookie"))
 		case req.URL.Path == "/":
-			fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><iframe name="answer"></iframe><script type="module">
+			_, _ = fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><iframe name="answer"></iframe><script type="module">
 				import { configure } from "/app/webmcp/tools.js";
 				configure({ endpoint: "/app/webmcp/", headers: () => ({ Authorization: "Bearer ada" }) }); %s</script>`, person)
 		default:

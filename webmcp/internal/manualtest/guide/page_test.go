@@ -24,7 +24,7 @@ func newSite(t *testing.T) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/webmcp/", r)
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `<!doctype html><script type="module" src="/webmcp/tools.js"></script><main id="todos" data-webmcp-refresh>%v</main>`, list.items)
+		_, _ = fmt.Fprintf(w, `<!doctype html><script type="module" src="/webmcp/tools.js"></script><main id="todos" data-webmcp-refresh>%v</main>`, list.items)
 	})
 	return mux
 }
