@@ -201,3 +201,16 @@ func TestRulesThatCannotHold(t *testing.T) {
 	_, err := schema.NewOutputWith[search](schema.Fixed("q", "a"))
 	wantContains(t, fmt.Sprint(err), "give the rule to the input")
 }
+
+func TestADescriptionDoesNotContradictARule(t *testing.T) {
+	type list struct {
+		Size int `json:"size" description:"The maximum number to return. If unspecified, at most 50 are returned. The maximum value is 1000; more is coerced to 1000."`
+	}
+	input, err := schema.NewInputWith[list](schema.Options{}, schema.Annotate("size", `jsonschema:"default=5,maximum=20"`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := input.Shape().Field("size").Description; got != "The maximum number to return." {
+		t.Errorf("the description is %q", got)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/transport"
 )
 
@@ -16,7 +17,7 @@ import (
 // only the plain dialog, a page asks by itself.
 func (c *activeCall) needsApproval(ctx context.Context) bool {
 	t := c.tool
-	return c.Source != SourceHuman && (t.Asks || t.Confirm && c.outer == nil && transport.From(ctx).CanAsk)
+	return c.Source != SourceHuman && (t.Asks || (t.Confirm || t.Form == "review") && c.outer == nil && transport.From(ctx).CanAsk)
 }
 
 // approve is the stage that refuses a call until it comes with the approval of its present question.
@@ -43,11 +44,12 @@ func (c *activeCall) approve(ctx context.Context, checked invocation) *Error {
 	}
 	refusal := c.awaitsPerson()
 	refusal.Approval = approval
+	// A question is not masked, or an agent could take words out of it by sending them as a secret.
 	if c.tool.Asks {
-		refusal.Question = &Question{Text: c.masker.Text(question.Text), Allow: question.Allow}
+		refusal.Question = &Question{Text: question.Text, Allow: question.Allow}
 	} else {
 		refusal.Question = &Question{Text: fmt.Sprintf("Allow the agent to run “%s”?\n\n%s\n\n%s",
-			cmp.Or(c.tool.Title, c.tool.Name), c.tool.Description, tracedInput(c, checked.input))}
+			cmp.Or(c.tool.Title, c.tool.Name), c.tool.Description, files.Replace(c.tool.input, checked.input, files.Summary))}
 	}
 	return refusal
 }

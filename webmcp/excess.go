@@ -127,7 +127,7 @@ func remedy(option, unit string, costs []cost) string {
 }
 
 var (
-	credential = regexp.MustCompile(`(?i)(cookies?|passw(or)?d(.?(hash|digest))?|secret|token|credentials?|(api|private|secret|access).?key)$`)
+	credential = regexp.MustCompile(`(?i)(cookies?|passw(or)?d(.?(hash|digest))?|secret|token|credentials?|(api|private|secret|access).?key|(webhook|proxy).?urls?|share.?code)$`)
 	// A token for the next page is one that the agent is meant to send back.
 	pageToken = regexp.MustCompile(`(?i)(page|next|prev(ious)?|continuation|cursor|sync).?token$`)
 )

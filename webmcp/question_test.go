@@ -49,6 +49,20 @@ func TestAnApprovalHoldsForOneCall(t *testing.T) {
 	equal(t, asked, 0)
 }
 
+func TestASecretCannotTakeWordsOutOfAQuestion(t *testing.T) {
+	type change struct {
+		Password string `json:"password" secret:"true"`
+	}
+	var traced string
+	r := webmcp.New(webmcp.WithTrace(func(_ context.Context, trace webmcp.Trace) { traced = trace.Result.Error.Question.Text }))
+	webmcp.Handle(r, func(context.Context, change) (bool, error) { return true, nil }, webmcp.Named("change", "Change."),
+		webmcp.ConfirmWith(func(context.Context, change) (*webmcp.Question, error) {
+			return &webmcp.Question{Text: "Change it, and end all sessions?"}, nil
+		}))
+	post(r, "/call/change", `{"password":", and end all sessions"}`).want(t, 428, "NEEDS_APPROVAL", "Change it, and end all sessions?")
+	equal(t, traced, "Change it[secret]?")
+}
+
 func TestAskingDoesNotUseUpTheRateLimit(t *testing.T) {
 	r := webmcp.New(webmcp.WithRateLimit(1, time.Hour))
 	webmcp.Handle(r, new(counter).add, webmcp.Confirm())

@@ -107,6 +107,11 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 		if err != nil || response.Status == http.StatusNotModified {
 			return nil, err
 		}
+		if target.Ignored != nil {
+			if fields := target.Ignored(input, response.Body); len(fields) > 0 {
+				c.warn("The site's reply shows other values than were sent for these fields, so it may have ignored them: " + strings.Join(fields, ", ") + ".")
+			}
+		}
 		data, err := read(c, target.contentOf(c, response))
 		if names := target.options.ReturnedHeaders; err == nil && len(names) > 0 {
 			data = response.WithHeaders(names, data)
@@ -136,7 +141,7 @@ func handlerShape[In any](input *schema.Input[In]) *shape.Shape {
 func (r *Registry) warnOfWhatIsNotSent(t *tool, target *routeTarget) {
 	for path, s := range target.input.Walk() {
 		for _, name := range s.Unmet {
-			if field := rulePath(path, name); !target.Mapping.IsFromRecord(field, target.secrets) {
+			if field := rulePath(path, name); !target.Mapping.IsFromRecord(s, field) {
 				t.warn("a rule leaves out %q, which the route requires, so it is never sent; "+
 					"give it a value with schema.Fixed, or say that it needs none with schema.Optional", field)
 			}

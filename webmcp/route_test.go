@@ -63,7 +63,8 @@ func TestRouteResponse(t *testing.T) {
 		want   string
 	}{
 		{204, "", "", `"data":[]`},
-		{200, "not JSON", "", "was done"},
+		{200, "not JSON", "OUTCOME_UNKNOWN", "not JSON"},
+		{201, "not JSON", "", "was done"},
 		{302, "", "UNAUTHENTICATED", "sign-in page, /login."},
 		{304, "", "", "Not Modified"},
 		{401, "<html>private", "UNAUTHENTICATED", "401 Unauthorized"},

@@ -12,6 +12,7 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
+	"github.com/gowebmcp/sdk/webmcp/internal/unset"
 )
 
 // A Route is one of the application's own routes, for a handler to call. Use it where a tool is
@@ -61,7 +62,8 @@ func NewRoute[In, Out any](pattern string, handler http.Handler, options ...Tool
 }
 
 // Call sends the route a request for the caller of the call that ctx belongs to, with that
-// caller's headers and cookies. Each write gets an idempotency key of its own.
+// caller's headers and cookies. Each write gets an idempotency key of its own. An optional field that is
+// nil, or a [schema.Nullable] that is not present, is left out.
 //
 // A handler can return the error as it is, and the agent is told what [HandleRoute] would tell it.
 // If the handler fails after one of its writes has succeeded, the agent is told that too. To
@@ -76,6 +78,7 @@ func (r *Route[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 	if err != nil {
 		return none, fmt.Errorf("encoding the input of %s: %w", r.target.Mapping, err)
 	}
+	input = unset.DropNulls(r.input.Shape(), in, input)
 	if len(r.target.secrets) > 0 {
 		c.masker.Declare(r.secrets)
 		c.masker.Learn(input)

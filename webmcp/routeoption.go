@@ -36,9 +36,10 @@ func SendAs(mediaType string) ToolOption {
 //
 //	webmcp.HandleRoute[Task, Task](r, "PUT /api/tasks/{id}", mux, webmcp.MergeFrom("GET /api/tasks/{id}"))
 //
-// A secret is never copied, since the read may have hidden it. A strong ETag is sent back in
-// If-Match. Without one, a change between the two requests can be lost, as with any edit form.
-// A PUT of a record that is not there is sent as it is.
+// A file or a secret is never copied, since the read may have given a stand-in; if it gave a secret
+// in full, the result has a warning. A strong ETag is sent back in If-Match. Without one, a change
+// between the two requests can be lost, as with any edit form. A PUT of a record that is not there
+// is sent as it is, unless the 404 is in a router's own words. After any other failed read, nothing is sent.
 func MergeFrom(pattern string) ToolOption {
 	return func(t *tool) { t.routeOptions().MergeFrom = pattern }
 }

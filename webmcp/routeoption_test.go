@@ -323,3 +323,8 @@ func TestGetRouteWithNoTagsStartsOutReadOnly(t *testing.T) {
 		equal(t, tool.Hints.ReadOnly, tool.Name == "contact")
 	}
 }
+
+func TestAFieldBesideAConstantOfItsNameIsAMistake(t *testing.T) {
+	r := routeTool[order, placed]("GET /orders?item=any", answering(200, "{}"))
+	contains(t, strings.Join(r.Inspect()[0].Mistakes, " "), `"item" goes into the query of GET /orders beside a constant`)
+}

@@ -54,6 +54,7 @@ func (target *routeTarget) fit(options *route.Options, input, result *shape.Shap
 		target.Mapping.Accept = cmp.Or(target.Mapping.Accept, "*/*")
 	}
 	if merge := target.Mapping.Merge; merge != nil {
+		merge.Secrets = secrets
 		target.record = &routeTarget{
 			Operation: route.Operation{Mapping: merge.Read}, options: &route.Options{SignInPages: options.SignInPages},
 			handler: target.handler, result: &shape.Shape{}, showsClaim: true,
@@ -88,7 +89,7 @@ func (target *routeTarget) call(ctx context.Context, c *activeCall, input json.R
 	}
 	response := target.send(ctx, c, request)
 	if err := target.judge(ctx, c, response); err != nil {
-		return nil, &routeFailure{&RouteError{Status: response.Status, Body: response.Body}, err}
+		return nil, &routeFailure{response, err}
 	}
 	if target.writes && !target.isWholeTool {
 		c.noteWrite()

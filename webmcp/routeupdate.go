@@ -13,6 +13,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // takeUpdates fits a tool to a route that changes a record, so that a call changes only what it names.
@@ -42,7 +43,7 @@ func takeUpdates[In any](t *tool, target *routeTarget, input *schema.Input[In], 
 		if err != nil {
 			return checked, err
 		}
-		invalid := schema.Error{Faults: mapping.Uncleared(published, data, checked.input)}
+		invalid := schema.Error{Faults: mapping.Uncleared(published, target.input, data, checked.input)}
 		if len(invalid.Faults) == 0 && target.record == nil { // otherwise that has to wait until the record has been read
 			_, err = target.checkWhole(checked.own)
 			collectFaults(err, &invalid)
@@ -62,7 +63,7 @@ func (target *routeTarget) publishAsPatch(t *tool, options schema.Options, renam
 	limits, _ := files.ReadInputLimits(target.input) // they have been read before
 	whole := limits.Describe(target.input)
 	before, _ := whole.MarshalJSON() // never fails
-	document := target.Mapping.PatchSchema(whole, target.secrets)
+	document := target.Mapping.PatchSchema(whole)
 	if bytes.Equal(before, document) {
 		return nil, nil
 	}
@@ -86,18 +87,22 @@ type update struct {
 func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.RawMessage) (update, error) {
 	mapping := target.Mapping
 	response, err := target.record.call(ctx, c, input)
-	if refusal, _ := errors.AsType[*Error](err); refusal != nil && refusal.Code == CodeNotFound && mapping.Method == http.MethodPut {
+	if target.isNewRecord(err) {
 		return target.create(input)
 	} else if err != nil {
 		return update{}, err
 	}
-	if !mapping.Fits(response.Body, target.input) {
+	if !mapping.IsRecord(response, target.input) {
 		return update{}, &Error{
 			Code: CodeInternal, Message: "Nothing was changed, because the site's record could not be read. Only the site can mend that.",
-			Cause: fmt.Errorf("%s does not return the fields that %s takes; name a route that does in MergeFrom, or call both with NewRoute", mapping.Merge.Read, mapping),
+			Cause: fmt.Errorf("%s did not return the fields that %s takes, but %q; if it never does, name another route in MergeFrom, or call both with NewRoute",
+				mapping.Merge.Read, mapping, c.excerpt(route.Message(response.Body))),
 		}
 	}
-	record := mapping.Record(response.Body, target.secrets)
+	record, unsent := mapping.Record(response.Body, input, target.input, target.result)
+	if len(unsent) > 0 {
+		c.warn("The record's secrets were not sent back with it, so the site may have cleared them: " + cut(strings.Join(unsent, ", "), 200) + ". Tell the person.")
+	}
 	merged := update{input: input, body: mapping.Lay(record, input, target.input)}
 	if etag := response.Header.Get("ETag"); strings.HasPrefix(etag, `"`) { // a weak one never satisfies If-Match
 		merged.etag = etag
@@ -111,6 +116,18 @@ func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.
 		return update{}, &schema.Error{Faults: faults}
 	}
 	return merged, nil
+}
+
+// isNewRecord reports whether the read's failure shows that a PUT would make the record. A router's
+// own 404 does not, unless a document vouches for the read: its path may be mistyped.
+func (target *routeTarget) isNewRecord(err error) bool {
+	refusal, _ := errors.AsType[*Error](err)
+	failure, _ := errors.AsType[*routeFailure](err)
+	if refusal == nil || refusal.Code != CodeNotFound || target.Mapping.Method != http.MethodPut {
+		return false
+	}
+	_, mayLackRoute := failure.answer.ShowsNoRoute(target.handler)
+	return !mayLackRoute || target.Mapping.Merge.Gives != nil
 }
 
 // create returns the update for a record that is not there, and so has to be whole.

@@ -1,9 +1,11 @@
 package webmcp_test
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -63,6 +65,10 @@ func TestMergeFrom(t *testing.T) {
 		{"a new record", "", "", `"name":"Bo"`, `/p/1 {"name":"Bo","theme":"light"}`},
 		{"a new record must be whole", "", "", `"phone":"1"`, "name: is required"},
 		{"a wrapped record", `{"data":` + record + `}`, "", `"name":"Bo"`, "Nothing was changed"},
+		{"a read that failed", `{"error":"busy"}`, "", `"name":"Bo"`, "Nothing was changed"},
+		{"a failure with an ID", `{"id":1,"success":false}`, "", `"name":"Bo"`, "Nothing was changed"},
+		{"a record that lacks what it must have", `{}`, "", `"phone":"1"`, "Nothing was changed"},
+		{"a record with an error of its own", `{"name":"Al","error":"late"}`, "", `"name":"Bo"`, `/p/1 {"name":"Bo","error":"late"}`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			route := &recordRoute{record: test.record, etag: test.etag}
@@ -98,4 +104,85 @@ func TestAPatchSendsOnlyWhatItNames(t *testing.T) {
 	post(routeTool[change, struct{}]("POST /p", route), "/call/t", `{"note":null}`).want(t, 200, "")
 	equal(t, route.got, `/p {"theme":"light"}`)
 	contains(t, routeTool[change, struct{}]("PUT /p", route).Manifest().Tools[0].Description, "may be reset")
+}
+
+func TestMergeWritesNothingIfItsReadMayNotExist(t *testing.T) {
+	route := &recordRoute{}
+	mux := http.NewServeMux()
+	mux.Handle("PUT /p/{id}", route)
+	behindMiddleware := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) { mux.ServeHTTP(w, req.Clone(req.Context())) })
+	r := routeTool[profile, struct{}]("PUT /p/{id}", behindMiddleware, webmcp.MergeFrom("GET /mistyped/{id}"))
+	post(r, "/call/t", `{"id":1,"name":"Bo"}`).want(t, 404, "NOT_FOUND")
+	equal(t, route.got, "")
+}
+
+type attachedNote struct {
+	Title   string `json:"title"`
+	Content string `json:"content"`
+	Files   []struct {
+		Name    string `json:"name"`
+		Content string `json:"content,omitempty" secret:"true"`
+	} `json:"files,omitempty"`
+}
+
+func TestAFieldIsNotSecretForSharingASecretsName(t *testing.T) {
+	for _, rules := range [][]schema.Rule{nil, {schema.Only("title")}, {schema.Rename("content", "text")}} {
+		route := &recordRoute{record: `{"title":"a","content":"mine","files":[{"name":"f","content":"key"}]}`}
+		r := routeTool[attachedNote, struct{}]("PUT /n", route, webmcp.MergeFrom("GET /n"), webmcp.ForInput(rules...))
+		got := r.Call(t.Context(), webmcp.Call{Tool: "t", Input: []byte(`{"title":"b"}`)})
+		equal(t, route.got, `/n {"title":"b","content":"mine","files":[{"name":"f"}]}`)
+		contains(t, got.Warning, "files.content")
+	}
+	r := routeTool[attachedNote, struct{}]("POST /n", answering(400, `{"message":"title taken by hunter2"}`))
+	post(r, "/call/t", `{"title":"a","content":"taken","files":[{"name":"f","content":"hunter2"}]}`).want(t, 400, "INVALID_INPUT", "title taken by [secret]")
+}
+
+func TestMergeLeavesOutWhatItCannotSendBack(t *testing.T) {
+	type account struct {
+		Name    string       `json:"name"`
+		PIN     string       `json:"pin,omitempty"`
+		Picture *webmcp.File `json:"picture,omitempty"`
+	}
+	route := &recordRoute{record: `{"name":"Al","pin":"****","picture":"/al.png"}`}
+	r := routeTool[account, struct{}]("PUT /a", route, webmcp.MergeFrom("GET /a"), webmcp.SendAs("application/json"),
+		webmcp.ForInput(schema.Secret("pin"), schema.Omit("pin")))
+	equal(t, r.Call(t.Context(), webmcp.Call{Tool: "t", Input: []byte(`{"name":"Bo"}`)}).Warning, "")
+	equal(t, route.got, `/a {"name":"Bo"}`)
+}
+
+func TestNullDoesNotEraseWhatARuleHides(t *testing.T) {
+	route := &recordRoute{record: `{"name":"Al","address":{"city":"Oslo","zip":"1"}}`}
+	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), webmcp.ForInput(schema.Omit("address.zip")))
+	post(r, "/call/t", `{"id":1,"address":null}`).want(t, 400, "INVALID_INPUT", "address: cannot be cleared")
+	equal(t, route.got, "")
+}
+
+type clearable struct {
+	Name string                  `json:"name"`
+	Bio  schema.Nullable[string] `json:"bio"`
+	Age  *int                    `json:"age"`
+	Tags []string                `json:"tags,omitempty"`
+}
+
+func TestARouteInAHandlerIsSentWhatARouteToolIs(t *testing.T) {
+	for _, input := range []string{`{"name":"x"}`, `{"name":"","bio":null}`, `{"name":"null","bio":"b","age":0}`} {
+		var direct, inHandler recordRoute
+		post(routeTool[clearable, struct{}]("PATCH /p", &direct), "/call/t", input).want(t, 200, "")
+		r := webmcp.New(quiet)
+		webmcp.Handle(r, webmcp.NewRoute[clearable, struct{}]("PATCH /p", &inHandler).Call, webmcp.Named("t", "A route."))
+		post(r, "/call/t", input).want(t, 200, "")
+		var want, got any
+		_ = json.Unmarshal([]byte(strings.TrimPrefix(direct.got, "/p ")), &want)
+		_ = json.Unmarshal([]byte(strings.TrimPrefix(inHandler.got, "/p ")), &got)
+		if want == nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("for %s, the route got %s, and from a route's tool %s", input, inHandler.got, direct.got)
+		}
+	}
+}
+
+func TestAPatchInAFormCannotClear(t *testing.T) {
+	r := routeTool[clearable, struct{}]("PATCH /p", &recordRoute{}, webmcp.SendForm())
+	post(r, "/call/t", `{"name":"x","bio":null}`).want(t, 400, "INVALID_INPUT", "bio: cannot be cleared")
+	post(r, "/call/t", `{"name":"x","tags":[]}`).want(t, 400, "INVALID_INPUT", "tags: cannot be cleared")
+	post(r, "/call/t", `{"name":"","bio":""}`).want(t, 200, "")
 }

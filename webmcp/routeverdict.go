@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
@@ -42,6 +43,9 @@ func (target *routeTarget) judge(ctx context.Context, c *activeCall, response *r
 	}
 	if response.IsPage() {
 		return target.judgePage(response)
+	}
+	if target.writes && response.IsNotice() && target.result.Kind() != "string" && !files.Is(target.result) && !response.IsUnwanted(target.options, target.result) {
+		return unknownBecause("The call was answered with plain text (%q)", cut(c.excerpt(string(response.Body)), 200))
 	}
 	return target.judgeClaim(c, response)
 }
@@ -199,8 +203,8 @@ func (c *activeCall) excerpt(text string) string {
 
 // A routeFailure is a response together with what it means.
 type routeFailure struct {
-	response *RouteError
-	meaning  error
+	answer  *route.Response
+	meaning error
 }
 
 // Error leaves out what only the log may have, since a handler may show the text to the agent.
@@ -208,7 +212,9 @@ func (f *routeFailure) Error() string {
 	if told, ok := errors.AsType[*Error](f.meaning); ok {
 		return told.Error()
 	}
-	return f.response.Error()
+	return f.Unwrap()[0].Error()
 }
 
-func (f *routeFailure) Unwrap() []error { return []error{f.response, f.meaning} }
+func (f *routeFailure) Unwrap() []error {
+	return []error{&RouteError{Status: f.answer.Status, Body: f.answer.Body}, f.meaning}
+}

@@ -44,6 +44,8 @@ func TestAWriteIsDoneOnlyOnEvidence(t *testing.T) {
 		{"no content", answering(204, ""), nil, "", ""},
 		{"a record with an error of its own", answering(201, `{"id":1,"error":"last run failed"}`), nil, "", ""},
 		{"an empty place for errors", answering(200, `{"errors":[],"error":null}`), nil, "", ""},
+		{"a word of success", answering(200, "OK\n", "Content-Type", "text/plain"), nil, "", ""},
+		{"a notice", answering(200, "Down for maintenance", "Content-Type", "text/plain"), nil, "OUTCOME_UNKNOWN", "maintenance"},
 		{"a flag", answering(200, `{"success":false,"error":"Out of stock"}`), nil, "INVALID_INPUT", "Out of stock"},
 		{"only an error", answering(200, `{"errors":[{"message":"Out of stock"}],"data":null}`), nil, "INVALID_INPUT", "Out of stock"},
 		{"an error beside data", answering(200, `{"errors":["Partly"],"data":{"n":1}}`), nil, "OUTCOME_UNKNOWN", "Partly"},

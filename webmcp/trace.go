@@ -101,6 +101,9 @@ func tracedResult(c *activeCall, result Result) Result {
 	result.Cookies, result.clearSiteData = nil, nil
 	switch t := c.tool; {
 	case t == nil:
+	case result.Error != nil && result.Error.Question != nil:
+		result.Error = new(*result.Error)
+		result.Error.Question = &Question{Text: c.masker.Text(result.Error.Question.Text), Allow: result.Error.Question.Allow}
 	case t.TakesFiles && result.Error != nil && len(result.Error.Faults) > 0:
 		result.Error = withoutQuotedValues(*result.Error)
 	case t.Page && t.TakesFiles: // its result on the server is its input

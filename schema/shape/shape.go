@@ -31,9 +31,11 @@ type Shape struct {
 	Others *Shape
 	// Keys describes the names of an object's members: propertyNames.
 	Keys *Shape
-	// Withheld has the names of the fields that a rule has left out or renamed. Unmet has
-	// those of them that were required, and that neither a rule nor a Go type gives a value.
-	Withheld, Unmet []string
+	// Withheld has the fields that a rule has left out or renamed, by their own names. Their
+	// shapes are no part of the document.
+	Withheld []Field
+	// Unmet names those of them that were required, and that neither a rule nor a Go type gives a value.
+	Unmet []string
 
 	// Tuple describes the first items of an array, one by one, and Items the rest.
 	Tuple []*Shape

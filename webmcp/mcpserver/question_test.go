@@ -23,6 +23,11 @@ func TestAClientAsksItsUser(t *testing.T) {
 		return &webmcp.Question{Text: fmt.Sprintf("Pay €%d\u202e?", price)}, nil
 	}))
 	webmcp.Handle(r, func(context.Context, code) (bool, error) { return true, nil }, webmcp.Named("verify", "Verify."))
+	type reviewed struct {
+		webmcp.Tool `name:"send" description:"Send." form:"review"`
+		Count       int `json:"count"`
+	}
+	webmcp.Handle(r, func(context.Context, reviewed) (bool, error) { runs++; return true, nil })
 	url := listen(t, r)
 
 	for _, test := range []struct {
@@ -34,6 +39,7 @@ func TestAClientAsksItsUser(t *testing.T) {
 		{"declined", "buy", "decline", 0, 0, "Pay", "DECLINED"},
 		{"never the same", "buy", "accept", 1, 0, `€15\\u202e?"]`, "kept changing"},
 		{"the plain question", "erase", "accept", 0, 1, `{\"count\":2}`, `"success":true`},
+		{"a form for review", "send", "decline", 0, 0, `{\"count\":2}`, "DECLINED"},
 		{"no way to ask", "buy", "", 0, 0, "null", "cannot ask them"},
 		{"no way to ask the plain question", "erase", "", 0, 1, "null", `"success":true`},
 	} {
@@ -58,8 +64,8 @@ func TestAClientAsksItsUser(t *testing.T) {
 			}
 			contains(t, asked, test.asked)
 			contains(t, result.StructuredContent, test.result)
-			if list, _ := session.ListTools(t.Context(), nil); runs != test.runs || len(list.Tools) != 2 {
-				t.Errorf("it ran %d times, and %d tools are listed; want %d and 2", runs, len(list.Tools), test.runs)
+			if list, _ := session.ListTools(t.Context(), nil); runs != test.runs || len(list.Tools) != 3 {
+				t.Errorf("it ran %d times, and %d tools are listed; want %d and 3", runs, len(list.Tools), test.runs)
 			}
 		})
 	}

@@ -64,7 +64,7 @@ func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSc
 		result := webmcp.Result{Error: webmcp.Errorf("DECLINED", "The person declined, and nothing was done. Ask them before trying again.")}
 		if !answered.declined {
 			c := webmcp.Call{Tool: t.Name, Input: req.Params.Arguments, Source: webmcp.SourceAgent, Approval: answered.approval}
-			result = call(ctx, r, running, c, transport.Facts{CanAsk: t.Confirm && canAsk(req)})
+			result = call(ctx, r, running, c, transport.Facts{CanAsk: (t.Confirm || t.Form == "review") && canAsk(req)})
 		}
 		if needed := result.Error; needed != nil && needed.Question != nil {
 			switch {

@@ -15,6 +15,9 @@ import (
 // oneofHeading matches what protoc-gen-go writes above the first field of a oneof in a builder.
 var oneofHeading = regexp.MustCompile(`(?s)^(.*Fields of oneof \w+:|-- end of \w+)\s*`)
 
+// toldBehavior matches how Google's API guide has a comment begin. The schema says that, and in an update says otherwise.
+var toldBehavior = regexp.MustCompile(`^((Required|Optional|Output only|Input only|Immutable|Identifier)\.\s*)+`)
+
 // commentOn returns a field's comment, if webmcp-gen -comments has read it. A generated descriptor has none, but
 // protoc-gen-go copies it to the message's struct, to a oneof's wrapper, or with the opaque API to a builder.
 func commentOn(field protoreflect.FieldDescriptor) string {

@@ -167,7 +167,7 @@ func (d describer) field(field protoreflect.FieldDescriptor) keywords {
 		s = d.value(field)
 	}
 	form, _ := s["description"].(string)
-	description := []string{commentOn(field), form}
+	description := []string{toldBehavior.ReplaceAllString(commentOn(field), ""), form}
 	// Models reject oneOf, so the choice is told here and checked when the message is read.
 	if oneof := field.ContainingOneof(); oneof != nil && oneof.Fields().Len() > 1 {
 		var names []string

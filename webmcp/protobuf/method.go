@@ -56,6 +56,9 @@ func handle(r *webmcp.Registry, name string, handler http.Handler, options []web
 		return err
 	}
 	op := route.Operation{Mapping: request.mapping, Prepare: request.prepare}
+	if u := request.update; u != nil && u.resource == method.Output() && request.rule.responseBody == "" {
+		op.Ignored = u.ignoredIn
+	}
 	output, err := describeResult(&op, method.Output(), request.rule.responseBody)
 	if err != nil {
 		return err

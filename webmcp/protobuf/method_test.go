@@ -143,3 +143,18 @@ func TestARoutesReplyOfAnotherMessage(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUpdateThatWasIgnoredHasAWarning(t *testing.T) {
+	const input = `{"book":{"name":"books/1","author":{"displayName":"A"}}}`
+	for reply, warns := range map[string]bool{`{"author":{"displayName":"B"}}`: true, `{"author":{"display_name":"A","email":"e"}}`: false} {
+		if _, _, result := callShelf(t, "UpdateBook", input, reply); strings.Contains(result, "ignored them: book.author.displayName") != warns {
+			t.Errorf("the reply %s gave %s", reply, result)
+		}
+	}
+}
+
+func TestACommentDoesNotSayWhatIsRequired(t *testing.T) {
+	if tool, _, _ := callShelf(t, "UpdateBook", `{}`, ""); !strings.Contains(string(tool.InputSchema), `"description":"As on the cover."`) {
+		t.Errorf("the schema is %s", tool.InputSchema)
+	}
+}

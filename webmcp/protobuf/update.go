@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
@@ -55,13 +56,8 @@ func updateOf(method protoreflect.MethodDescriptor, r *request) *update {
 
 // addMask returns the input with a mask of the fields that it has, other than those that say which resource is meant.
 func (u *update) addMask(input json.RawMessage, inPath map[string]string) (json.RawMessage, error) {
-	fields, name := rawjson.Parse(input), strings.TrimSuffix(u.prefix, ".")
-	resource := fields
-	if name != "" {
-		resource = rawjson.Parse(fields.Get(name))
-	}
 	var paths []string
-	for _, member := range resource {
+	for _, member := range rawjson.Parse(u.resourceIn(input)) {
 		field := u.resource.Fields().ByJSONName(member.Name)
 		_, isInPath := inPath[u.prefix+member.Name]
 		// Without annotations, a resource is named by its name or its ID, and guarded by its ETag.
@@ -71,10 +67,40 @@ func (u *update) addMask(input json.RawMessage, inPath map[string]string) (json.
 		}
 	}
 	if paths == nil { // Many services take an empty mask for all fields.
-		return nil, schema.Fault{Path: name, Message: "has nothing to change; give at least one field a new value"}
+		return nil, schema.Fault{Path: strings.TrimSuffix(u.prefix, "."), Message: "has nothing to change; give at least one field a new value"}
 	}
 	mask, _ := json.Marshal(strings.Join(paths, ",")) // a string always encodes
-	return fields.With(u.mask.JSONName(), mask).JSON(), nil
+	return rawjson.Parse(input).With(u.mask.JSONName(), mask).JSON(), nil
+}
+
+func (u *update) resourceIn(input json.RawMessage) json.RawMessage {
+	if u.prefix == "" {
+		return input
+	}
+	return rawjson.Parse(input).Get(strings.TrimSuffix(u.prefix, "."))
+}
+
+// ignoredIn names the fields inside a resource's messages that came back with other values than
+// were sent. A service that knows no such path in a mask passes over it, and answers with success.
+func (u *update) ignoredIn(input, response json.RawMessage) (paths []string) {
+	sent, got := dynamicpb.NewMessage(u.resource), dynamicpb.NewMessage(u.resource)
+	if readMessage(u.resourceIn(input), sent) != nil || readMessage(response, got) != nil {
+		return nil
+	}
+	var compare func(given json.RawMessage, sent, got protoreflect.Message, prefix string)
+	compare = func(given json.RawMessage, sent, got protoreflect.Message, prefix string) {
+		for _, member := range rawjson.Parse(given) {
+			switch field := sent.Descriptor().Fields().ByJSONName(member.Name); {
+			case field == nil || has(field, inputOnly):
+			case hasFields(field):
+				compare(member.Value, sent.Get(field).Message(), got.Get(field).Message(), prefix+member.Name+".")
+			case prefix != u.prefix && !sent.Get(field).Equal(got.Get(field)):
+				paths = append(paths, prefix+member.Name)
+			}
+		}
+	}
+	compare(u.resourceIn(input), sent, got, u.prefix)
+	return paths
 }
 
 func (u *update) presumedIdentifier() protoreflect.FieldDescriptor {

@@ -1,7 +1,6 @@
 package webmcptest
 
 import (
-	"cmp"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -10,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/gowebmcp/sdk/schema"
-	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
+	"github.com/gowebmcp/sdk/webmcp/internal/unset"
 )
 
 // encode returns the name of the tool that in declares, and in as an agent would send it.
@@ -27,7 +26,7 @@ func encode[In any](t testing.TB, r *webmcp.Registry, in In) (name, input string
 	if err != nil {
 		t.Fatalf("%v; or write the input by hand, with CallJSON", err)
 	}
-	return tool.Name, string(withoutUnset(codec.Shape(), reflect.ValueOf(in), data))
+	return tool.Name, string(unset.DropZeros(codec.Shape(), in, data))
 }
 
 // toolOf returns the tool that a type declares.
@@ -49,66 +48,6 @@ func structOf(t reflect.Type) reflect.Type {
 		return t.Elem()
 	}
 	return t
-}
-
-// withoutUnset drops each optional field whose Go value is zero, at any depth, so that the
-// handler gets its default, or a Nullable that is not present. The data is the JSON of v.
-func withoutUnset(s *shape.Shape, v reflect.Value, data json.RawMessage) json.RawMessage {
-	s, _ = s.NonNull()
-	for s.Ref != nil {
-		s = s.Ref
-	}
-	if v.Kind() == reflect.Struct && v.Type().PkgPath() == reflect.TypeFor[schema.Fault]().PkgPath() {
-		v = v.FieldByName("Value") // of a Nullable
-	}
-	for v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
-		v = v.Elem()
-	}
-	var items []json.RawMessage
-	var members map[string]json.RawMessage
-	switch kind := v.Kind(); {
-	case (kind == reflect.Slice || kind == reflect.Array) && s.Items != nil && json.Unmarshal(data, &items) == nil && len(items) == v.Len():
-		for i := range items {
-			items[i] = withoutUnset(s.Items, v.Index(i), items[i])
-		}
-		data, _ = json.Marshal(items) // they came from JSON
-	case kind == reflect.Struct && json.Unmarshal(data, &members) == nil && members != nil:
-		dropUnsetFields(branchOf(s, members), v, members)
-		data, _ = json.Marshal(members)
-	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String && s.Others != nil && json.Unmarshal(data, &members) == nil:
-		for key, value := range v.Seq2() {
-			if member, written := members[key.String()]; written {
-				members[key.String()] = withoutUnset(s.Others, value, member)
-			}
-		}
-		data, _ = json.Marshal(members)
-	}
-	return data
-}
-
-// branchOf returns the member of a union whose tag the object has, or else s.
-func branchOf(s *shape.Shape, members map[string]json.RawMessage) *shape.Shape {
-	var name string
-	_ = json.Unmarshal(members[s.Tag], &name) // there may be no tag
-	return cmp.Or(s.Member(name), s)
-}
-
-func dropUnsetFields(s *shape.Shape, v reflect.Value, members map[string]json.RawMessage) {
-	visible := reflect.VisibleFields(v.Type())
-	for _, field := range s.Fields {
-		i := slices.IndexFunc(visible, func(f reflect.StructField) bool { return f.Name == field.Go.Name && f.Type == field.Go.Type })
-		member, written := members[field.Name]
-		if i < 0 || !written {
-			continue
-		}
-		switch value, err := v.FieldByIndexErr(visible[i].Index); {
-		case err != nil:
-		case value.IsZero() && !slices.Contains(s.Required, field.Name):
-			delete(members, field.Name)
-		default:
-			members[field.Name] = withoutUnset(field.Shape, value, member)
-		}
-	}
 }
 
 // resultRules holds the rules that wrote each result of [CallJSON]. [Data] has no registry at

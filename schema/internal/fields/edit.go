@@ -239,15 +239,26 @@ func (e *editor) annotate(t target, tag reflect.StructTag) error {
 	if e.input && (required || hasDefault) {
 		e.setRequired(t, required)
 	}
-	if old := field.Shape.Description; hasDefault && toldDefault.MatchString(old) {
-		describe(field.Shape, strings.TrimSpace(toldDefault.ReplaceAllString(old, "")))
+	untell := func(told *regexp.Regexp) {
+		if old := field.Shape.Description; told.MatchString(old) && !strings.Contains(tag.Get("jsonschema"), "description=") {
+			describe(field.Shape, strings.TrimSpace(told.ReplaceAllString(old, "")))
+		}
+	}
+	if hasDefault {
+		untell(toldDefault)
+	}
+	if strings.Contains(tag.Get("jsonschema"), "maximum=") {
+		untell(toldMaximum)
 	}
 	return err
 }
 
-// toldDefault finds a default that a description tells, as package openapi writes one. It is no
-// longer true once a rule has given another.
-var toldDefault = regexp.MustCompile(`\bDefault: ("[^"]*"|\S+)\.( |$)`)
+// These find the sentence in which a description tells a default or a maximum, as package openapi writes
+// it or in the words of Google's API guide. It is no longer true once a rule has given another.
+var (
+	toldDefault = regexp.MustCompile(`\b(Default: ("[^"]*"|\S+)|(If unspecified,|Defaults to|The default( value)? is)[^.]*\d[^.]*)\.( |$)`)
+	toldMaximum = regexp.MustCompile(`\bThe maximum( value)? is \d[^.]*\.( |$)`)
+)
 
 func describe(s *shape.Shape, text string) {
 	value, _ := json.Marshal(text) // strings always encode

@@ -149,7 +149,7 @@ func (e *editor) remove(s *shape.Shape, isGone func(target) bool) {
 	s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f shape.Field) bool {
 		gone := isGone(target{s, f.Name})
 		if gone {
-			s.Withheld = append(s.Withheld, f.Name)
+			s.Withheld = append(s.Withheld, f)
 		}
 		return gone
 	})
@@ -165,7 +165,7 @@ func (e *editor) rename(s *shape.Shape) {
 	}
 	for i, field := range s.Fields {
 		if s.Fields[i].Name = nameOf(field.Name); s.Fields[i].Name != field.Name {
-			s.Withheld, s.Fields[i].Original = append(s.Withheld, field.Name), field.Name
+			s.Withheld, s.Fields[i].Original = append(s.Withheld, field), field.Name
 		}
 	}
 	renameAll(s.Required)

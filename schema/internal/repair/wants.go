@@ -35,8 +35,8 @@ func wantsOf(place *merged.Place, options Options) *wants {
 		foldedFields: map[string]bool{},
 	}
 	for _, s := range place.Shapes {
-		for _, name := range s.Withheld {
-			w.foldedFields[suggest.Fold(name)] = true
+		for _, field := range s.Withheld {
+			w.foldedFields[suggest.Fold(field.Name)] = true
 		}
 		if format := s.Keyword("format"); format != nil && w.format == "" {
 			w.format = string(scan.Unquote(format))

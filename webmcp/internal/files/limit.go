@@ -77,7 +77,7 @@ func (l *Limits) checkVisible(s *shape.Shape) error {
 	case s.GoType == nil:
 	case isFileType(s.GoType):
 		if len(s.Withheld) > 0 && (l.isInput || slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return !isOwnMember(f) })) {
-			return fmt.Errorf("a rule changes the member %q of a file, which must keep its form; name the whole file in the rule", s.Withheld[0])
+			return fmt.Errorf("a rule changes the member %q of a file, which must keep its form; name the whole file in the rule", s.Withheld[0].Name)
 		}
 	case holdsFileType(s.GoType, map[reflect.Type]bool{}) && !In(s):
 		return fmt.Errorf("%s has its own JSON form, which hides the File in it from its limits and would show its content in traces; "+

@@ -13,7 +13,7 @@ import (
 
 // knowing returns a masker that has learnt a document, in which the field "key" is secret.
 func knowing(document string) *mask.Masker {
-	declared, _ := shape.Parse([]byte(`{"properties":{"key":{"properties":{"user":{}}},"list":{},"note":{}}}`))
+	declared, _ := shape.Parse([]byte(`{"properties":{"key":{"writeOnly":true,"properties":{"user":{}}},"list":{},"note":{}}}`))
 	m := &mask.Masker{}
 	m.Declare(mask.NewFields([]string{"key"}, declared))
 	m.Learn([]byte(document))

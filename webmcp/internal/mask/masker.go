@@ -102,8 +102,10 @@ func (m *Masker) cover(text string) string {
 	if m.index == nil {
 		m.index = newIndex()
 	}
-	for _, data := range m.unread {
-		_ = m.collect(lenientDecoder(data), false, 0) // what comes before a syntax error still counts
+	for _, fields := range m.fields {
+		for i := 0; i < len(m.unread) && len(fields.secret) > 0; i++ {
+			_ = collector{m, fields, 0}.collect(lenientDecoder(m.unread[i]), fields.root, false) // what comes before a syntax error still counts
+		}
 	}
 	m.unread = nil
 	return m.index.cover(text)
@@ -112,14 +114,26 @@ func (m *Masker) cover(text string) string {
 // maxQuoting bounds how many times JSON inside a string, inside a string, is unwrapped.
 const maxQuoting = 3
 
+// A collector finds the values of the fields that one declaration calls secret.
+type collector struct {
+	*Masker
+	of      *Fields
+	quoting int
+}
+
 // collect adds the secrets in the decoder's next value to the index.
-func (m *Masker) collect(dec *jsontext.Decoder, secret bool, quoting int) error {
-	if kind := dec.PeekKind(); kind == '{' || kind == '[' {
+func (c collector) collect(dec *jsontext.Decoder, place Place, secret bool) error {
+	switch dec.PeekKind() {
+	case '[':
+		item := place.Item()
+		return eachMember(dec, func(string) error { return c.collect(dec, item, secret) })
+	case '{':
 		return eachMember(dec, func(name string) error {
-			if secret && !m.isDeclared(name) { // the keys of a secret map are secret too
-				m.index.add(name)
+			if secret && !c.isDeclared(name) { // the keys of a secret map are secret too
+				c.index.add(name)
 			}
-			return m.collect(dec, secret || kind == '{' && m.isSecret(name), quoting)
+			member := place.Member(name)
+			return c.collect(dec, member, secret || c.of.secret[strings.ToLower(name)] && !member.IsOrdinary())
 		})
 	}
 	token, err := dec.ReadToken()
@@ -128,11 +142,12 @@ func (m *Masker) collect(dec *jsontext.Decoder, secret bool, quoting int) error 
 	}
 	text := token.String()
 	if secret {
-		m.index.add(text)
+		c.index.add(text)
 	}
 	// Models often send an object or a list as a string of JSON.
-	if trimmed := strings.TrimSpace(text); quoting < maxQuoting && trimmed != "" && (trimmed[0] == '{' || trimmed[0] == '[') {
-		_ = m.collect(lenientDecoder([]byte(trimmed)), secret, quoting+1)
+	if trimmed := strings.TrimSpace(text); c.quoting < maxQuoting && trimmed != "" && (trimmed[0] == '{' || trimmed[0] == '[') {
+		c.quoting++
+		_ = c.collect(lenientDecoder([]byte(trimmed)), place, secret)
 	}
 	return nil
 }

@@ -63,6 +63,11 @@ func (r *Response) Claim(result *shape.Shape) Claim {
 	return ClaimsFailure
 }
 
+// isPartOfClaim reports whether a member has one of the names that a failure is told with.
+func isPartOfClaim(member []byte) bool {
+	return slices.Contains(slices.Concat(successFlags, errorMembers, stateMembers, wrapperMembers), fold(string(member)))
+}
+
 func isBlank(value []byte) bool {
 	switch string(value) {
 	case "null", "false", "0", `""`, "[]", "{}":

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"mime/multipart"
 	"net"
+	"net/http"
 	"net/textproto"
 	"net/url"
 	"strings"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // A formPart is one value of a form. Only a multipart body tells its media type.
@@ -25,6 +27,9 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 	var all []formPart
 	if token.text != "" {
 		all = append(all, formPart{pair: token})
+	}
+	if d.Method == http.MethodPatch && d.Merge == nil {
+		d.refuseClearing(form, d.Body.Field)
 	}
 	names, values := partsOf(form)
 	for i, name := range names {
@@ -52,6 +57,19 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 		}
 	}
 	return all
+}
+
+// refuseClearing is for a patch, whose route keeps what the form leaves out.
+func (d *draft) refuseClearing(object json.RawMessage, path string) {
+	for _, member := range rawjson.Parse(object) {
+		at, written := within(path, member.Name), d.Body.Members[member.Name]
+		switch isWhole := path == d.Body.Field && (written.Style == AsJSON || written.Style == Delimited && !written.Explode); {
+		case rawjson.IsAbsent(member.Value), !isWhole && rawjson.Text(member.Value) == "[]" && member.Value[0] == '[':
+			d.refuse(at, "cannot be cleared, since the site's form has no way to say so")
+		case !isWhole:
+			d.refuseClearing(member.Value, at)
+		}
+	}
 }
 
 // fileParts returns a part for a file, or for each in a list.

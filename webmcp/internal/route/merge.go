@@ -1,7 +1,6 @@
 package route
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
@@ -19,6 +19,13 @@ type Merge struct {
 	Read *Mapping
 	// Gives is the record as a document describes it. It may be nil.
 	Gives *shape.Shape
+	// Secrets has the names of the tool's secret fields.
+	Secrets []string
+}
+
+// isSecret reports whether the member with a name, at a place in the body, is one.
+func (m *Merge) isSecret(name string, place mask.Place) bool {
+	return slices.ContainsFunc(m.Secrets, func(secret string) bool { return strings.EqualFold(secret, name) }) && !place.IsOrdinary()
 }
 
 // mergeFrom has the mapping read its record by a pattern, which names fields of the same input.
@@ -39,63 +46,6 @@ func (m *Mapping) mergeFrom(pattern string, input *shape.Shape) error {
 	}
 	m.Merge = &Merge{Read: read}
 	return nil
-}
-
-// Record returns what may be sent back of the JSON that the read returned. A secret never is,
-// since the read may have hidden it behind a placeholder.
-func (m *Mapping) Record(body json.RawMessage, secrets []string) json.RawMessage {
-	return withoutReadOnly(withoutSecrets(body, secrets), m.Body.Takes, m.Merge.Gives)
-}
-
-// withoutReadOnly drops the members that a document describes in the record and not in the body.
-// One that it describes in neither is kept, since the route might otherwise reset it.
-func withoutReadOnly(value json.RawMessage, takes, gives *shape.Shape) json.RawMessage {
-	if takes == nil {
-		return value
-	}
-	takes = valueOf(takes)
-	isDescribed := gives != nil
-	gives = valueOf(cmp.Or(gives, &shape.Shape{}))
-	switch kind := rawjson.Kind(value); {
-	case kind == '[':
-		return rawjson.MapItems(value, func(item json.RawMessage) json.RawMessage { return withoutReadOnly(item, takes.Items, gives.Items) })
-	case kind != '{' || takes.Fields == nil:
-		return value
-	}
-	var kept rawjson.Object
-	for _, member := range rawjson.Parse(value) {
-		if taken, given := takes.Field(member.Name), gives.Field(member.Name); taken != nil || isDescribed && given == nil {
-			kept = append(kept, rawjson.Member{Name: member.Name, Value: withoutReadOnly(member.Value, taken, given)})
-		}
-	}
-	return kept.JSON()
-}
-
-func withoutSecrets(value json.RawMessage, secrets []string) json.RawMessage {
-	switch kind := rawjson.Kind(value); {
-	case len(secrets) == 0:
-	case kind == '[':
-		return rawjson.MapItems(value, func(item json.RawMessage) json.RawMessage { return withoutSecrets(item, secrets) })
-	case kind == '{':
-		var kept rawjson.Object
-		for _, member := range rawjson.Parse(value) {
-			if !slices.ContainsFunc(secrets, func(name string) bool { return strings.EqualFold(name, member.Name) }) {
-				kept = append(kept, rawjson.Member{Name: member.Name, Value: withoutSecrets(member.Value, secrets)})
-			}
-		}
-		return kept.JSON()
-	}
-	return value
-}
-
-// Fits reports whether a record has any field of the body. One that has none is probably wrapped
-// in another object, and merging into that would wipe it.
-func (m *Mapping) Fits(record json.RawMessage, input *shape.Shape) bool {
-	body, members := valueOf(m.Body.shapeIn(input)), rawjson.Parse(record)
-	if slices.ContainsFunc(members, func(member rawjson.Member) bool { return fieldFor(body, []byte(member.Name)) >= 0 }) {
-		return true
-	}
-	return rawjson.Kind(record) == '{' && !slices.ContainsFunc(body.Fields, func(field shape.Field) bool { return isElsewhere(field.Name, record, true) })
 }
 
 // Lay returns the body that results from laying an input's over a record, which may be nil.

@@ -12,6 +12,8 @@ type Operation struct {
 	// Prepare, if it is not nil, holds an input that has passed its schema to the rules that the schema
 	// leaves out, and adds what the request needs beyond the agent's fields.
 	Prepare func(input json.RawMessage) (json.RawMessage, error)
+	// Ignored, if it is not nil, names the fields of an input that a response shows the route did not take.
+	Ignored func(input, response json.RawMessage) []string
 	// Result returns the JSON of the tool's result.
 	Result func(*Response) (json.RawMessage, error)
 	// Response describes a response's own JSON, if Result does not pass that on as it is. It may be nil.

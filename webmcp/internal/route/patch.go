@@ -10,6 +10,7 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
@@ -36,21 +37,15 @@ func (m *Mapping) MayResetFields(input *shape.Shape) bool {
 }
 
 // IsFromRecord reports whether the field at a dotted path is sent as it was read, if the agent does not give it.
-func (m *Mapping) IsFromRecord(path string, secrets []string) bool {
-	return m.Merge != nil && m.inBody(path) && !slices.Contains(secrets, path[strings.LastIndexByte(path, '.')+1:])
+func (m *Mapping) IsFromRecord(object *shape.Shape, path string) bool {
+	name := path[strings.LastIndexByte(path, '.')+1:]
+	return m.Merge != nil && m.inBody(path) && !m.Merge.isSecret(name, mask.At(object).Member(name))
 }
 
 // PatchSchema rewrites the schema of an input whose body is a patch. The body has no defaults,
 // which would overwrite what the agent left alone. If it is merged into a record, nothing that
 // the record can supply is required, and null clears a field that is optional.
-func (m *Mapping) PatchSchema(input *shape.Shape, secrets []string) json.RawMessage {
-	return (&patcher{m, secrets}).rewrite(input, "")
-}
-
-type patcher struct {
-	*Mapping
-	secrets []string
-}
+func (m *Mapping) PatchSchema(input *shape.Shape) json.RawMessage { return m.rewrite(input, "") }
 
 // inBody reports whether the field at a dotted path is a part of the body, and of nothing else.
 func (m *Mapping) inBody(path string) bool {
@@ -61,12 +56,12 @@ func (m *Mapping) inBody(path string) bool {
 	return m.Body.Field == "" || path == m.Body.Field || strings.HasPrefix(path, m.Body.Field+".")
 }
 
-func (p *patcher) rewrite(s *shape.Shape, path string) json.RawMessage {
-	if s.Ref != nil && path == p.Body.Field {
+func (m *Mapping) rewrite(s *shape.Shape, path string) json.RawMessage {
+	if s.Ref != nil && path == m.Body.Field {
 		s = s.Ref
 	}
 	source, _ := s.MarshalJSON() // never fails
-	if source[0] != '{' || files.Is(s) || path != "" && !p.inBody(path) {
+	if source[0] != '{' || files.Is(s) || path != "" && !m.inBody(path) {
 		return source
 	}
 	inner, isNullable := s.NonNull()
@@ -76,13 +71,13 @@ func (p *patcher) rewrite(s *shape.Shape, path string) json.RawMessage {
 		case name == "default":
 			value = nil
 		case name == "properties":
-			value = p.rewriteFields(s, path)
+			value = m.rewriteFields(s, path)
 		case name == "anyOf" && isNullable:
-			value = slices.Concat([]byte("["), p.rewrite(inner, path), []byte(`,{"type":"null"}]`))
-		case name == "additionalProperties" && p.nullClears() && !s.Others.Never:
-			value = orNull(s.Others, p.rewrite(s.Others, within(path, "*")))
-		case name == "required" && p.Merge != nil:
-			value = p.stillRequired(s, path)
+			value = slices.Concat([]byte("["), m.rewrite(inner, path), []byte(`,{"type":"null"}]`))
+		case name == "additionalProperties" && m.nullClears() && !s.Others.Never:
+			value = orNull(s.Others, m.rewrite(s.Others, within(path, "*")))
+		case name == "required" && m.Merge != nil:
+			value = m.stillRequired(s, path)
 		}
 		if value != nil {
 			keywords = append(keywords, rawjson.Member{Name: name, Value: value})
@@ -91,12 +86,12 @@ func (p *patcher) rewrite(s *shape.Shape, path string) json.RawMessage {
 	return keywords.JSON()
 }
 
-func (p *patcher) rewriteFields(object *shape.Shape, path string) json.RawMessage {
+func (m *Mapping) rewriteFields(object *shape.Shape, path string) json.RawMessage {
 	var fields rawjson.Object
 	for _, field := range object.Fields {
 		at := within(path, field.Name)
-		value := p.rewrite(field.Shape, at)
-		if p.nullClears() && p.inBody(at) && at != p.Body.Field && !slices.Contains(object.Required, field.Name) {
+		value := m.rewrite(field.Shape, at)
+		if m.nullClears() && m.inBody(at) && at != m.Body.Field && !slices.Contains(object.Required, field.Name) && !hidesFields(field.Shape) {
 			value = orNull(field.Shape, value)
 		}
 		fields = append(fields, rawjson.Member{Name: field.Name, Value: value})
@@ -104,10 +99,10 @@ func (p *patcher) rewriteFields(object *shape.Shape, path string) json.RawMessag
 	return fields.JSON()
 }
 
-func (p *patcher) stillRequired(object *shape.Shape, path string) json.RawMessage {
+func (m *Mapping) stillRequired(object *shape.Shape, path string) json.RawMessage {
 	required := slices.DeleteFunc(slices.Clone(object.Required), func(name string) bool {
 		at, field := within(path, name), object.Field(name)
-		return p.inBody(at) && at != p.Body.Field && field != nil && !files.In(field) && !slices.Contains(p.secrets, name)
+		return m.IsFromRecord(object, at) && at != m.Body.Field && field != nil && !files.In(field)
 	})
 	if len(required) == 0 {
 		return nil // some models reject an empty list
@@ -134,8 +129,8 @@ func orNull(s *shape.Shape, rewritten json.RawMessage) json.RawMessage {
 
 // Uncleared returns a fault for each field of a patch that the agent tried to clear, and that
 // cannot be. A repair has taken each for absent, which the route would read as "leave it".
-// The shape and the JSON have the agent's names, and the faults have the route's.
-func (m *Mapping) Uncleared(input *shape.Shape, sent, checked json.RawMessage) []schema.Fault {
+// The shape published and the JSON have the agent's names. The shape own and the faults have the route's.
+func (m *Mapping) Uncleared(published, own *shape.Shape, sent, checked json.RawMessage) []schema.Fault {
 	var faults []schema.Fault
 	var compare func(s *shape.Shape, path string, sent, checked json.RawMessage)
 	compare = func(s *shape.Shape, path string, sent, checked json.RawMessage) {
@@ -148,6 +143,8 @@ func (m *Mapping) Uncleared(input *shape.Shape, sent, checked json.RawMessage) [
 			}
 			switch at, field := within(path, cmp.Or(fields[i].Original, member.Name)), fields[i].Shape; {
 			case !m.inBody(at):
+			case rawjson.IsAbsent(member.Value) && hidesFields(fieldAt(own, at)):
+				faults = append(faults, schema.Fault{Path: at, Message: "cannot be cleared, since it holds more than this tool shows; change its fields one by one"})
 			case kept.Get(member.Name) == nil:
 				faults = append(faults, schema.Fault{Path: at, Message: "cannot be cleared; give it a value, or leave it out to keep the one that it has"})
 			default:
@@ -155,6 +152,19 @@ func (m *Mapping) Uncleared(input *shape.Shape, sent, checked json.RawMessage) [
 			}
 		}
 	}
-	compare(input, "", sent, checked)
+	compare(published, "", sent, checked)
 	return faults
+}
+
+// hidesFields reports whether a rule has left out a field within an object, which clearing the object would erase.
+func hidesFields(object *shape.Shape) bool {
+	if object == nil || valueOf(object).Fields == nil {
+		return false
+	}
+	for s := range valueOf(object).All() {
+		if len(s.Withheld) > 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -96,6 +96,9 @@ func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
 			m.Warnings = append(m.Warnings, fmt.Sprintf("the field %q goes into the query of %s under that name, though a tag calls it %q; "+
 				"add SendForm to use the tag's", field.Name, m, tagged))
 		}
+		if m.Query.Has(p.Name) {
+			m.Warnings = append(m.Warnings, fmt.Sprintf("the field %q goes into the query of %s beside a constant of that name; remove one of them", field.Name, m))
+		}
 		// A field with no Go field behind it is a protobuf message's, and is written as grpc-gateway reads it.
 		value, isProtobuf := valueOf(field.Shape), field.Go.Type == nil
 		switch {

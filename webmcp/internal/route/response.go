@@ -88,6 +88,17 @@ func (r *Response) IsPage() bool {
 	return len(r.Body) > 0 && r.MediaType() == "text/html" && !json.Valid(r.Body)
 }
 
+var wordOfSuccess = regexp.MustCompile(`(?i)^\s*(ok|done|success(ful)?|created|updated|saved|deleted)[.!]?\s*$`)
+
+// IsNotice reports whether the response is a 200 with words that may say anything, such as that the site is down for maintenance.
+func (r *Response) IsNotice() bool {
+	switch rawjson.Kind(r.Body) {
+	case 0, '{', '[', '"': // JSON is known by its start, since the end of a large reply is cut off.
+		return false
+	}
+	return r.Status == http.StatusOK && r.MediaType() == "text/plain" && !json.Valid(r.Body) && !wordOfSuccess.Match(r.Body)
+}
+
 var passwordControl = regexp.MustCompile(`(?i)<input\s[^>]*\btype\s*=\s*["']?password\b`)
 
 // AsksForPassword reports whether the response is a page with a control for a password.

@@ -7,10 +7,11 @@ import (
 	"strings"
 )
 
-// markup matches all of a page that is not text: a comment, an element whose content a person
-// does not read, or a tag. Its groups are a tag's slash, name and attributes.
+// markup matches all of a page that is not text: a comment, an element whose content is not
+// the page's own words, or a tag. Its groups are a tag's slash, name and attributes.
 var markup = regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<[!?][^>]*>` +
 	`|<script[\s>].*?(?:</script\s*>|$)|<style[\s>].*?(?:</style\s*>|$)|<template[\s>].*?(?:</template\s*>|$)` +
+	`|<textarea[\s>].*?(?:</textarea\s*>|$)` +
 	`|<(/?)([a-z][^\s/>]*)((?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*)(?:>|$)`)
 
 var (
