@@ -169,3 +169,98 @@ func TestRefreshKeepsWhatIsThePersons(t *testing.T) {
 	})
 	console(t, p)
 }
+
+func TestTypingStaysWithItsRecord(t *testing.T) {
+	t.Parallel()
+	s := newLiveSite(t, "")
+	p := openPage(t, s.URL)
+	// In a row, @ stands for its record and # for its place.
+	for name, layout := range map[string][2]string{
+		"numbered names":  {`<form><table>*</table></form>`, `<tr><td>@<input type="hidden" name="l#.id" value="@"><td><input id="q#" name="l#.qty" class="@">`},
+		"no rows":         {`<form>*</form>`, `<input type="hidden" name="l#.id" value="@"><input name="l#.qty" class="@">`},
+		"numbered inputs": {`<form><ul>*</ul></form>`, `<li>@<input type="hidden" name="id" value="@"><input id="q#" name="qty" class="@">`},
+		"numbered forms":  {`*`, `<form id="f#">@<input type="hidden" name="id" value="@"><input name="qty" class="@"></form>`},
+		"no numbers":      {`<form><ul>*</ul></form>`, `<li>@<input type="hidden" name="id" value="@"><input name="qty" class="@">`},
+	} {
+		list := func(records string) string {
+			var rows strings.Builder
+			for place, record := range records {
+				rows.WriteString(strings.NewReplacer("@", string(record), "#", fmt.Sprint(place)).Replace(layout[1]))
+			}
+			return strings.Replace(layout[0], "*", rows.String(), 1)
+		}
+		t.Run(name, func(t *testing.T) {
+			for _, change := range [][3]string{{"ABC", "B", "BC"}, {"ABC", "A", "BC"}, {"ABC", "C", "BC"}, {"ABC", "B", "ZABC"}, {"ABC", "A", "CBA"}, {"A", "A", "ZA"}} {
+				before, typedIn, after := change[0], change[1], change[2]
+				s.content.Store(new(list(before)))
+				p.Navigate(s.URL)
+				p.Type("."+typedIn, "mine")
+				for range 2 {
+					s.redraw(p, list(after))
+					// This pairs each quantity with its record as a server would, by name and then by order.
+					equal(t, p.Eval(`[...document.forms].map((form) => new FormData(form)).flatMap((data) => [...new Set(data.keys())].flatMap((name) =>
+						data.getAll(name).flatMap((value, at) => value === "mine" ? data.getAll(name.replace("qty", "id"))[at] + document.activeElement.className : [])))`),
+						`["`+typedIn+typedIn+`"]`)
+				}
+				p.Eval(`for (const form of document.forms) form.reset()`)
+				s.redraw(p, list(after))
+				equal(t, p.Eval(`[...live.querySelectorAll("[type=hidden]")].map(({value}) => value).join("")`), `"`+after+`"`)
+			}
+		})
+	}
+	console(t, p)
+}
+
+func TestRefreshLeavesWhatScriptsHaveDone(t *testing.T) {
+	t.Parallel()
+	s := newLiveSite(t, "")
+	p := openPage(t, s.URL)
+	start := func(content string) {
+		s.content.Store(&content)
+		p.Navigate(s.URL)
+	}
+
+	t.Run("a custom element is connected once", func(t *testing.T) {
+		const a, b, picker = "<div>A</div>\n", "<div>B</div>\n", `<div><x-y id="e" value="%d"></x-y></div>`
+		start(a + fmt.Sprintf(picker, 0) + b)
+		p.Eval(`window.lives = []; customElements.define("x-y", class extends HTMLElement { connectedCallback() { lives.push(this); this.append("drawn") } })`)
+		for n, around := range [][2]string{{a, b}, {"<div>A2</div>", b}, {b + a, ""}, {"<p>News</p>" + b + a, "text"}} {
+			s.redraw(p, around[0]+fmt.Sprintf(picker, n+1)+around[1])
+			equal(t, p.Eval(`[lives.length, e.getAttribute("value"), e.textContent]`), fmt.Sprintf(`[1,"%d","drawn"]`, n+1))
+		}
+		s.redraw(p, `<aside><x-y id="e"></x-y></aside>`)
+		equal(t, p.Eval(`[lives.length === new Set(lives).size, live.textContent]`), `[true,"0drawn"]`)
+	})
+
+	t.Run("attributes and children", func(t *testing.T) {
+		const page = `<p id="tip">Tip</p><form class="v%d"><input name="days"><button disabled>Save</button>%[1]d</form><ul>%s</ul>`
+		start(fmt.Sprintf(page, 1, "<li>A</li>"))
+		p.Type("[name=days]", "7")
+		p.Eval(`window.form = document.forms[0]; form[1].disabled = false; form.classList.add("dirty"); form.append(document.createElement("output")); tip.remove();
+			live.querySelector("ul").appendChild(document.createElement("li")).append("B")`)
+		s.redraw(p, fmt.Sprintf(page, 2, "<li>A</li><li>B</li>"))
+		equal(t, p.Eval(`[form.days.value, live.innerHTML]`), fmt.Sprintf(`["7",%q]`,
+			`<h1>0</h1><form class="v2 dirty"><input name="days"><button>Save</button>2<output></output></form><ul><li>A</li><li>B</li></ul>`))
+	})
+
+	t.Run("listeners stay with their records", func(t *testing.T) {
+		rows := func(state string, records ...string) (table string) {
+			for _, record := range records {
+				table += fmt.Sprintf("<tr class=%q><td>%s<td>%[1]s<td><button link-id=%[2]q>Delete</button></tr>\n", state, record)
+			}
+			return "<div>" + state + "</div><div><table>" + table + "</table></div>"
+		}
+		start(rows("on", "A", "B", "C"))
+		p.Eval(`window.clicked = ""; for (const button of live.querySelectorAll("button")) { const id = button.getAttribute("link-id"); button.onclick = () => clicked += id }`)
+		s.redraw(p, rows("off", "Z", "C", "B"))
+		equal(t, p.Eval(`for (const button of live.querySelectorAll("button")) button.click(); clicked`), `"CB"`)
+	})
+
+	t.Run("what htmx has swapped in is the server's", func(t *testing.T) {
+		start(`<ul></ul>`)
+		p.Eval(`live.lastChild.appendChild(document.createElement("li")).dispatchEvent(new Event("htmx:load", {bubbles: true}))`)
+		s.redraw(p, `<ul></ul>`)
+		equal(t, p.Eval(`live.lastChild.children.length`), `0`)
+	})
+	console(t, p)
+}

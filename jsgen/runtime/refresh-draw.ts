@@ -1,6 +1,9 @@
-// Makes an element look like a fresh copy of itself, holding on to the elements that have a person's state.
+// Makes in an element the changes that the server has made to it, and keeps those of the person and of scripts.
 
 import { counterparts, idOf, kindOf } from "./refresh-match.ts";
+import { renumbered } from "./refresh-numbered.ts";
+import { inOrder, isFragile, placeAfter } from "./refresh-order.ts";
+import { childrenOf, sentAs, sentChildren, setSentChildren } from "./refresh-sent.ts";
 import { unsentEdits } from "./typing.ts";
 import { unshadowed } from "./unshadowed.ts";
 
@@ -15,6 +18,10 @@ interface Drawing {
   held: Set<Node>;
   /** The shown elements whose id is in the fresh copy too. They are kept wherever they move. */
   byID: Map<string, Element>;
+  /** The parts that stay as they are until the person is done. */
+  frozen: Element[];
+  /** The nodes that the server no longer has where they were, each with that parent. They go last, once others have moved out. */
+  dropped: Map<Node, Element>;
 }
 
 export function redrawFrom(shown: Element, fresh: Element): void {
@@ -27,12 +34,26 @@ export function redrawFrom(shown: Element, fresh: Element): void {
   const inUse = [...offsets.keys(), ...unshadowed(shown).querySelectorAll("details,dialog,[popover]")];
   const focused = document.activeElement as HTMLElement | null;
   const freshIDs = new Set([...unshadowed(fresh).querySelectorAll("[id]")].map(idOf));
+  const changed = withAncestors(edited);
+  const frozen = renumbered(shown, fresh, changed);
+  const movable = all.filter(
+    (each) => freshIDs.has(idOf(each)) && !frozen.some((part) => part !== each && unshadowed(part).contains(each)),
+  );
+  const dropped = new Map<Node, Element>();
   update(shown, fresh, {
     edited,
-    changed: withAncestors(edited),
+    changed,
     held: withAncestors([...edited, ...inUse, focused, getSelection()?.anchorNode]),
-    byID: new Map(all.filter((each) => idOf(each) && freshIDs.has(idOf(each))).map((each) => [idOf(each), each])),
+    byID: new Map(movable.filter(idOf).map((each) => [idOf(each), each])),
+    frozen,
+    dropped,
   });
+  const stillChanged = withAncestors(edited);
+  for (const [node, parent] of dropped) {
+    // One that has a change of the person's stays on record, so that a later refresh removes it.
+    if (stillChanged.has(node)) unshadowed(sentAs(parent)).append(sentAs(node));
+    else unshadowed(node as ChildNode).remove();
+  }
   // The server may have ticked another radio button, and an element that has moved loses its focus and its offsets.
   for (const control of ticked) control.checked = true;
   if (focused && focused !== document.activeElement) unshadowed(focused).focus({ preventScroll: true });
@@ -64,12 +85,13 @@ function contentOf(control: Control): string {
 }
 
 function update(shown: Node, fresh: Node, drawing: Drawing): void {
+  if (unshadowed(sentAs(shown)).isEqualNode(fresh)) return;
   if (!(shown instanceof Element && fresh instanceof Element)) {
-    if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
+    for (const node of [shown, sentAs(shown)]) node.nodeValue = fresh.nodeValue;
     return;
   }
   const element = unshadowed(shown);
-  if (element.isEqualNode(fresh) || mustStay(shown, drawing)) return;
+  if (mustStay(shown, drawing)) return;
   if (shown instanceof HTMLSelectElement) {
     updateSelect(shown, fresh as HTMLSelectElement, drawing);
     return;
@@ -84,9 +106,9 @@ function update(shown: Node, fresh: Node, drawing: Drawing): void {
   }
 }
 
-function mustStay(shown: Element, { edited, changed }: Drawing): boolean {
+function mustStay(shown: Element, { edited, changed, frozen }: Drawing): boolean {
   const element = unshadowed(shown as HTMLElement);
-  if (element.matches("script,form:is([aria-busy=true],[data-webmcp-review])")) return true;
+  if (frozen.includes(shown) || element.matches("script,form:is([aria-busy=true],[data-webmcp-review])")) return true;
   // A form's hidden controls say which record, and which version of it, the typing began from.
   const { form } = shown as HTMLInputElement;
   if (element.matches("input[type=hidden]")) return !!form && changed.has(form);
@@ -94,18 +116,22 @@ function mustStay(shown: Element, { edited, changed }: Drawing): boolean {
 }
 
 function updateAttributes(shown: Element, fresh: Element, { changed }: Drawing): void {
-  const [element, model] = [unshadowed(shown), unshadowed(fresh)];
+  const [element, sent, model] = [unshadowed(shown), unshadowed(sentAs(shown)), unshadowed(fresh)];
   const kept = ["open", "nonce"];
   if (changed.has(shown)) kept.push("action");
   // The bundle has taken this form's tool over from the browser.
   if (element.getAttribute("data-webmcp-form") === model.getAttribute("toolname"))
     kept.push("data-webmcp-form", "toolname");
-  for (const name of new Set([...element.getAttributeNames(), ...model.getAttributeNames()])) {
+  for (const name of new Set([...sent.getAttributeNames(), ...model.getAttributeNames()])) {
     const value = model.getAttribute(name);
-    if (kept.includes(name) || value === element.getAttribute(name)) continue;
+    if (kept.includes(name) || value === sent.getAttribute(name)) continue;
+    const scriptsClasses = [...element.classList].filter((each) => !sent.classList.contains(each));
     try {
-      if (value === null) element.removeAttribute(name);
-      else element.setAttribute(name, value);
+      for (const each of [element, sent]) {
+        if (value === null) each.removeAttribute(name);
+        else each.setAttribute(name, value);
+      }
+      if (name === "class" && scriptsClasses.length) element.classList.add(...scriptsClasses);
     } catch {
       // Trusted Types refuses an attribute that holds script. The rest of the page is still drawn.
     }
@@ -113,61 +139,79 @@ function updateAttributes(shown: Element, fresh: Element, { changed }: Drawing):
 }
 
 function updateChildren(shown: Element, fresh: Element, drawing: Drawing): void {
-  const parent = unshadowed(shown);
-  const [olds, news] = [[...parent.childNodes], [...unshadowed(fresh).childNodes]];
-  const withoutID = (nodes: Node[]) => nodes.filter((node) => !idOf(node));
-  const pairs = counterparts(withoutID(olds), withoutID(news), drawing.held, drawing.changed);
+  const news = childrenOf(fresh);
+  const [olds, pairs] = pairChildren(shown, news, drawing);
+  for (const old of olds) drawing.dropped.set(old, shown);
+  const wanted = new Set(news.flatMap((node) => pairs.get(node) ?? []));
+  const [ownChildren, steady] = [new Set(olds), inOrder(shown, [...wanted])];
+  const children: Node[] = [];
+  let previous: Node | undefined;
   for (const node of news) {
-    const old = drawing.byID.get(idOf(node));
-    if (!old || kindOf(old) !== kindOf(node) || unshadowed(old).contains(shown)) continue;
-    drawing.byID.delete(idOf(node));
+    let old = pairs.get(node);
+    const wasMovedByScript = old && ownChildren.has(old) && unshadowed(old).parentNode !== shown;
+    let stays = old && (wasMovedByScript || steady.has(old));
+    if (old && !stays && isFragile(old)) {
+      stays = drawing.changed.has(old);
+      if (!stays) old = undefined;
+    }
+    // A new element is built up child by child if one that is shown is to move into it.
+    const child = old ?? (hasShownElements(node, drawing) ? unshadowed(node).cloneNode() : node);
+    // Its copy is made before it comes to life.
+    sentAs(child);
+    children.push(child);
+    drawing.dropped.delete(child);
+    if (!stays) placeAfter(shown, child, previous, wanted);
+    if (!stays || steady.has(child)) previous = child;
+  }
+  setSentChildren(shown, children);
+  for (const [at, child] of children.entries()) if (child !== news[at]) update(child, news[at] as Node, drawing);
+}
+
+/** Returns the children that are the server's to change, and the shown node for each fresh one that has one. */
+function pairChildren(shown: Element, news: Node[], { byID, held, changed }: Drawing): [Node[], Map<Node, Node>] {
+  const sent = new Set(sentChildren(shown));
+  const isSame = (old: Node, node: Node) => unshadowed(sentAs(old)).isEqualNode(node);
+  // What a script has removed comes back only if the server changes it.
+  const olds = [...sent].filter((old) => unshadowed(old).isConnected || news.some((node) => isSame(old, node)));
+  const withoutID = (nodes: Node[]) => nodes.filter((node) => !idOf(node));
+  const pairs = counterparts(withoutID(olds), withoutID(news), held, changed);
+  const ownByID = new Map(olds.filter((old) => !unshadowed(old).isConnected).map((old) => [idOf(old), old]));
+  for (const node of news.filter(idOf)) {
+    const old = byID.get(idOf(node)) ?? ownByID.get(idOf(node));
+    if (!old || kindOf(sentAs(old)) !== kindOf(node) || unshadowed(old).contains(shown)) continue;
+    byID.delete(idOf(node));
     pairs.set(node, old);
   }
-  const paired = new Set(pairs.values());
-  const orphans = new Set<Node>(olds.filter((old) => !paired.has(old) && wouldLoseEdits(old, drawing)));
-  for (const old of olds) if (!paired.has(old) && !orphans.has(old)) parent.removeChild(old);
-
-  let next: Node | null = parent.firstChild;
-  for (const node of news) {
-    while (next && orphans.has(next)) next = unshadowed(next).nextSibling;
-    const old = pairs.get(node);
-    // A new element is built up child by child if one that is shown is to move into it.
-    const placed = old ?? (hasShownElements(node, drawing) ? unshadowed(node).cloneNode() : node);
-    const canMove = "moveBefore" in Element.prototype && parent.isConnected && old && unshadowed(old).isConnected;
-    if (placed !== next) parent[canMove ? "moveBefore" : "insertBefore"](placed, next);
-    if (placed !== node) update(placed, node, drawing);
-    next = unshadowed(placed).nextSibling;
-  }
+  // What a script has added stays, unless the server now sends its like, as when both have drawn a new row.
+  const [unpaired, paired] = [news.filter((node) => !pairs.has(node)), new Set(pairs.values())];
+  const kinds = new Set(unpaired.map(kindOf));
+  const added = childrenOf(shown).filter((old) => !sent.has(old) && !paired.has(old) && kinds.has(kindOf(old)));
+  for (const [node, old] of counterparts(withoutID(added), withoutID(unpaired), held, changed)) pairs.set(node, old);
+  return [[...olds, ...added], pairs];
 }
 
 function hasShownElements(node: Node, { byID }: Drawing): boolean {
   return node instanceof Element && [...unshadowed(node).querySelectorAll("[id]")].some((each) => byID.has(idOf(each)));
 }
 
-/** Reports whether a node has a change of the person's that is not moving elsewhere. Such a node is never removed. */
-function wouldLoseEdits(node: Node, { edited, changed, byID }: Drawing): boolean {
-  if (!changed.has(node)) return false;
-  const moving = [...byID.values()].filter((each) => unshadowed(node).contains(each)).map(unshadowed);
-  return edited.some((each) => unshadowed(node).contains(each) && !moving.some((outer) => outer.contains(each)));
-}
-
-/** The lists in which an option is marked as the default only because it was first when the person saw it. */
-const pinned = new WeakSet<HTMLSelectElement>();
-
 /** A list keeps the person's choice. With no choice of theirs or the server's, it keeps what it has been showing. */
 function updateSelect(shown: HTMLSelectElement, fresh: HTMLSelectElement, drawing: Drawing): void {
   const chosen = new Map([...shown.selectedOptions].map((option) => [option.value, option.text]));
-  const hadDefault = !pinned.delete(shown) && shown.querySelector("[selected]");
+  const hadDefault = sentAs(shown).querySelector("[selected]");
   const offered = new Set([...fresh.options].map(({ value }) => value));
   const isPersons = drawing.changed.has(shown);
   for (const [value, text] of isPersons ? chosen : []) if (!offered.has(value)) fresh.append(new Option(text, value));
   updateAttributes(shown, fresh, drawing);
-  updateChildren(shown, fresh, drawing);
+  const dropped = new Map<Node, Element>();
+  updateChildren(shown, fresh, { ...drawing, dropped });
+  for (const node of dropped.keys()) (node as ChildNode).remove();
   const options = [...shown.options];
+  for (const option of options) option.defaultSelected = sentAs(option).defaultSelected;
   for (const option of options) option.selected = isPersons ? chosen.has(option.value) : option.defaultSelected;
   const wasShowing = options.find(({ value }) => chosen.has(value));
-  if (isPersons || hadDefault || shown.querySelector("[selected]") || !wasShowing || wasShowing.selected) return;
+  if (isPersons || hadDefault || sentAs(shown).querySelector("[selected]") || !wasShowing || wasShowing.selected)
+    return;
+  // Marked as the default, it does not look like a change of the person's.
   wasShowing.defaultSelected = true;
   wasShowing.selected = true;
-  pinned.add(shown);
 }

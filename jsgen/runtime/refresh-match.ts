@@ -1,5 +1,6 @@
 // Finds, among an element's fresh children, the new version of each child that is shown.
 
+import { childrenOf, sentAs } from "./refresh-sent.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 /** Returns an element's id. Any other node has none. */
@@ -8,26 +9,33 @@ export function idOf(node: Node): string {
 }
 
 /**
- * Returns the shown node for each fresh one that has one. It is given those with no id. A node is paired if it has not
- * changed, is the only one of its kind, or is held for the person and can be recognised. Any other is drawn anew.
+ * Returns the shown node for each fresh one that has one. It is given those with no id. A node is paired if the server
+ * has not changed it, or it can be recognised. Any other is drawn anew, since its listeners may be about another record.
  */
 export function counterparts(shown: Node[], fresh: Node[], held: Set<Node>, changed: Set<Node>): Map<Node, Node> {
   const pairs = new Map<Node, Node>();
   const freshByKind = Map.groupBy(fresh, kindOf);
-  for (const [kind, olds] of Map.groupBy(shown, kindOf)) {
+  for (const [kind, olds] of Map.groupBy(shown, (old) => kindOf(sentAs(old)))) {
     const news = freshByKind.get(kind) ?? [];
-    const keyOf = olds.length === 1 && news.length === 1 ? () => kind : markupOf;
+    const isRow = olds[0] instanceof Element && unshadowed(olds[0]).matches("li,tr,article");
+    const keyOf = olds.length === 1 && news.length === 1 && !isRow ? () => kind : markupOf;
     const unchanged = Map.groupBy(news, keyOf);
     const left = olds.filter((old) => {
-      const same = unchanged.get(keyOf(old))?.shift();
+      const same = unchanged.get(keyOf(sentAs(old)))?.shift();
       return !(same && pairs.set(same, old));
     });
-    for (const old of left.filter((node) => held.has(node))) {
-      const free = news.filter((node) => !pairs.has(node));
+    if (!left.length) continue;
+    const [oldOwners, newOwners] = [ownersOfMarks(olds.map(sentAs)), ownersOfMarks(news)];
+    const unknown = left.filter((old) => {
+      const own = ownMarks(sentAs(old), oldOwners);
+      const found = mostAlike(own.some(isKey) ? own.filter(isKey) : own, newOwners);
+      return !(found && !pairs.has(found) && pairs.set(found, old));
+    });
+    for (const old of olds.length === news.length ? unknown : []) {
+      const inItsPlace = news[olds.indexOf(old)];
       // Going by position could put what was typed about one record beside another.
-      const inItsPlace = !changed.has(old) && olds.length === news.length ? news[olds.indexOf(old)] : undefined;
-      const found = mostAlike(old, olds, free) ?? free.find((node) => node === inItsPlace);
-      if (found) pairs.set(found, old);
+      if (!inItsPlace || pairs.has(inItsPlace) || changed.has(old)) continue;
+      if (held.has(old) || !(isRow || ownMarks(sentAs(old), oldOwners).some(isKey))) pairs.set(inItsPlace, old);
     }
   }
   return pairs;
@@ -44,18 +52,42 @@ function markupOf(node: Node): string {
   return node instanceof Element ? unshadowed(node).outerHTML : (node.nodeValue ?? "");
 }
 
-/** Returns the candidate that has most of what tells a node from its siblings, if any has some. */
-function mostAlike(node: Node, siblings: Node[], candidates: Node[]): Node | undefined {
-  const common = new Set(siblings.filter((other) => other !== node).flatMap(marksOf));
-  const own = new Set(marksOf(node).filter((mark) => !common.has(mark)));
-  const scores = candidates.map((candidate) => new Set(marksOf(candidate).filter((mark) => own.has(mark))).size);
-  return candidates[scores.indexOf(Math.max(1, ...scores))];
+/** For each mark, the one node that has it, or null if several do. */
+type Owners = Map<string, Node | null>;
+
+export function ownersOfMarks(nodes: Node[]): Owners {
+  const owners: Owners = new Map();
+  for (const node of nodes) for (const mark of new Set(marksOf(node))) owners.set(mark, owners.has(mark) ? null : node);
+  return owners;
 }
 
-/** Lists the texts, names and addresses within a node. */
+/** Lists what tells a node from the others. */
+export function ownMarks(node: Node, owners: Owners): string[] {
+  return [...new Set(marksOf(node))].filter((mark) => owners.get(mark) === node);
+}
+
+/** Returns the node that has most of some marks, if any has one. The favourite wins a tie. */
+export function mostAlike(marks: string[], owners: Owners, favourite?: Node): Node | undefined {
+  const votes = Map.groupBy(
+    marks.flatMap((mark) => owners.get(mark) ?? []),
+    (owner) => owner,
+  );
+  const score = (node: Node) => (votes.get(node)?.length ?? 0) + (node === favourite ? 0.5 : 0);
+  return [...votes.keys()].sort((a, b) => score(b) - score(a))[0];
+}
+
+/** Reports whether a mark is of a sort that says which record a node is about. */
+function isKey(mark: string): boolean {
+  return !/^(text|name)=/.test(mark);
+}
+
+/** Lists the texts, names, identifiers and addresses within a node. */
 function marksOf(node: Node): string[] {
-  if (!(node instanceof Element)) return [node.nodeValue?.trim() ?? ""];
+  if (!(node instanceof Element)) return node.nodeValue?.trim() ? [`text=${node.nodeValue.trim()}`] : [];
   const element = unshadowed(node);
-  const own = ["id", "name", "value", "href", "action"].map((name) => element.getAttribute(name));
-  return [JSON.stringify(own), ...[...element.childNodes].flatMap(marksOf)];
+  const isFixed = element.matches("button,[type=hidden],[type=checkbox],[type=radio]");
+  const own = [...element.attributes]
+    .filter(({ name }) => /^(data|hx)-|(id|key|href|action|name)$/.test(name) || (isFixed && name === "value"))
+    .map(({ name, value }) => `${name}=${value}`);
+  return [...own, ...childrenOf(node).flatMap(marksOf)];
 }

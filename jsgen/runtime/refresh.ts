@@ -1,6 +1,7 @@
 import type { CallEnded } from "./contract.ts";
 import { warnOnce } from "./document.ts";
 import { redrawFrom } from "./refresh-draw.ts";
+import { childrenOf, sentAs, setSentChildren } from "./refresh-sent.ts";
 import { isWrite } from "./spec.ts";
 import { inBrowser, state } from "./state.ts";
 import { unshadowed } from "./unshadowed.ts";
@@ -64,7 +65,20 @@ function draw(page: Document): void {
   }
 }
 
+function rememberRegions(): void {
+  for (const region of document.querySelectorAll(regionSelector)) sentAs(region);
+}
+
 if (inBrowser) {
+  if (document.readyState === "loading") document.addEventListener("readystatechange", rememberRegions, { once: true });
+  else rememberRegions();
+  // What htmx swaps in has come from the server too.
+  document.addEventListener("htmx:load", ({ target }) => {
+    const { parentElement } = unshadowed(target as Element);
+    if (parentElement && unshadowed(parentElement).closest(regionSelector))
+      setSentChildren(parentElement, childrenOf(parentElement));
+    rememberRegions();
+  });
   // Another copy of the bundle in this page listens too. Only the last one loaded acts.
   const refreshIfCurrent = () => state.parts.refresh === refresh && refresh();
   document.addEventListener("webmcp:result", (event) => {
