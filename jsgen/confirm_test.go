@@ -2,6 +2,7 @@ package jsgen_test
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
@@ -106,7 +108,7 @@ func TestDialogTakesNoKeyThatWasMeantForThePage(t *testing.T) {
 		equal(t, s.count("/webmcp/call"), 0)
 
 		notice()
-		press(t, a.Page, "\t\t\r")
+		press(t, a.Page, kb.F2+"\t\r")
 		contains(t, text(wait()), `"success":true`)
 		press(t, a.Page, "!\tab")
 		equal(t, a.Eval(`goal.value`), `"We will ship!"`)
@@ -125,6 +127,97 @@ func TestDialogTakesNoKeyThatWasMeantForThePage(t *testing.T) {
 		equal(t, a.Eval(`rich.textContent`), `"abcd"`)
 		console(t, a.Page)
 	})
+}
+
+type Sign struct {
+	webmcp.Tool `name:"sign" description:"Sign the letter."`
+	Name        string `json:"name" from:"person"`
+	Agrees      bool   `json:"agrees" from:"person" jsonschema:"title=I have read the letter"`
+}
+
+func TestTabAndSpaceReachThePageHoweverLateTheyCome(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	p := s.open(`<main data-webmcp-scope="danger"><input id="plan"><input><input id="done" type="checkbox"></main>`)
+	p.Type("#plan", "New")
+	call := p.Start("erase", `{"path":"x"}`)
+	for _, key := range []string{"\t", "\t", " "} {
+		p.Wait(dialog)
+		time.Sleep(1100 * time.Millisecond)
+		press(t, p, key)
+	}
+	equal(t, p.Eval("done.checked"), "true")
+	equal(t, s.count("/webmcp/call"), 0)
+	p.Wait(dialog)
+	contains(t, p.Eval(dialog+".ariaDescription"), "press F2")
+	press(t, p, kb.F2+"\t ")
+	contains(t, text(call.Wait()), `"success":true`)
+}
+
+func TestDialogWithControlsGivesTheCaretBack(t *testing.T) {
+	t.Parallel()
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Sign]) })
+	p := s.open(`<input id="line"><p id="rich" contenteditable></p>`)
+	for _, id := range []string{"line", "rich"} {
+		p.Type("#"+id, "Hi!"+kb.ArrowLeft)
+		call := p.Start("sign", "")
+		p.Wait(dialog)
+		press(t, p, "-there")
+		p.Wait(dialog)
+		p.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "confirm-over-typing.png"))
+		equal(t, p.Eval(`((box) => box.width < 30 && box.height < 30 && box.x < `+dialog+`.offsetLeft + 30)(document.querySelector("[name=agrees]").getBoundingClientRect())`), "true")
+		press(t, p, kb.F2+"Ada\r")
+		contains(t, text(call.Wait()), `"success":true`)
+		press(t, p, "-you")
+		equal(t, p.Eval(id+".value ?? "+id+".textContent"), `"Hi-there-you!"`)
+	}
+}
+
+func TestTypingInAFrame(t *testing.T) {
+	t.Parallel()
+	for name, attributes := range map[string]string{"of the page's origin": "", "of another origin": `sandbox="allow-scripts"`} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSiteWith(t, func(s *site) {
+				webmcp.Handle(s.registry, func(ctx context.Context, _ struct{}) (bool, error) {
+					return true, webmcp.Navigate(ctx, "/next")
+				}, webmcp.Named("go", "Go on."))
+			})
+			s.bare("/frame", `<input id="plan" style="width: 250px; height: 90px"><input id="goal">
+				<script>oninput = () => parent.postMessage(plan.value + "|" + goal.value, "*"); parent.postMessage("", "*")</script>`)
+			p := s.open(`<main data-webmcp-scope="danger"></main><a href="/next" data-webmcp-opens="a">Next</a>
+				<script>onmessage = ({data}) => window.typed = data</script>`)
+			waitTools(p, "erase", "go", "open_view")
+			p.Eval(`document.body.insertAdjacentHTML("beforeend", '<iframe src="/frame" ` + attributes + `></iframe>')`)
+			p.Wait(`window.typed === ""`)
+			for p.Eval(`document.activeElement.localName`) != `"iframe"` { // A new frame takes clicks once it has been drawn.
+				p.Click("iframe")
+			}
+			press(t, p, "New ")
+			call := p.Start("erase", `{"path":"x"}`)
+			press(t, p, "plan")
+			call.Question()
+			p.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "confirm-beside.png"))
+			press(t, p, "ning\tWe will ship")
+			p.Wait(`typed === "New planning|We will ship"`)
+			equal(t, p.Call("open_view", `{"view":"Next"}`).Error.Code, "CONFLICT")
+			p.Call("go", "")
+			contains(t, text(p.Call("echo", "")), `"success":true`)
+			equal(t, p.Eval("location.pathname"), `"/page"`)
+			equal(t, s.count("/webmcp/call/erase"), 0)
+			p.Click(`dialog button[value="allow"]`)
+			contains(t, text(call.Wait()), `"success":true`)
+
+			// Tab leaves the frame for the dialog, which is the next thing in the page.
+			p.Click("iframe")
+			call = p.Start("erase", `{"path":"y"}`)
+			call.Question()
+			press(t, p, "\t\t")
+			p.Wait(dialog)
+			equal(t, s.count("/webmcp/call/erase"), 1)
+			equal(t, call.Decline().Error.Code, "DECLINED")
+		})
+	}
 }
 
 type Tidy struct {
@@ -147,9 +240,35 @@ func TestDialogWithLongValuesOnADarkPhone(t *testing.T) {
 		m.callTool("tidy", {reason: "` + strings.Repeat("unbroken", 20) + `", ids}, "agent"); 0`)
 	p.Wait(`document.querySelector("dialog:modal")?.textContent.includes("Entry 1999")`)
 	p.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "confirm-phone.png"))
-	equal(t, p.Eval(`[...document.querySelectorAll("dialog :is(h2,button)")].map((each) => {
+	equal(t, p.Eval(`[...document.querySelectorAll("dialog :is(h2,dt,button)")].map((each) => {
 		const {left, right, top, bottom} = each.getBoundingClientRect();
 		return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
-	})`), `[true,true,true]`)
+	})`), `[true,true,true,true,true]`)
 	equal(t, p.Eval(`axe.run("dialog").then(({violations}) => violations.map(({id}) => id))`), "[]")
+}
+
+func TestDialogShowsAllThatWillRun(t *testing.T) {
+	t.Parallel()
+	type Attachment struct {
+		Content string `json:"content,omitempty" secret:"true"`
+		Copies  int    `json:"copies" jsonschema:"default=2"`
+	}
+	type Send struct {
+		webmcp.Tool `name:"send" description:"Send money." confirm:"true"`
+		Content     string       `json:"content"`
+		Attachments []Attachment `json:"attachments,omitempty"`
+		To          string       `json:"to"`
+		Amount      int          `json:"amount" jsonschema:"default=500"`
+		All         bool         `json:"all" jsonschema:"default=true"`
+	}
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Send]) })
+	p := s.open("")
+	call := p.Start("send", `{"content":"`+strings.Repeat("word ", 900)+`END","to":"Bob","attachments":[{}]}`)
+	contains(t, call.Question(), "word END", "to\nBob", "amount\n500", "all\ntrue", `"copies": 2`)
+	p.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "confirm-long.png"))
+	const inSight = `[...document.querySelectorAll("dialog :is(dt,[value=allow])")].map((each) => each.getBoundingClientRect().bottom < innerHeight)`
+	equal(t, p.Eval(inSight), "[true,true,true,true,true,true]")
+	p.Resize(360, 300)
+	equal(t, p.Eval(inSight+".slice(-2)"), "[false,false]")
+	contains(t, text(call.Approve()), `"amount":500`, `"all":true`, `"copies":2`)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -152,12 +153,68 @@ func TestFieldsThatOnlyThePersonFills(t *testing.T) {
 	p.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "person.png"))
 	contains(t, call.Fill("code", "654321").Allow().Question(), "is not the code that was sent")
 	equal(t, text(call.Fill("code", "123456").Approve()),
-		`{"success":true,"data":{"file":"[from the person]","said":"[from the person]","size":5,"trip":"Oslo"}}`)
+		`{"success":true,"data":{"file":"[from the person]","said":"paid to [from the person]","size":5,"trip":"Oslo"}}`)
 	equal(t, p.Eval(`/1234|654321|savings|taxi/.test(JSON.stringify(seen.map(({start, duration, ...rest}) => rest)))`), "false")
 
-	equal(t, p.Start("claim", `{"trip":"Oslo"}`).Decline().Error.Code, "DECLINED")
+	call = p.Start("claim", `{"trip":"Oslo"}`).Fill("account", "Girokonto")
+	equal(t, p.Eval(`document.querySelector("dialog select").value`), `"giro"`)
+	equal(t, call.Decline().Error.Code, "DECLINED")
 	contains(t, p.Eval(`m.tools.claim({trip: "Oslo", code: "123456", account: "giro"})`), "paid to giro")
 	equal(t, s.total.Load(), 2)
+}
+
+func TestThePersonsValuesStayFromTheAgent(t *testing.T) {
+	t.Parallel()
+	type Give struct {
+		webmcp.Tool `name:"give" description:"Give."`
+		How         string      `json:"how"`
+		Text        string      `json:"text,omitempty" from:"person"`
+		Secret      string      `json:"secret,omitempty" from:"person" secret:"true"`
+		Code        int         `json:"code,omitempty" from:"person"`
+		File        webmcp.File `json:"file,omitzero" from:"person"`
+	}
+	s := newSiteWith(t, func(s *site) {
+		webmcp.Handle(s.registry, func(ctx context.Context, in Give) (any, error) {
+			value := in.Text + in.Secret
+			switch in.How {
+			case "refuse":
+				return nil, webmcp.Errorf(webmcp.CodeConflict, "%q is taken", value)
+			case "key":
+				return map[string]int{value: 1}, nil
+			case "words":
+				return []string{"blueprint ordered", "painted " + strings.ToUpper(value)}, nil
+			case "part":
+				return "sent to " + value[:10], nil
+			case "renamed":
+				return map[string]int{"code": in.Code, "count": 737}, nil
+			case "file":
+				return []any{in.File.Data, string(in.File.Data), string(in.File.Data[:7]) + "…", "has " + string(in.File.Data[9:30]), "stored"}, nil
+			}
+			return true, webmcp.Navigate(ctx, "/next?c="+url.QueryEscape(value))
+		}, webmcp.ForInput(schema.Rename("code", "pin")))
+	})
+	s.page("/next", "")
+	p := s.open("")
+	for _, each := range []struct {
+		how, field string
+		value      any
+		want       string
+	}{
+		{"refuse", "text", `O"Neil street`, `"\"*\" is taken"`},
+		{"refuse", "text", "x", `"\"*\" is taken"`},
+		{"key", "text", "ada@example.com", `{"*":1}`},
+		{"words", "text", "blue", `["blueprint ordered","painted *"]`},
+		{"words", "secret", "blue", `["*print ordered","painted *"]`},
+		{"words", "secret", "737", `"painted *"`},
+		{"part", "text", "ada@example.com", `"data":"*"`},
+		{"renamed", "pin", "737", `{"code":"*","count":737}`},
+		{"file", "file", webmcp.File{Name: "a.txt", Data: []byte("Private words,\nstored for the doctor alone")}, `["*","*","*","*","stored"]`},
+		{"go", "secret", "hunter two&", `"location":"/next?c=*"`},
+	} {
+		result := p.Start("give", `{"how":"`+each.how+`"}`).Fill(each.field, each.value).Approve()
+		contains(t, text(result), strings.ReplaceAll(each.want, "*", "[from the person]"))
+	}
+	p.Wait(`location.search === "?c=hunter+two%26"`)
 }
 
 func TestAskingWithThePolyfill(t *testing.T) {

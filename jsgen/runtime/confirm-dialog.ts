@@ -1,5 +1,12 @@
 import css from "./confirm.css";
-import { isTyping, mayGoOnTyping, watchForStrayKeys } from "./confirm-keys.ts";
+import {
+  isTyping,
+  keysGoElsewhere,
+  markPlace,
+  mayGoOnTyping,
+  watchForFocus,
+  watchForStrayKeys,
+} from "./confirm-keys.ts";
 import type { Approval } from "./contract.ts";
 import { fieldSchema } from "./spec.ts";
 import { state } from "./state.ts";
@@ -23,7 +30,7 @@ const interrupted = Symbol();
 /** Asks one question at a time, and only while the person is not typing. */
 export async function askByDialog(approval: Approval, extras: Extras): Promise<boolean | symbol> {
   while (!approval.signal?.aborted) {
-    const mustWait = isTyping() || document.querySelector("dialog.webmcp-confirm:modal");
+    const mustWait = isTyping() || document.querySelector("dialog.webmcp-confirm[open]");
     const answer = mustWait
       ? await sleep(50).then(() => interrupted)
       : await show(dialogFor(approval, extras), approval.signal);
@@ -78,21 +85,18 @@ function show(dialog: HTMLDialogElement, signal: AbortSignal | undefined): Promi
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
   document.adoptedStyleSheets.push(sheet);
-  const focused = document.activeElement as HTMLElement | null;
-  const isAtKeyboard = mayGoOnTyping();
-  dialog.showModal();
-  const mistake = dialog.querySelector<HTMLElement>("[aria-invalid=true]");
-  mistake?.focus();
+  const returnToPlace = markPlace();
+  const isBeside = keysGoElsewhere();
 
   return new Promise((answer) => {
     const open = new AbortController();
     const finish = (outcome: boolean | symbol): void => {
       open.abort();
       removal.disconnect();
-      // Closing gives the focus back, unless the page has removed the dialog.
       if (dialog.isConnected) dialog.close();
-      else if (document.activeElement === document.body) focused?.focus();
       dialog.remove();
+      // Beside a frame, the dialog gives way because the person has left that frame.
+      if (!(isBeside && outcome === interrupted)) returnToPlace(!!dialog.querySelector("input"));
       document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
       answer(outcome);
     };
@@ -102,10 +106,39 @@ function show(dialog: HTMLDialogElement, signal: AbortSignal | undefined): Promi
     removal.observe(document, { childList: true, subtree: true });
     signal?.addEventListener("abort", answered, { signal: open.signal });
     dialog.addEventListener("close", answered, { signal: open.signal });
-    // Someone who is shown their own mistake has just been using the dialog.
-    if (!isAtKeyboard || mistake) return;
-    dialog.tabIndex = -1;
-    dialog.focus(); // A space or Enter then presses no button.
-    watchForStrayKeys(dialog, () => finish(interrupted));
+    const giveWay = (): void => finish(interrupted);
+    if (isBeside) {
+      openBeside(dialog);
+      watchForFocus(dialog, giveWay, open.signal);
+    } else {
+      openInFront(dialog, giveWay);
+    }
+    // A long value scrolls by itself, so the keyboard must reach it.
+    for (const value of dialog.querySelectorAll("dd")) if (value.scrollHeight > value.clientHeight) value.tabIndex = 0;
+    dialog.scrollTop = 0;
+    dialog.querySelector(":focus[aria-invalid=true]")?.scrollIntoView({ block: "center" });
   });
+}
+
+/** Shows the dialog without taking the focus. */
+function openBeside(dialog: HTMLDialogElement): void {
+  // Nothing outside a modal dialog of the page's own can be clicked.
+  document.activeElement?.closest("dialog:modal")?.append(dialog);
+  dialog.open = true;
+}
+
+function openInFront(dialog: HTMLDialogElement, giveWay: () => void): void {
+  const mistake = dialog.querySelector<HTMLElement>("[aria-invalid=true]");
+  if (!mayGoOnTyping(!!mistake)) {
+    dialog.showModal();
+    mistake?.focus();
+    return;
+  }
+  const hint = wordsOfPage().keyboard ?? "To answer by keyboard, press F2 first.";
+  dialog.ariaDescription += ` ${hint}`;
+  dialog.querySelector("form")?.setAttribute("data-hint", hint);
+  dialog.showModal();
+  dialog.tabIndex = -1;
+  dialog.focus();
+  watchForStrayKeys(dialog, giveWay);
 }

@@ -1,6 +1,6 @@
 // Keeps the keys that a person meant for the page from answering the dialog, or being lost in it.
 
-import { inBrowser } from "./state.ts";
+import { focusedFrame, focusedIn, inEachWindow } from "./frames.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 /** For how many milliseconds the keyboard must be still before the dialog opens. An input method is given longer. */
@@ -13,42 +13,89 @@ const atKeyboard = 10_000;
 
 /** When the person's pause will be long enough, by performance.now. */
 let stillAt = -Infinity;
+/** The person's last key or click was in the dialog, and not in the page. */
+let wasInDialog = false;
 
-function noteKey(event: Event): void {
-  const isInDialog = event.target instanceof Element && unshadowed(event.target).closest(".webmcp-confirm");
-  if (!event.isTrusted || isInDialog) return;
+function noteUse(event: Event): void {
+  if (!event.isTrusted) return;
+  wasInDialog = event.target instanceof Element && !!unshadowed(event.target).closest(".webmcp-confirm");
+  if (wasInDialog || event.type === "pointerdown") return;
   stillAt = performance.now() + ((event as InputEvent).isComposing ? pauseInComposition : pause);
 }
 
-if (inBrowser) for (const type of ["keydown", "beforeinput"]) addEventListener(type, noteKey, true);
+inEachWindow((view) => {
+  for (const type of ["keydown", "beforeinput", "pointerdown"]) view.addEventListener(type, noteUse, true);
+});
 
 export function isTyping(): boolean {
   return performance.now() < stillAt;
 }
 
-/** Reports whether the person's next key is likely to be meant for the page. */
-export function mayGoOnTyping(): boolean {
-  let focused = document.activeElement;
-  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-  const takesKeys = focused && unshadowed(focused).matches("input,textarea,select,:read-write");
-  return takesKeys || performance.now() < stillAt + atKeyboard;
+/** Reports whether keys go to another document: a frame, or the page around this one. A key cannot be handed back to it. */
+export function keysGoElsewhere(): boolean {
+  return !!focusedFrame() || (window !== top && !document.hasFocus());
+}
+
+/** Reports whether the person's next key may be meant for the page. One who is shown their mistake expects the dialog. */
+export function mayGoOnTyping(showsMistake: boolean): boolean {
+  if (showsMistake && wasInDialog) return false;
+  return document.activeElement !== document.body || performance.now() < stillAt + atKeyboard;
 }
 
 /**
- * Calls giveWay for a key that was not meant for the dialog: any before the person can have noticed it, and afterwards
- * any for which it has no use. If giveWay hands the focus back at once, the browser types that key into the page.
+ * Calls giveWay for each key while the dialog itself has the focus. No pause tells Tab and a space that are meant for
+ * Allow from those meant for a checkbox, so only F2, a click or a screen reader takes the focus to a control.
+ * If giveWay hands the focus back at once, the browser types that key into the page.
  */
 export function watchForStrayKeys(dialog: HTMLDialogElement, giveWay: () => void): void {
   const noticedAt = performance.now() + reaction;
-  dialog.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    // The focus reaches a control only by a click, or by Tab once the person has had time to notice the dialog.
-    const isInControl = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-    if (isInControl || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/.test(key)) return;
-    const isShortcut = (ctrlKey || metaKey) && !altKey && key !== "v";
-    const moves = /^(Tab|Escape|Arrow.*|Page.*|Home|End|F\d+)$/.test(key);
-    const presses = /^( |Enter)$/.test(key) && target instanceof HTMLButtonElement;
-    if (performance.now() > noticedAt && (isShortcut || moves || presses)) return;
-    stillAt = performance.now() + pause;
-    giveWay();
+  dialog.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (target !== dialog || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Insert)$/.test(key)) return;
+    if (key === "F2") return dialog.querySelector<HTMLElement>("input,select,button")?.focus();
+    const isNoticed = performance.now() > noticedAt;
+    if (key === "Escape" && isNoticed) return;
+    yieldToTyping(giveWay);
+    const focused = focusedIn(document);
+    // The browser ticks a box only if the space went down in it.
+    if (key === " " && focused?.matches("[type=checkbox],[type=radio]")) focused.click();
+    // This Enter may have been meant for the dialog, so it must not press the button that was last clicked.
+    if (key === "Enter" && isNoticed && focused?.matches("a,button,[type=submit]")) event.preventDefault();
   });
+}
+
+/** Calls giveWay when the focus comes to this document other than by a click in the dialog, as by Tab. */
+export function watchForFocus(dialog: HTMLDialogElement, giveWay: () => void, signal: AbortSignal): void {
+  let isClicked = false;
+  dialog.addEventListener("pointerdown", () => {
+    isClicked = true;
+  });
+  // A file picker takes the window's focus too, but leaves that of the dialog's control.
+  const noteLeaving = (): void => {
+    isClicked &&= dialog.contains(document.activeElement);
+  };
+  addEventListener("blur", () => setTimeout(noteLeaving), { signal });
+  const onFocus = ({ target }: Event) => (isClicked && dialog.contains(target as Node)) || yieldToTyping(giveWay);
+  addEventListener("focusin", onFocus, { signal });
+}
+
+function yieldToTyping(giveWay: () => void): void {
+  wasInDialog = false;
+  stillAt = performance.now() + pause;
+  giveWay();
+}
+
+/** Returns a function that puts the focus and the caret back where they are now. */
+export function markPlace(): (hadControls: boolean) => void {
+  const focused = focusedIn(document);
+  const selection = getSelection();
+  const range = focused?.isContentEditable && selection?.rangeCount ? selection.getRangeAt(0).cloneRange() : undefined;
+  return (hadControls) => {
+    // A dialog that closes gives the focus back, but not a caret that one of its own controls has had.
+    if (hadControls && focused && unshadowed(focused).matches(":focus:read-write")) focused.blur();
+    if (document.activeElement !== document.body) return;
+    focused?.focus({ preventScroll: true });
+    if (range)
+      selection?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  };
 }

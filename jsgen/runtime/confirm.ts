@@ -2,6 +2,7 @@
 
 import { askByDialog, unanswered } from "./confirm-dialog.ts";
 import type { Approval, Question, Result } from "./contract.ts";
+import { withDefaults } from "./defaults.ts";
 import { parseExactly, withFloats } from "./json.ts";
 import { headersFor, post, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
@@ -64,7 +65,9 @@ export function approvalOf(spec: Spec, body: unknown, signal: AbortSignal | unde
   const { name: tool, title, description } = spec;
   const input = withFloats(parseExactly(typeof body === "string" ? body : "{}"), spec.inputSchema);
   for (const field of spec.personFields ?? []) delete (input as Record<string, unknown>)[field];
-  const labelled = state.parts.labelled?.(spec, input) ?? input;
+  const whole = withDefaults(input, spec.callSchema ?? spec.inputSchema);
+  for (const field of spec.personFields ?? []) delete (whole as Record<string, unknown>)[field];
+  const labelled = state.parts.labelled?.(spec, whole) ?? whole;
   const shown = spec.takesFiles ? withFilesNamed(labelled, spec.inputSchema) : labelled;
   return { tool, title, description, input, shown, signal };
 }

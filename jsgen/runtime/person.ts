@@ -3,16 +3,13 @@
 import { approvalOf, approve, awaitAnswer } from "./confirm.ts";
 import { askByDialog } from "./confirm-dialog.ts";
 import type { Fault, Result } from "./contract.ts";
-import { echoDetector } from "./echo.ts";
 import { parseExactly, stringifyExactly, withFloats } from "./json.ts";
 import { controlsFor, isWithin } from "./person-controls.ts";
+import { type Hide, hider } from "./person-hide.ts";
 import { failure } from "./result.ts";
 import type { Spec } from "./spec.ts";
 import { type Run, type SendOptions, state, type Values } from "./state.ts";
-
-const hidden = "[from the person]";
-/** A shorter value, such as 3, is in too many other texts to be searched for. It is hidden only under its field's name. */
-const shortestSought = 4;
+import { destination } from "./visit.ts";
 
 /** Asks for the person's fields, and asks again for as long as the server finds fault with them alone. */
 export async function person(
@@ -38,11 +35,18 @@ export async function person(
     if (refusal) return refusal;
     const entered = controls.read();
     const values = (spec.takesFiles ? await state.parts.files?.(entered) : entered) as Values;
-    const result = await run(stringifyExactly({ ...input, ...values }, spec), options, hider(values));
+    const hide = hider(spec, values);
+    const result = await run(stringifyExactly({ ...input, ...values }, spec), options, (report) =>
+      hideInProgress(report, hide),
+    );
     const faults = faultsOf(spec, result, entered);
-    if (!faults) return withoutValues(spec, result, values);
+    if (!faults) return withoutValues(spec, result, values, hide);
     controls.blame(faults);
   }
+}
+
+function hideInProgress(report: object, hide: Hide): object {
+  return Object.fromEntries(Object.entries(report).map(([key, value]) => [key, hide(value)]));
 }
 
 function isPersons({ personFields = [] }: Spec, { path }: Fault): boolean {
@@ -59,36 +63,21 @@ function faultsOf(spec: Spec, result: Result, entered: Values): Fault[] | undefi
 }
 
 /** Copies a result without what the person entered, wherever the handler has put it. */
-export function withoutValues(spec: Spec, result: Result, values: Values): Result {
-  const hide = hider(values);
-  if (result.success)
-    return { ...result, data: hide(result.data), ...(result.warning && { warning: hide(result.warning) }) };
+export function withoutValues(spec: Spec, result: Result, values: Values, hide = hider(spec, values)): Result {
+  if (result.success) {
+    const { data, warning, location } = result;
+    return {
+      ...result,
+      data: hide(data, spec.dataSchema?.anyOf?.[0] ?? spec.dataSchema),
+      ...(warning && { warning: hide(warning) }),
+      ...(location && { location: hide(location), [destination]: location }),
+    };
+  }
   const faults = result.error.faults?.map((fault) => {
     const { path, message } = fault;
     return { path, message: isPersons(spec, fault) ? "the person has to give this, or to correct it" : message };
   });
   const message = faults?.map((fault) => `${fault.path}: ${fault.message}`).join("\n") ?? result.error.message;
-  const shown = faults?.map((fault) => ({ ...fault, message: hide(fault.message) }));
+  const shown = faults?.map((fault) => ({ path: hide(fault.path), message: hide(fault.message) }));
   return { ...result, error: { ...result.error, message: hide(message), ...(shown && { faults: shown }) } };
-}
-
-/** Returns a function that copies JSON, with a mark for each value that is, or repeats, one of the person's. */
-function hider(values: Values): <Value>(value: Value) => Value {
-  const texts = Object.values(values)
-    .flat()
-    .flatMap((value) => {
-      // A file is known by its name and by the end of its content, whose start many files share.
-      const { name, data } = value as Partial<Record<string, string>>;
-      return typeof value === "object"
-        ? [name ?? "", data?.slice(-32) ?? ""]
-        : typeof value === "boolean"
-          ? []
-          : [`${value}`];
-    });
-  const isEcho = echoDetector(texts.filter(({ length }) => length >= shortestSought));
-  const replace = (key: string, value: unknown): unknown => {
-    const isNamed = Object.hasOwn(values, key) && value !== null;
-    return isNamed || (/string|number/.test(typeof value) && isEcho(`${value}`)) ? hidden : value;
-  };
-  return (value) => JSON.parse(JSON.stringify(value ?? null, replace));
 }

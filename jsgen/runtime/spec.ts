@@ -12,6 +12,7 @@ export interface Schema {
   additionalProperties?: Schema;
   items?: Schema;
   enum?: unknown[];
+  const?: unknown;
   anyOf?: Schema[];
   oneOf?: Schema[];
   allOf?: Schema[];
@@ -36,6 +37,8 @@ export interface Spec {
   scopes?: string[];
   scopeFields?: string[];
   personFields?: string[];
+  /** The handler's own name for each of those that a rule has renamed. */
+  renamedPersonFields?: Record<string, string>;
   secrets?: string[];
   confirm?: boolean;
   /** The server words the question. */

@@ -1,22 +1,42 @@
 // Follows what the person has entered in the page and not yet sent, which an agent's call must neither send nor erase.
 
-import { inBrowser, state } from "./state.ts";
+import { focusedFrame, inEachWindow } from "./frames.ts";
+import { state } from "./state.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 /** Reports whether the person has typed anything, in the page or in a part of it, that leaving would erase. */
 export function hasUnsentTyping(within?: Element): boolean {
   // A search is not a draft, and neither is what was left in a dialog that the person closed.
-  const drafts = unsentEdits().filter(
+  const drafts = editsInAllFrames().filter(
     (element) => isTypedIn(element) && !element.closest("[type=search],dialog:not([open])"),
   );
-  return drafts.some((element) => within?.contains(element) ?? true);
+  // What a frame of another origin holds cannot be seen, so it is taken for a draft while the person is in it.
+  let frame = focusedFrame();
+  while (frame?.contentDocument) frame = focusedFrame(frame.contentDocument);
+  if (frame) drafts.push(frame);
+  return drafts.some((element) => !within || holds(within, element));
+}
+
+/** Reports whether an element is inside another, or in a frame that is. */
+function holds(outer: Element, element: Element | null | undefined): boolean {
+  return (
+    !!element && (unshadowed(outer).contains(element) || holds(outer, element.ownerDocument.defaultView?.frameElement))
+  );
 }
 
 /** Returns the controls and editable elements that hold a change of the person's: in one form, or in the whole page. */
 export function unsentEdits(form?: HTMLFormElement): HTMLElement[] {
-  for (const element of state.edits.keys()) if (!element.isConnected) state.edits.delete(element);
+  return editsInAllFrames().filter(
+    (element) => element.ownerDocument === document && (!form || belongsTo(form, element)),
+  );
+}
+
+function editsInAllFrames(): HTMLElement[] {
+  for (const element of state.edits.keys()) {
+    if (!element.isConnected || !element.ownerDocument.defaultView) state.edits.delete(element);
+  }
   return [...state.edits]
-    .filter(([element, before]) => ![before, ""].includes(contentOf(element)) && (!form || belongsTo(form, element)))
+    .filter(([element, before]) => ![before, ""].includes(contentOf(element)))
     .map(([element]) => element);
 }
 
@@ -26,13 +46,13 @@ export function isTypedIn(element: Element): boolean {
 }
 
 function belongsTo(form: HTMLFormElement, element: HTMLElement): boolean {
-  return "form" in element ? element.form === form : unshadowed(form).contains(element);
+  return "form" in element ? element.form === form : holds(form, element);
 }
 
 /** Returns what an element holds, or what its markup gave it, as text that can be compared. */
 function contentOf(element: HTMLElement, inMarkup = false): string {
-  if (element instanceof HTMLSelectElement) {
-    return `${[...element.options].map((option) => (inMarkup ? option.defaultSelected : option.selected))}`;
+  if (element.matches("select")) {
+    return `${[...(element as HTMLSelectElement).options].map((option) => (inMarkup ? option.defaultSelected : option.selected))}`;
   }
   if (!element.matches("input,textarea")) return inMarkup ? "" : (element.textContent ?? "");
   const control = element as HTMLInputElement;
@@ -49,8 +69,9 @@ function noteEdit(element: HTMLElement, before: string): void {
 }
 
 function onInput(event: Event): void {
-  const [element] = event.composedPath();
-  if (!event.isTrusted || !(element instanceof HTMLElement)) return;
+  const element = event.composedPath()[0] as HTMLElement;
+  // A frame has classes of its own, so instanceof cannot tell an element.
+  if (!event.isTrusted || !element.matches) return;
   // A choice has no beforeinput event, so what it held is taken from its markup.
   noteEdit(element, contentOf(element, event.type === "input"));
 }
@@ -62,9 +83,15 @@ export function forgetEdits({ target }: Pick<Event, "target">): void {
   }
 }
 
-if (inBrowser) {
-  for (const type of ["beforeinput", "input"]) addEventListener(type, onInput, true);
-  // The person may have begun before the bundle was loaded.
-  const touched = document.querySelectorAll<HTMLElement>(":is(input,textarea):is(:focus,:user-valid,:user-invalid)");
+const searched = new WeakSet<Document>();
+
+inEachWindow((view) => {
+  for (const type of ["beforeinput", "input"]) view.addEventListener(type, onInput, true);
+  if (searched.has(view.document)) return;
+  searched.add(view.document);
+  // The person may have begun before the bundle was loaded, or the frame was found.
+  const touched = view.document.querySelectorAll<HTMLElement>(
+    ":is(input,textarea):is(:focus,:user-valid,:user-invalid)",
+  );
   for (const control of touched) noteEdit(control, contentOf(control, true));
-}
+});

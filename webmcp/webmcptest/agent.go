@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/browser"
@@ -91,7 +92,8 @@ func (c *Pending) Question() string {
 }
 
 // Fill waits until the call asks the person, and enters a value for a field that is tagged
-// from:"person". The value is a string or a [webmcp.File], and a list takes several.
+// from:"person". The value is a string or a [webmcp.File], and a list takes several. A choice is
+// its value or its label. A field or a choice that the person is not offered ends the test.
 func (c *Pending) Fill(field string, values ...any) *Pending {
 	c.page.t.Helper()
 	c.answer(browser.Read, browser.Values{field: values})
@@ -132,6 +134,8 @@ func (c *Pending) answer(action browser.Action, values browser.Values) (text str
 				return fmt.Errorf("the call failed without asking: %w", result.Error)
 			}
 			return errors.New("the call ran without asking")
+		case len(prompt.Misfits) > 0:
+			return errors.New(strings.Join(prompt.Misfits, "; "))
 		case action == browser.Allow && len(prompt.Mistakes) > 0:
 			return fmt.Errorf("the person has yet to give %q; use Fill. The dialog says: %s", prompt.Mistakes, prompt.Text)
 		}

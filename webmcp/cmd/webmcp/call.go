@@ -86,6 +86,8 @@ func (c *command) answer(ctx context.Context, tab *browser.Tab, id string) error
 		}
 		say(c.stderr, "The person is asked:\n%s", prompt.Text)
 		switch {
+		case len(prompt.Misfits) > 0:
+			return fmt.Errorf("%s %w, and was not run. In --person, %s", c.tool, errNeedsApproval, strings.Join(prompt.Misfits, "; "))
 		case !c.approve:
 			return fmt.Errorf("%s %w, and was not run. Pass --approve to give it", c.tool, errNeedsApproval)
 		case len(prompt.Mistakes) > 0:

@@ -127,6 +127,8 @@ func TestWholeJobs(t *testing.T) {
 		{"the question is shown", exitFault, "note.txt (7 B)", attach},
 		{"the person's field", exitOK, `"data":5`, []string{"call", url + "/orders", "verify", "--approve", "--person=code=12345", "--json"}},
 		{"a wrong value for it", exitFault, "with a valid code", []string{"call", url + "/orders", "verify", "--approve", "--person=code=12"}},
+		{"a misspelt field", exitFault, `was not run. In --person, the person is not asked for "nope"; their fields are ["code"]`,
+			[]string{"call", url + "/orders", "verify", "--approve", "--person=code=12345", "--person=nope=1"}},
 		{"a form in review", exitFault, "Pass --approve", []string{"call", url + "/form", "sign"}},
 		{"no such view", exitFault, `The views are: ["Orders"]`, []string{"list", url, "--view=Users"}},
 		{"cancelled", exitFault, "1/9 exporting\n" + `{"success":false,"error":{"code":"CANCELLED","message":"The call was stopped`,

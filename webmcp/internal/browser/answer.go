@@ -29,6 +29,8 @@ type Prompt struct {
 	Kind, Text string
 	// Mistakes name the controls that keep the dialog from being approved.
 	Mistakes []string
+	// Misfits say which values have no place in it. If there are any, the action was not taken.
+	Misfits []string
 }
 
 // Answer waits until a call to the named tool asks the person, enters the values and takes the action.
@@ -59,7 +61,7 @@ func (t *Tab) Answer(ctx context.Context, id, name string, action Action, values
 		if json.Unmarshal([]byte(found), &prompt) != nil {
 			continue
 		}
-		if prompt.Kind == "form" && action == Decline {
+		if prompt.Kind == "form" && action == Decline && len(prompt.Misfits) == 0 {
 			err = t.Cancel(ctx, id)
 		}
 		return &prompt, err

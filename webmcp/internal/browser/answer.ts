@@ -11,6 +11,8 @@ interface Prompt {
   text: string;
   /** The person's fields that the dialog finds fault with, or that cannot be given these values. */
   mistakes: string[];
+  /** Says which of the values have no place. If any has none, nothing is entered or pressed. */
+  misfits: string[];
 }
 
 /**
@@ -22,7 +24,7 @@ export default function answer(
   action: "read" | "allow" | "decline",
   values: Record<string, (string | Upload)[]> | null,
 ): string {
-  const dialog = document.querySelector<HTMLDialogElement>("dialog.webmcp-confirm:modal");
+  const dialog = document.querySelector<HTMLDialogElement>("dialog.webmcp-confirm[open]");
   const name = CSS.escape(tool);
   const asking =
     dialog ??
@@ -30,8 +32,10 @@ export default function answer(
     document.querySelector<HTMLElement>(`form[toolname="${name}"]:not([toolautosubmit]):tool-form-active`);
   if (!asking) return "";
   // biome-ignore lint/performance/useDomNodeTextContent: this is to be what the person sees, line by line
-  const prompt: Prompt = { kind: dialog ? "dialog" : "form", text: asking.innerText.trim(), mistakes: [] };
+  const prompt: Prompt = { kind: dialog ? "dialog" : "form", text: asking.innerText.trim(), mistakes: [], misfits: [] };
   const controls = [...asking.querySelectorAll<HTMLInputElement | HTMLSelectElement>("input,select,textarea")];
+  prompt.misfits = Object.entries(values ?? {}).flatMap(([field, given]) => misfit(controls, field, given) ?? []);
+  if (prompt.misfits.length) return JSON.stringify(prompt);
   for (const control of controls) {
     const given = values?.[control.name];
     if (given) enter(control, given);
@@ -45,9 +49,40 @@ export default function answer(
   return JSON.stringify(prompt);
 }
 
+function misfit(
+  controls: (HTMLInputElement | HTMLSelectElement)[],
+  field: string,
+  given: (string | Upload)[],
+): string | undefined {
+  const control = controls.find(({ name }) => name === field);
+  if (!control) {
+    const names = new Set(controls.filter(({ name, type }) => name && type !== "hidden").map(({ name }) => name));
+    return `the person is not asked for "${field}"; their fields are ${JSON.stringify([...names])}`;
+  }
+  const takesFile = control.type === "file";
+  if (given.some((value) => (typeof value === "object") !== takesFile))
+    return `"${field}" takes ${takesFile ? "a" : "no"} file`;
+  const isBox = control.type === "checkbox" && !control.hasAttribute("value");
+  if (isBox && !/^(true|false|on)$/.test(`${given}`)) return `"${field}" takes true or false`;
+  if (!(control instanceof HTMLSelectElement)) return;
+  const unknown = given.find((value) => !optionFor(control, value));
+  const choices = [...control.options]
+    .filter(({ value }) => value)
+    .map(({ value, text }) => (value === text ? value : `${value} (${text})`));
+  return unknown === undefined ? undefined : `"${field}" has no choice "${unknown}"; it has ${choices.join(", ")}`;
+}
+
+/** Finds a choice by its value, or else by a label that no other has. */
+function optionFor(select: HTMLSelectElement, given: string | Upload): HTMLOptionElement | undefined {
+  const labelled = [...select.options].filter(({ text }) => text === given);
+  return (
+    [...select.options].find(({ value }) => value === `${given}`) ?? (labelled.length === 1 ? labelled[0] : undefined)
+  );
+}
+
 function enter(control: HTMLInputElement | HTMLSelectElement, given: (string | Upload)[]): void {
   if (control instanceof HTMLSelectElement) {
-    for (const option of control.options) option.selected = given.includes(option.value);
+    for (const option of control.options) option.selected = given.some((value) => optionFor(control, value) === option);
   } else if (control.type === "file") {
     const chosen = new DataTransfer();
     for (const { name, mediaType, data, text } of given as Upload[]) {

@@ -972,6 +972,8 @@ export interface ConfirmWords {
   decline?: string;
   /** Stands above a question that is asked again, because it has changed. */
   changed?: string;
+  /** Says that F2 takes the keyboard to a dialog that has opened while the person was using the page. */
+  keyboard?: string;
   /** Replaces a tool's title or description, a field's name, a choice or a fault, each found by its whole text. */
   texts?: Record<string, string>;
   /** Words the faults in the person's own fields, by their keywords. In these, {limit} stands for the limit. */
@@ -993,7 +995,7 @@ export interface Approval {
   title: string | undefined;
   description: string;
   input: unknown;
-  /** The input for a person to read: a choice is its label, and a file is its name and size. */
+  /** The input for a person to read, with its defaults: a choice is its label, and a file is its name and size. */
   shown: unknown;
   /** For a tool with ConfirmWith, this is what to ask. */
   question?: Question;
