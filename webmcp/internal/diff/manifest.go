@@ -14,6 +14,7 @@ type Tool struct {
 	webmcp.Definition
 	CallSchema   json.RawMessage `json:"callSchema"`
 	Page         bool            `json:"page"`
+	Asks         bool            `json:"asks"`
 	PersonFields []string        `json:"personFields"`
 	// members has the whole entry, with anything that a later release has added.
 	members map[string]json.RawMessage

@@ -46,11 +46,18 @@ func parse(document json.RawMessage) *shape.Shape {
 	return &shape.Shape{}
 }
 
-// compareWords lists the changes to what a model reads, where no rule has changed.
+// compareWords lists the changes to what a model reads, where no rule has changed. Of these only
+// an input's default is a break, since a call that leaves the field out then does something else.
 func (r *report) compareWords(root string, before, after *shape.Shape) {
 	earlier := map[string][]*shape.Shape{}
+	alwaysGiven := map[*shape.Shape]bool{}
 	for path, s := range before.Walk() {
 		earlier[path] = append(earlier[path], s)
+		for _, name := range s.Required {
+			if field := s.Field(name); field != nil && field.Default == nil {
+				alwaysGiven[field] = true
+			}
+		}
 	}
 	for path, s := range after.Walk() {
 		if len(earlier[path]) == 0 {
@@ -58,7 +65,11 @@ func (r *report) compareWords(root string, before, after *shape.Shape) {
 		}
 		for _, name := range []string{"title", "description", "default", "deprecated", "examples"} {
 			if was, is := earlier[path][0].Keyword(name), s.Keyword(name); !equalJSON(was, is) {
-				r.add(Compatible, root+path, transition(name, was, is))
+				verdict := Compatible
+				if name == "default" && root == "input" && !alwaysGiven[earlier[path][0]] {
+					verdict = Breaking
+				}
+				r.add(verdict, root+path, transition(name, was, is))
 			}
 		}
 		earlier[path] = earlier[path][1:]

@@ -63,6 +63,17 @@ func (r *report) compareOffer(before, after *Tool) {
 	}
 	breaks("annotations", before.Hints.ReadOnly && !after.Hints.ReadOnly, "was a read, and is now a write")
 	breaks("confirm", before.Confirm && !after.Confirm, "no longer asks the person to confirm")
+	// A page that is open would not ask as the server now wants, so the server refuses its agent.
+	const stale = ", so an agent in a page that is open gets STALE_TOOL"
+	breaks("confirm", !before.Confirm && after.Confirm, "now asks the person to confirm"+stale)
+	breaks("asks", before.Confirm && !before.Asks && after.Asks, "now has the server word its question"+stale)
+	breaks("asks", after.Confirm && before.Asks && !after.Asks, "no longer has the server word its question"+stale)
+	if before.Confirm != after.Confirm {
+		judged = append(judged, "asks")
+	}
+	for _, field := range after.PersonFields {
+		breaks("personFields", len(before.PersonFields) > 0 && !slices.Contains(before.PersonFields, field), "now asks the person for "+field+stale)
+	}
 	breaks("page", !before.Page && after.Page, "now runs in the page, so only an agent there can call it")
 	breaks("personFields", len(before.PersonFields) == 0 && len(after.PersonFields) > 0, "now has fields for the person, so it is not offered over MCP")
 	breaks("scopes", len(before.Scopes) == 0 && len(after.Scopes) > 0, "was offered on every page, and now needs a scope")
@@ -71,7 +82,29 @@ func (r *report) compareOffer(before, after *Tool) {
 	}
 	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(before.members)), maps.Keys(after.members)))) {
 		if was, is := before.members[name], after.members[name]; !slices.Contains(judged, name) && !equalJSON(was, is) {
-			r.add(Compatible, "", transition(name, was, is))
+			r.add(Compatible, "", describe(name, was, is))
 		}
 	}
+}
+
+// switches has, for each member that is true or absent, the words for its coming and for its going.
+var switches = map[string][2]string{
+	"page":           {"now runs in the page", "now runs on the server"},
+	"authorizedOnly": {"is now offered only to those who may call it", "is now offered to everyone"},
+	"cancellable":    {"can now be cancelled", "can no longer be cancelled"},
+	"broadcast":      {"is now announced to other tabs", "is no longer announced to other tabs"},
+	"refresh":        {"now has the page redraw itself", "no longer has the page redraw itself"},
+	"takesFiles":     {"now takes files", "no longer takes files"},
+}
+
+// describe words a change to a member of a tool's entry.
+func describe(name string, was, is json.RawMessage) string {
+	words, known := switches[name]
+	switch {
+	case !known:
+		return transition(name, was, is)
+	case string(is) == "true":
+		return words[0]
+	}
+	return words[1]
 }

@@ -31,12 +31,25 @@ func TestChanges(t *testing.T) {
 		return `"inputSchema":` + object(`"leaf":{"type":"`+leaf+`"},"children":{"type":"array","items":{"$ref":"#"}}`, "")
 	}
 	const a, b, needsA = `"a":{"type":"string"}`, `"b":{"type":"string"}`, `,"required":["a"]`
+	const stale = ", so an agent in a page that is open gets STALE_TOOL"
 	for _, test := range [][3]string{
 		{`"version":"1"`, `"version":"2"`, ""},
 		{`"description":"Old."`, `"description":"New."`, "compatible t: has a new description"},
 		{`"annotations":{"readOnlyHint":true}`, `"annotations":{}`, "breaking t: was a read, and is now a write"},
 		{`"confirm":true`, `"confirm":false`, "breaking t: no longer asks the person to confirm"},
-		{`"confirm":true`, `"confirm":true,"asks":true`, "compatible t: asks is now true"},
+		{`"confirm":true`, `"confirm":true,"asks":true`, "breaking t: now has the server word its question" + stale},
+		{`"confirm":true,"asks":true`, `"confirm":true`, "breaking t: no longer has the server word its question" + stale},
+		{`"confirm":true,"asks":true`, `"version":"2"`, "breaking t: no longer asks the person to confirm"},
+		{`"version":"2"`, `"confirm":true,"asks":true`, "breaking t: now asks the person to confirm" + stale},
+		{`"personFields":["a"]`, `"personFields":["a","b"]`, "breaking t: now asks the person for b" + stale},
+		{`"cancellable":true`, `"version":"2"`, "compatible t: can no longer be cancelled"},
+		{input(`{}`), input(`{"default":1}`), "breaking t input.a: default is now 1"},
+		{input(`{"default":1}`), input(`{}`), "breaking t input.a: default is no longer 1"},
+		{
+			`"inputSchema":` + object(`"a":{}`, needsA), `"inputSchema":` + object(`"a":{"default":1}`, ""),
+			"compatible t input.a: is no longer required; compatible t input.a: default is now 1",
+		},
+		{result(`"a":{"default":1}`, ""), result(`"a":{"default":2}`, ""), "compatible t result.a: default was 1, and is now 2"},
 		{`"scopes":["x","y"]`, `"scopes":["y","z"]`, "breaking t: is no longer offered in the scope x"},
 		{`"scopes":["x"]`, `"version":"2"`, `compatible t: scopes is no longer ["x"]`},
 		{`"version":"2"`, `"scopes":["x"]`, "breaking t: was offered on every page, and now needs a scope"},
@@ -56,7 +69,7 @@ func TestChanges(t *testing.T) {
 		{input(`{"type":"string","pattern":"a+"}`), input(`{"type":"string","pattern":"a*"}`), `undecided t input.a: pattern was "a+", and is now "a*"`},
 		{input(`{"type":"string","pattern":"a"}`), input(`{"type":"string","pattern":"a","minLength":1}`), "undecided t input.a: minLength is now 1"},
 		{input(`{"type":"null"}`), input(`{"type":"null","not":{"const":1}}`), "undecided t input.a: has changed, and uses not"},
-		{input(`{"default":1}`), input(`{"default":2,"description":"New."}`), "compatible t input.a: has a new description; compatible t input.a: default was 1, and is now 2"},
+		{input(`{"default":1}`), input(`{"default":2,"description":"New."}`), "compatible t input.a: has a new description; breaking t input.a: default was 1, and is now 2"},
 		{union(member("dot", "number"), member("box", "number")), union(member("box", "integer"), member("dot", "number")), "breaking t input.a.size: can no longer be a fraction"},
 		{
 			union(member("dot", "number"), member("box", "number")), union(member("box", "number"), member("ring", "number")),
