@@ -192,3 +192,15 @@ func TestWhatIsSentOnceIsDoneOnce(t *testing.T) {
 	asking.Decline()
 	contains(t, page.Call("delete_milestone", `{"milestoneId":1}`).Error.Message, "still has tasks")
 }
+
+func TestADraftIsToldThatItsTaskIsDeleted(t *testing.T) {
+	t.Parallel()
+	page, _, _ := onABadLine(t, "tasks?task=2")
+	page.Type("#comment_on_task-text", "Half a thought")
+	page.Start("delete_task", `{"taskId":2}`).Approve()
+	page.Wait(`comment_on_task.querySelector("[role=alert]").innerText.includes("has been deleted")`)
+	contains(t, page.Eval(`comment_on_task.text.value`), "Half a thought")
+	look(t, page, "deleted")
+	page.Click("dialog[open] button")
+	page.Wait(`!document.querySelector("dialog, #task-2")`)
+}

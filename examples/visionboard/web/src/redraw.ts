@@ -48,6 +48,18 @@ export async function checkAccount(): Promise<void> {
   if (response?.ok) followAccount(await pageOf(response));
 }
 
+/** Tells the person, beside each of their drafts, that its record has gone. */
+function sayDeleted(dialog: Element): void {
+  const message =
+    "This has been deleted, so what you have typed cannot be saved. Copy what you need before you close it.";
+  for (const form of [...dialog.querySelectorAll("form")].filter(hasEdits)) {
+    const problem = form.querySelector(".problem");
+    if (!problem || problem.textContent === message) continue;
+    problem.replaceChildren(message);
+    problem.scrollIntoView({ block: "nearest" });
+  }
+}
+
 export function setUpRedrawing(): void {
   addEventListener("webmcp:refresh", (event) => {
     event.preventDefault();
@@ -57,7 +69,11 @@ export function setUpRedrawing(): void {
       return;
     }
     // What was open may have been deleted. Its dialog goes, unless something is typed in it.
-    if (status !== 200 && hasEdits(document.querySelector("main dialog") ?? document.head)) return;
+    const dialog = document.querySelector("main dialog");
+    if (status !== 200 && dialog && hasEdits(dialog)) {
+      if (status === 404) sayDeleted(dialog);
+      return;
+    }
     draw(page);
     // The notice of that shows until the next redraw, which no longer asks for it.
     if (status === 404) history.replaceState(null, "", location.pathname);

@@ -125,6 +125,15 @@ async function checkAccount() {
   const response = await fetch(location.href).catch(() => void 0);
   if (response?.ok) followAccount(await pageOf(response));
 }
+function sayDeleted(dialog) {
+  const message = "This has been deleted, so what you have typed cannot be saved. Copy what you need before you close it.";
+  for (const form of [...dialog.querySelectorAll("form")].filter(hasEdits)) {
+    const problem = form.querySelector(".problem");
+    if (!problem || problem.textContent === message) continue;
+    problem.replaceChildren(message);
+    problem.scrollIntoView({ block: "nearest" });
+  }
+}
 function setUpRedrawing() {
   addEventListener("webmcp:refresh", (event) => {
     event.preventDefault();
@@ -133,7 +142,11 @@ function setUpRedrawing() {
       if (status === 200) followAccount(page);
       return;
     }
-    if (status !== 200 && hasEdits(document.querySelector("main dialog") ?? document.head)) return;
+    const dialog = document.querySelector("main dialog");
+    if (status !== 200 && dialog && hasEdits(dialog)) {
+      if (status === 404) sayDeleted(dialog);
+      return;
+    }
     draw(page);
     if (status === 404) history.replaceState(null, "", location.pathname);
   });
