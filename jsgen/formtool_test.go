@@ -131,3 +131,33 @@ func TestMarkupThatWouldMisleadIsWarnedOf(t *testing.T) {
 	waitTools(p, "order")
 	console(t, p, "is read as UTC")
 }
+
+func TestCallsRunAfterAnAddressThatIsNoPage(t *testing.T) {
+	t.Parallel()
+	s := blog(t)
+	s.mux.HandleFunc("GET /posted", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	p := s.open(postForm)
+	equal(t, p.Call("post", `{"title":"a"}`).Loading, true)
+	p.Eval(`new Promise((resume) => setTimeout(resume, 2000))`)
+	contains(t, text(p.Call("echo", "")), `"success":true`)
+	contains(t, text(p.Call("add", `{"n":1}`)), `"data":2`)
+}
+
+func TestHeldWriteDoesNotRunIfASlowPageComes(t *testing.T) {
+	t.Parallel()
+	s := blog(t)
+	arrived, release := context.WithCancel(t.Context())
+	defer release()
+	s.mux.HandleFunc("GET /posted", func(http.ResponseWriter, *http.Request) { <-arrived.Done() })
+	s.mux.HandleFunc("GET /called", func(http.ResponseWriter, *http.Request) { release() })
+	p := s.open(postForm)
+	waitTools(p, "post")
+	p.Eval(`document.modelContext.getTools().then(async (tools) => {
+		const call = (name, input) => document.modelContext.executeTool(tools.find((tool) => tool.name === name), input);
+		await call("post", {title: "a"});
+		setTimeout(call, 1500, "add", {n: 1});
+		setTimeout(fetch, 2500, "/called");
+	}); 0`)
+	p.Wait(`location.pathname === "/posted"`)
+	equal(t, s.total.Load(), 1)
+}

@@ -265,7 +265,10 @@ func TestNavigate(t *testing.T) {
 	}
 	typist := p.NewTab(s.URL + "/page")
 	typist.Type("textarea", "A draft")
-	equal(t, typist.Call("go", `{"to":"/next"}`).Location, "/next")
+	held := typist.Call("go", `{"to":"/next"}`)
+	equal(t, held.Location, "/next")
+	equal(t, held.Loading, false)
+	contains(t, held.Note, "would erase what the person has typed")
 	stays(typist)
 
 	began, release := make(chan struct{}), make(chan struct{})
@@ -273,7 +276,9 @@ func TestNavigate(t *testing.T) {
 	s.during.Store(&during)
 	slow := p.Start("add", `{"n":1}`)
 	<-began
-	equal(t, p.Call("go", `{"to":"/next"}`).Location, "/next")
+	waiting := p.Call("go", `{"to":"/next"}`)
+	equal(t, waiting.Loading, false)
+	contains(t, waiting.Note, "will load if your other calls end")
 	equal(t, p.Call("add", `{"n":10}`).Error.Code, "CONFLICT")
 	close(release)
 	equal(t, text(slow.Wait()), `{"success":true,"data":1}`)

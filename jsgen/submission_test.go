@@ -189,11 +189,27 @@ const payForm = `<script src="/htmx.js"></script><form hx-post="/pay" {{webmcpFo
 
 func TestCancelledReviewIsUndone(t *testing.T) {
 	t.Parallel()
-	p := shop(t).open(payForm)
+	s := shop(t)
+	p := s.open(payForm)
 	call := p.Start("pay", `{"name":"Ada"}`)
 	p.Wait(`who.value === "Ada"`)
+	// This click was meant for Ada, and comes just after the agent has cancelled.
+	p.Eval(`who.addEventListener("input", () => setTimeout(() => { window.clickedOn = who.value; who.form.requestSubmit() }, 200), {once: true})`)
 	call.Cancel()
 	p.Wait(`who.value === "Nobody"`)
+	next := p.Start("pay", `{"name":"Eve"}`)
+	p.Wait(`who.value === "Eve" && window.clickedOn === "Nobody"`)
+	equal(t, s.total.Load(), 0)
+	equal(t, next.Approve().Note, "")
+}
+
+func TestAgentIsToldWhichFieldsThePersonChanged(t *testing.T) {
+	t.Parallel()
+	p := shop(t).open(payForm)
+	call := p.Start("pay", `{"name":"Ada"}`)
+	p.Wait(`who.value === "Ada" && document.querySelector("[data-webmcp-review]")`)
+	p.Type("#who", "m")
+	equal(t, call.Approve().Note, "Before submitting, the person changed: name.")
 }
 
 func TestFormThatThePersonReviews(t *testing.T) {
@@ -208,12 +224,12 @@ func TestFormThatThePersonReviews(t *testing.T) {
 			a.Wait(`who.value === "` + name + `" && document.querySelector("[data-webmcp-review]")`)
 			return wait
 		}
-		first, second := fill("Ada"), fill("Bob")
-		contains(t, text(first()), "CANCELLED")
+		first := fill("Bob")
+		contains(t, a.call("pay", `{"name":"Eve"}`), "CONFLICT", "is reviewing")
 		a.Screenshot(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), t.TempDir()), "review.png"))
 		equal(t, s.total.Load(), 0)
 		a.Eval(`for (const click of [1, 2]) document.querySelector("button").click()`)
-		equal(t, text(second()), `{"success":true,"data":{"name":"Bob"}}`)
+		equal(t, text(first()), `{"success":true,"data":{"name":"Bob"}}`)
 		a.Eval(`fetch("/")`)
 		equal(t, s.total.Load(), 1)
 		equal(t, a.Eval(`who.value`), `"Nobody"`)

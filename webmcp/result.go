@@ -23,6 +23,11 @@ type Result struct {
 	Warning string
 	// Location is the address that a successful call gave to [Navigate].
 	Location string
+	// Note is what a page has added for an agent, such as why it did not go to Location. Like Loading,
+	// it is read from a result that has come through a browser, as in a test, and is never written.
+	Note string
+	// Loading reports that the page is going to another address.
+	Loading bool
 	// Replayed reports that this is the stored result of an earlier call with the
 	// same idempotency key. It is not part of the JSON.
 	Replayed bool
@@ -79,7 +84,7 @@ func (r Result) encode() []byte {
 	return append(out, '}')
 }
 
-// UnmarshalJSON reads what [Result.MarshalJSON] writes.
+// UnmarshalJSON reads what [Result.MarshalJSON] writes, and what a page adds to that.
 func (r *Result) UnmarshalJSON(data []byte) error {
 	var wire struct {
 		Success  *bool
@@ -87,6 +92,8 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 		Error    *Error
 		Warning  string
 		Location string
+		Note     string
+		Loading  bool
 	}
 	if err := json.Unmarshal(data, &wire); err != nil {
 		return err
@@ -94,6 +101,6 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	if wire.Success == nil || *wire.Success != (wire.Error == nil) {
 		return errors.New(`webmcp: not a result, which has "success" and either "data" or "error"`)
 	}
-	*r = Result{Data: wire.Data, Error: wire.Error, Warning: wire.Warning, Location: wire.Location}
+	*r = Result{Data: wire.Data, Error: wire.Error, Warning: wire.Warning, Location: wire.Location, Note: wire.Note, Loading: wire.Loading}
 	return nil
 }

@@ -11,28 +11,43 @@ import { type Submission, submit } from "./form-post.ts";
 import { formGone, listenFirst, review } from "./form-review.ts";
 import { refuseRoundedNumbers } from "./json.ts";
 import { observe, pageFailure } from "./observe.ts";
-import { failure } from "./result.ts";
+import { failure, withNote } from "./result.ts";
 import type { Spec } from "./spec.ts";
 import { state, type Values } from "./state.ts";
 import { forgetEdits, isTypedIn, unsentEdits } from "./typing.ts";
 import { unshadowed } from "./unshadowed.ts";
 import { followLocation, visitAfter } from "./visit.ts";
+import { sleep } from "./wait.ts";
 
-/** For how many milliseconds after a reviewed form's call a second click on its button is ignored. */
+/** For how many milliseconds after a reviewed form's call a click on its button is ignored, as meant for what it showed. */
 const doubleClick = 500;
+/** For how many milliseconds a form shows its own values between one review and the next, so that the person sees the change. */
+const betweenReviews = 1000;
+
+interface Prepared extends Submission {
+  /** The names of the controls that the person changed in their review. */
+  changed: string[];
+}
 
 /** One call's use of a form. */
 interface Turn {
   /** Aborted when the form is put back: at the end of the call, or when a later call wants it. */
   over: AbortController;
-  prepared: Promise<Submission | Result>;
-  /** Resolves when the controls have been filled and, unless they wait for review, read. */
-  filled: Promise<unknown>;
+  prepared: Promise<Prepared | Result>;
+  /** Resolves when a later call may fill in the form. */
+  free: Promise<unknown>;
 }
 
 const turns = new Map<string, Turn>();
+/** The tools whose form is being filled in for the person, or waits for them. */
+const inReview = new Set<string>();
 
 export async function form(spec: Spec, input: unknown, options: CallOptions): Promise<Result> {
+  if (inReview.has(spec.name)) {
+    const advice = "Ask them to submit or reset it, or cancel that call, then call again.";
+    const message = `The person is reviewing what an earlier call put in this form, so nothing was changed. ${advice}`;
+    return observe(spec, null, "agent", async () => failure("CONFLICT", message));
+  }
   const turn = takeTurn(spec, input, options.signal);
   const submission = await turn.prepared;
   if ("success" in submission) {
@@ -47,32 +62,34 @@ export async function form(spec: Spec, input: unknown, options: CallOptions): Pr
     delete shown[field];
   }
   let next: URL | undefined;
-  const result = await observe(spec, shown, "agent", async (_guard, progress) => {
+  let result = await observe(spec, shown, "agent", async (_guard, progress) => {
     const submitted = await submit(spec, submission, options, progress).finally(() => turn.over.abort());
     next = submitted.next;
     return (spec.personFields && state.parts.withoutValues?.(spec, submitted.result, persons)) ?? submitted.result;
   });
+  const changed = submission.changed.filter((name) => !spec.personFields?.includes(name));
+  if (changed.length) result = withNote(result, `Before submitting, the person changed: ${changed.join(", ")}.`);
   return next && !(result.success && result.location) ? visitAfter(result, next) : followLocation(result);
 }
 
-/** Calls fill a form one at a time, so that none inherits another's values. A review gives way to the next call. */
+/** Calls fill a form one at a time, so that none inherits another's values. */
 function takeTurn(spec: Spec, input: unknown, signal: AbortSignal | undefined): Turn {
   const earlier = turns.get(spec.name);
   const over = new AbortController();
-  let onReview = (): void => {};
-  const inReview = new Promise<void>((resolve) => {
-    onReview = resolve;
-  });
+  let wasLeftUnsent = false;
+  if (spec.form === "review") inReview.add(spec.name);
   const prepared = (async () => {
-    await earlier?.filled;
+    await earlier?.free;
     earlier?.over.abort();
-    await earlier?.prepared;
-    return prepare(spec, input, over.signal, (element) => {
-      onReview();
-      return review(element, AbortSignal.any(signal ? [signal, over.signal] : [over.signal]));
+    return prepare(spec, input, over.signal, async (element) => {
+      const outcome = await review(element, AbortSignal.any(signal ? [signal, over.signal] : [over.signal]));
+      wasLeftUnsent = "success" in outcome;
+      return outcome;
     });
-  })().catch(pageFailure);
-  const turn = { over, prepared, filled: Promise.race([prepared, inReview]) };
+  })()
+    .catch(pageFailure)
+    .finally(() => inReview.delete(spec.name));
+  const turn = { over, prepared, free: prepared.then(() => wasLeftUnsent && sleep(betweenReviews)) };
   turns.set(spec.name, turn);
   return turn;
 }
@@ -83,7 +100,7 @@ async function prepare(
   input: unknown,
   over: AbortSignal,
   awaitReview: (element: HTMLFormElement) => Promise<SubmitEvent | Result>,
-): Promise<Submission | Result> {
+): Promise<Prepared | Result> {
   const element = claimForms().get(spec.name);
   if (!element) return formGone();
   if (!isObject(input)) return failure("INVALID_INPUT", "The input must be an object.");
@@ -99,20 +116,24 @@ async function prepare(
     return failure("CONFLICT", `The person has begun to fill in this form, so nothing was changed or sent. ${advice}`);
   }
 
+  let wasShown = false;
   let allowSubmitting = holdSubmissions(element);
   const filled = await fill(element, entries).finally(allowSubmitting);
   over.addEventListener("abort", () => {
     const allow = holdSubmissions(element);
     filled.undo();
-    allow();
-    setTimeout(allowSubmitting, spec.form === "review" ? doubleClick : 0);
+    if (wasShown) setTimeout(allow, doubleClick);
+    else allow();
+    setTimeout(allowSubmitting);
   });
   if (!unshadowed(element).isConnected) return formGone();
   let submitter: HTMLElement | null | undefined = filled.submitter;
-  const faults = faultsOfFill(element, new FormData(element, submitter), entries);
+  const proposed = new FormData(element, submitter);
+  const faults = faultsOfFill(element, proposed, entries);
   if (spec.form === "auto" && !faults.length) faults.push(...faultsOfValidation(element, submitter));
   if (faults.length) return invalid(faults);
   if (spec.form === "review") {
+    wasShown = true;
     const outcome = await awaitReview(element);
     if ("success" in outcome) return outcome;
     submitter = outcome.submitter;
@@ -121,7 +142,17 @@ async function prepare(
     return failure("CONFLICT", "The form's button is disabled, or the person is using the form. Nothing was sent.");
   }
   allowSubmitting = holdSubmissions(element);
-  return submissionOf(element, submitter, entries);
+  const changed = wasShown ? changedSince(proposed, element, submitter) : [];
+  return { ...submissionOf(element, submitter, entries), changed };
+}
+
+/** Names the controls, hidden ones aside, that would now send something else. */
+function changedSince(before: FormData, element: HTMLFormElement, submitter: HTMLElement | null | undefined): string[] {
+  const now = new FormData(element, submitter);
+  const held = (data: FormData, name: string) =>
+    JSON.stringify(data.getAll(name).map((value) => (value instanceof File ? [value.name, value.size] : value)));
+  const names = controlsOf(element).flatMap(({ name, type }) => (type === "hidden" ? [] : name));
+  return [...new Set(names)].filter((name) => held(before, name) !== held(now, name));
 }
 
 /** Reports whether a call would overwrite what the person has typed, or send what they have entered without them. */

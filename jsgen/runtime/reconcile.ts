@@ -1,11 +1,11 @@
 import type { Result } from "./contract.ts";
 import { announce, warnOnce } from "./document.ts";
 import { awaitHost, expectToolChange, explainRefusal, findHost, unregisterFromOlderHost } from "./host.ts";
-import { refusalIfLeaving } from "./leaving.ts";
+import { leavingRefusal, staying } from "./leaving.ts";
 import type { Host, HostTool } from "./modelcontext.ts";
 import { resultSchema } from "./result.ts";
 import { activeScopeNames } from "./scopes.ts";
-import type { Spec } from "./spec.ts";
+import { isWrite, type Spec } from "./spec.ts";
 import { inBrowser, keepUntilReleased, type Registration, state } from "./state.ts";
 import { sleep } from "./wait.ts";
 
@@ -115,8 +115,11 @@ function register(host: Host, spec: Spec): void {
 
 /** Runs an agent's call, and keeps its tool registered until the agent has the result or has given up. */
 function execute(name: string, input: unknown, signal?: AbortSignal): Promise<Result> {
-  const refusal = refusalIfLeaving();
-  if (refusal) return Promise.resolve(refusal);
+  if (state.departures.size) return Promise.resolve(leavingRefusal());
+  const spec = state.specs.get(name);
+  // A read can be made again if its result is lost.
+  if (staying && spec && isWrite(spec))
+    return staying.then((stayed) => (stayed ? execute(name, input, signal) : leavingRefusal()));
   const end = keepUntilReleased(state.running, { name, hasSignal: !!signal }, undefined);
   const isOutOfDate = () => state.registrations.get(name)?.removalPending;
   const result = state.call(name, input, { source: "agent", signal });

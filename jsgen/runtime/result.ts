@@ -5,6 +5,11 @@ export function failure(code: string, message: string): Result {
   return { success: false, error: { code, message } };
 }
 
+/** Adds to what the page tells an agent beside a result. */
+export function withNote(result: Result, note: string): Result {
+  return { ...result, note: result.note ? `${result.note} ${note}` : note };
+}
+
 export function cancelled(): Result {
   return failure("CANCELLED", "The call was cancelled.");
 }

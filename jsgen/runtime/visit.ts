@@ -2,6 +2,8 @@ import { awaitedTools, resultsDelivered } from "./awaited.ts";
 import type { Result } from "./contract.ts";
 import { expectToolChange } from "./host.ts";
 import { beginLeaving, noteLoading } from "./leaving.ts";
+import { withNote } from "./result.ts";
+import { state } from "./state.ts";
 import { hasUnsentTyping } from "./typing.ts";
 import { nextTask, sleep } from "./wait.ts";
 
@@ -24,11 +26,17 @@ export function followLocation(given: Result & { [destination]?: string }, isPer
 export function visitAfter(result: Result, target: URL, isPersons = false): Result {
   const wouldErase = () => !isPersons && hasUnsentTyping();
   if (wouldErase()) {
-    return { ...result, note: "The next page was not loaded, since that would erase what the person has typed." };
+    return withNote(result, "The next page was not loaded, since that would erase what the person has typed.");
   }
   expectToolChange(sleep(waitForPage));
   visit(target, wouldErase);
-  return { ...result, loading: true, note: "Another page is loading. List the tools again when it has." };
+  if (awaitedTools().length && state.running.size > 1) {
+    return withNote(
+      result,
+      "The next page will load if your other calls end soon and the person has not begun to type.",
+    );
+  }
+  return withNote({ ...result, loading: true }, "The browser is going to another address. List the tools again.");
 }
 
 async function visit(target: URL, wouldErase: () => boolean): Promise<void> {
