@@ -106,6 +106,47 @@ func TestTheServersQuestion(t *testing.T) {
 	equal(t, s.total.Load(), 3)
 }
 
+func TestALostQuestionIsAskedAllTheSame(t *testing.T) {
+	t.Parallel()
+	s, _ := till(t)
+	p := s.open("")
+	loseOne := func() {
+		s.answer(func(w http.ResponseWriter, req *http.Request) {
+			s.intercept.Store(nil)
+			s.registry.ServeHTTP(httptest.NewRecorder(), req)
+			w.WriteHeader(http.StatusBadGateway)
+		})
+	}
+	loseOne()
+	contains(t, text(p.Start("buy", `{"count":2}`).Approve()), "never shown")
+	loseOne()
+	contains(t, text(p.Call("buy", `{"count":1}`)), `"success":true`)
+	equal(t, s.total.Load(), 2)
+
+	calls := s.count("/webmcp/call/")
+	contains(t, text(p.Start("buy", `{"count":2}`).Approve()), "never shown")
+	equal(t, s.count("/webmcp/call/"), calls+1)
+}
+
+func TestAFormKeepsThePersonsFileFromTheAgent(t *testing.T) {
+	t.Parallel()
+	type Upload struct {
+		webmcp.Tool `name:"upload" description:"Upload." form:"review"`
+		File        webmcp.File `json:"file" from:"person"`
+	}
+	s := newSiteWith(t, func(s *site) {
+		webmcp.Handle(s.registry, func(ctx context.Context, in Upload) (string, error) {
+			webmcp.Progress(ctx, 1, 1, "reading "+in.File.Name)
+			return string(in.File.Data), nil
+		})
+	})
+	p := s.open(`<form toolname="upload" tooldescription="Upload."><input type="file" name="file"><button>Send</button></form>
+		<script>seen = []; document.addEventListener("webmcp:progress", ({detail}) => seen.push(detail.message))</script>`)
+	call := p.Start("upload", "").Fill("file", webmcp.File{Name: "diagnosis.txt", Data: []byte("private words")})
+	equal(t, text(call.Approve()), `{"success":true,"data":"[from the person]"}`)
+	equal(t, strings.Contains(p.Eval("seen"), "diagnosis"), false)
+}
+
 func TestNoOneIsAskedInVain(t *testing.T) {
 	t.Parallel()
 	s, _ := till(t, webmcp.Authorize(func(context.Context) error { return webmcp.Errorf(webmcp.CodeForbidden, "No.") }))

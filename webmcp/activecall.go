@@ -26,7 +26,7 @@ type entry struct {
 	cancels bool
 	// checkOnly asks whether the call would be refused, and never runs the handler.
 	checkOnly bool
-	// earlierURI is where the earlier call was sent, if the request's own URL does not imply it.
+	// earlierURI is where the call itself is sent, if the request's own URL does not imply it.
 	earlierURI string
 	// running, if it is not nil, asks not to wait long for an outcome. It is filled in if the
 	// write has yet to end.

@@ -66,9 +66,19 @@ func (c *activeCall) foresee(ctx context.Context, checked invocation) *Error {
 }
 
 // answerCheck tells a page whether a call is worth asking the person about. It runs nothing. The
-// person's own fields have yet to be filled in, so their faults do not count.
+// person's own fields have yet to be filled in, so their faults do not count. A check that has the
+// call's idempotency key gets its question too.
 func (c *activeCall) answerCheck(ctx context.Context, checked invocation, refusal *Error) *Error {
-	if refusal == nil {
+	switch {
+	case refusal != nil:
+	case c.isKeyedWrite() && c.needsApproval(ctx):
+		if c.tool.timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, c.tool.timeout)
+			defer cancel()
+		}
+		refusal = c.approve(ctx, checked)
+	default:
 		refusal = c.foresee(ctx, checked)
 	}
 	if refusal == nil {

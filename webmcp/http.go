@@ -97,8 +97,8 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, rou
 	case from.outcomeOnly && action != "" && t != nil:
 		req.Body = http.MaxBytesReader(w, req.Body, int64(limit))
 		from.earlierURI, from.read = action, func(call *Call) *Error { return r.readForm(t, call) }
-	case from.cancels:
-		from.earlierURI = strings.Replace(cmp.Or(req.RequestURI, req.URL.RequestURI()), "cancel/"+name, "call/"+name, 1)
+	case from.cancels, from.checkOnly:
+		from.earlierURI = strings.Replace(cmp.Or(req.RequestURI, req.URL.RequestURI()), route+"/"+name, "call/"+name, 1)
 	}
 	if acceptsLines(req) {
 		r.serveInLines(req.Context(), w, call, from)

@@ -39,7 +39,7 @@ func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
 		return result // Waiting asks about once a second, and only its last answer is traced.
 	}
 	if result.Error != nil && result.Error.Code == CodeNeedsApproval {
-		if result.isQuestion = c.page.confirm != ""; c.checkOnly {
+		if result.isQuestion = c.page.confirm != ""; c.checkOnly && result.Error.Question == nil {
 			return result // The call itself is yet to come.
 		}
 	}

@@ -6,7 +6,7 @@ import { withDefaults } from "./defaults.ts";
 import { parseExactly, withFloats } from "./json.ts";
 import { headersFor, post, routeURL } from "./request.ts";
 import { cancelled, failure } from "./result.ts";
-import { isFile, memberSchema, type Schema, type Spec } from "./spec.ts";
+import { isFile, isWrite, memberSchema, type Schema, type Spec } from "./spec.ts";
 import { type Post, type Reply, type Run, type SendOptions, state } from "./state.ts";
 
 /** How many times the person is asked about one call whose question keeps changing. */
@@ -27,10 +27,30 @@ async function check(spec: Spec, body: string, { source, signal }: SendOptions):
   const headers = await headersFor({ ...spec, annotations: { readOnlyHint: true } }, source);
   headers.set("Content-Type", "application/json");
   const reply = await post(url, { headers, body, signal: signal ?? null });
-  if (!reply || reply.result.success || reply.result.error.code === "NEEDS_APPROVAL") return;
+  return reply && !saysNothing(reply) ? reply.result : undefined;
+}
+
+/** Reports whether the reply to a check has neither a refusal nor a question. */
+function saysNothing({ result, response, foreign }: Reply): boolean {
+  if (result.success || (result.error.code === "NEEDS_APPROVAL" && !("question" in result.error))) return true;
   // A site may have mounted only some of the registry's routes.
-  const saysNothing = reply.foreign && [200, 404, 405].includes(reply.response.status);
-  return saysNothing ? undefined : reply.result;
+  return !!foreign && [200, 404, 405].includes(response.status);
+}
+
+/**
+ * Gets a write's question from the route that runs nothing. A call may run unasked, so if the call's own reply brought
+ * the question and was lost, no one could say that nothing was done. A form's post has no such route.
+ */
+async function firstQuestion(
+  spec: Spec,
+  { headers, body }: Post,
+  signal: AbortSignal | undefined,
+): Promise<Reply | undefined> {
+  const sent = headers as Headers;
+  if (!isWrite(spec) || typeof body !== "string" || sent.get("Webmcp-Source") === "human") return;
+  const deadline = spec.timeoutMs ? AbortSignal.timeout(spec.timeoutMs) : undefined;
+  const either = AbortSignal.any([signal, deadline].filter((each) => !!each));
+  return post(routeURL("check/", spec.name), { headers: sent, body, signal: either });
 }
 
 /** Sends a call, and sends it again with the person's approval for as long as the server has a question about it. */
@@ -42,8 +62,10 @@ export async function answerQuestions(
 ): Promise<Reply | undefined> {
   const address = routeURL("call/", spec.name);
   const headers = init.headers as Headers;
+  const first = await firstQuestion(spec, init, signal);
+  if (signal?.aborted) return { result: cancelled(), response: new Response() };
   for (let asked = 0; ; asked++) {
-    const reply = await send();
+    const reply = !asked && first && !saysNothing(first) ? first : await send();
     if (!reply || reply.result.success) return reply;
     const needed = reply.result.error as { question?: Question; approval?: string };
     if (!needed.question) return reply;

@@ -55,17 +55,22 @@ export async function form(spec: Spec, input: unknown, options: CallOptions): Pr
     return observe(spec, null, "agent", async () => submission);
   }
   const named = (_key: string, value: unknown) => (value instanceof File ? { name: value.name } : value);
-  const shown = JSON.parse(JSON.stringify(readForm(spec, submission.data), named));
+  const entered = readForm(spec, submission.data) as Values;
+  const shown = JSON.parse(JSON.stringify(entered, named));
   const persons: Values = {};
   for (const field of spec.personFields ?? []) {
-    if (field in shown) persons[field] = shown[field];
+    if (field in shown) persons[field] = entered[field];
     delete shown[field];
   }
   let next: URL | undefined;
   let result = await observe(spec, shown, "agent", async (_guard, progress) => {
-    const submitted = await submit(spec, submission, options, progress).finally(() => turn.over.abort());
+    // A file that cannot be read fails in the submission too, which then puts the form back.
+    const values = (spec.personFields && (await state.parts.files?.(persons).catch(() => {}))) ?? persons;
+    const without = spec.personFields && state.parts.withoutValues?.(spec, values as Values);
+    const onProgress = (report: object) => progress(without?.report(report) ?? report);
+    const submitted = await submit(spec, submission, options, onProgress).finally(() => turn.over.abort());
     next = submitted.next;
-    return (spec.personFields && state.parts.withoutValues?.(spec, submitted.result, persons)) ?? submitted.result;
+    return without?.result(submitted.result) ?? submitted.result;
   });
   const changed = submission.changed.filter((name) => !spec.personFields?.includes(name));
   if (changed.length) result = withNote(result, `Before submitting, the person changed: ${changed.join(", ")}.`);

@@ -8,7 +8,7 @@ import { controlsFor, isWithin } from "./person-controls.ts";
 import { type Hide, hider } from "./person-hide.ts";
 import { failure } from "./result.ts";
 import type { Spec } from "./spec.ts";
-import { type Run, type SendOptions, state, type Values } from "./state.ts";
+import { type Run, type SendOptions, state, type Values, type Without } from "./state.ts";
 import { destination } from "./visit.ts";
 
 /** Asks for the person's fields, and asks again for as long as the server finds fault with them alone. */
@@ -35,18 +35,12 @@ export async function person(
     if (refusal) return refusal;
     const entered = controls.read();
     const values = (spec.takesFiles ? await state.parts.files?.(entered) : entered) as Values;
-    const hide = hider(spec, values);
-    const result = await run(stringifyExactly({ ...input, ...values }, spec), options, (report) =>
-      hideInProgress(report, hide),
-    );
+    const without = withoutValues(spec, values);
+    const result = await run(stringifyExactly({ ...input, ...values }, spec), options, without.report);
     const faults = faultsOf(spec, result, entered);
-    if (!faults) return withoutValues(spec, result, values, hide);
+    if (!faults) return without.result(result);
     controls.blame(faults);
   }
-}
-
-function hideInProgress(report: object, hide: Hide): object {
-  return Object.fromEntries(Object.entries(report).map(([key, value]) => [key, hide(value)]));
 }
 
 function isPersons({ personFields = [] }: Spec, { path }: Fault): boolean {
@@ -62,8 +56,16 @@ function faultsOf(spec: Spec, result: Result, entered: Values): Fault[] | undefi
   return faults?.length && faults.every((fault) => isPersons(spec, fault)) ? faults : undefined;
 }
 
-/** Copies a result without what the person entered, wherever the handler has put it. */
-export function withoutValues(spec: Spec, result: Result, values: Values, hide = hider(spec, values)): Result {
+/** Returns functions that leave out what the person entered, wherever the handler has put it. */
+export function withoutValues(spec: Spec, values: Values): Without {
+  const hide = hider(spec, values);
+  return {
+    result: (result) => hideInResult(spec, result, hide),
+    report: (report) => Object.fromEntries(Object.entries(report).map(([key, value]) => [key, hide(value)])),
+  };
+}
+
+function hideInResult(spec: Spec, result: Result, hide: Hide): Result {
   if (result.success) {
     const { data, warning, location } = result;
     return {
