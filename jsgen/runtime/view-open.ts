@@ -62,7 +62,7 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
       return failure("CONFLICT", `${message} Wait for that result, then open the view.`);
     }
     if (leaving) {
-      const note = "Another page is loading. List the tools again when it has.";
+      const note = "The browser is going to another address. List the tools again.";
       return { success: true, data: { ...data, loading: true, note } };
     }
     if (outcome === "absent") {
