@@ -20,7 +20,7 @@ func (m *Mapping) IsRecord(read *Response, input *shape.Shape) bool {
 	whole := &shape.Shape{Fields: slices.Concat(body.Fields, body.Withheld)}
 	claims := read.Claim(&shape.Shape{}) != ClaimsNothing
 	for name := range rawjson.Members(read.Body) {
-		if fieldFor(whole, name) >= 0 && !(claims && isPartOfClaim(name)) {
+		if tellsOfFailure := claims && isPartOfClaim(name); !tellsOfFailure && fieldFor(whole, name) >= 0 {
 			return true
 		}
 	}
