@@ -19,9 +19,10 @@ import (
 // more than [HandleRoute] can make of one: two steps, a converted value, a shortened text, or a
 // status with its own meaning. It is safe for concurrent use.
 type Route[In, Out any] struct {
-	target  *routeTarget
-	input   *schema.Input[In]
-	output  *schema.Output[Out]
+	target *routeTarget
+	input  *schema.Input[In]
+	output *schema.Output[Out]
+	// secrets is nil if the route has no secret field.
 	secrets *mask.Fields
 }
 
@@ -58,7 +59,11 @@ func NewRoute[In, Out any](pattern string, handler http.Handler, options ...Tool
 	secrets := slices.Concat(fields.Secrets(), output.Secrets())
 	target := &routeTarget{Operation: route.Operation{Mapping: mapping}, handler: handler, writes: !mapping.IsRead(), roomForFiles: limits.Room()}
 	must(declaredBy, target.fit(t.routeOptions(), input.Shape(), output.HandlerShape(), secrets))
-	return &Route[In, Out]{target, input, output, mask.NewFields(secrets, input.Shape(), output.HandlerShape())}
+	declared := &Route[In, Out]{target: target, input: input, output: output}
+	if len(secrets) > 0 {
+		declared.secrets = mask.NewFields(secrets, input.Shape(), output.HandlerShape())
+	}
+	return declared
 }
 
 // Call sends the route a request for the caller of the call that ctx belongs to, with that
@@ -79,7 +84,7 @@ func (r *Route[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 		return none, fmt.Errorf("encoding the input of %s: %w", r.target.Mapping, err)
 	}
 	input = unset.DropNulls(r.input.Shape(), in, input)
-	if len(r.target.secrets) > 0 {
+	if r.secrets != nil {
 		c.masker.Declare(r.secrets)
 		c.masker.Learn(input)
 	}

@@ -24,7 +24,6 @@ type routeTarget struct {
 	options       *route.Options
 	handler       http.Handler
 	input, result *shape.Shape
-	secrets       []string
 	roomForFiles  int
 	// writes reports that a request may change something, so that its outcome needs evidence.
 	writes bool
@@ -45,7 +44,7 @@ type routeTarget struct {
 
 // fit completes the target from what the declaration says.
 func (target *routeTarget) fit(options *route.Options, input, result *shape.Shape, secrets []string) error {
-	target.options, target.input, target.result, target.secrets = options, input, result, secrets
+	target.options, target.input, target.result = options, input, result
 	target.showsClaim = route.ShowsClaim(result)
 	if options.Text != nil && result.Kind() != "string" {
 		return errors.New("ReturnText gives a string, and the result is not one; make it a string, or remove the option")

@@ -239,16 +239,16 @@ func (e *editor) annotate(t target, tag reflect.StructTag) error {
 	if e.input && (required || hasDefault) {
 		e.setRequired(t, required)
 	}
-	untell := func(told *regexp.Regexp) {
+	dropSentence := func(told *regexp.Regexp) {
 		if old := field.Shape.Description; told.MatchString(old) && !strings.Contains(tag.Get("jsonschema"), "description=") {
 			describe(field.Shape, strings.TrimSpace(told.ReplaceAllString(old, "")))
 		}
 	}
 	if hasDefault {
-		untell(toldDefault)
+		dropSentence(toldDefault)
 	}
 	if strings.Contains(tag.Get("jsonschema"), "maximum=") {
-		untell(toldMaximum)
+		dropSentence(toldMaximum)
 	}
 	return err
 }

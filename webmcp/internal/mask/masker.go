@@ -103,8 +103,11 @@ func (m *Masker) cover(text string) string {
 		m.index = newIndex()
 	}
 	for _, fields := range m.fields {
-		for i := 0; i < len(m.unread) && len(fields.secret) > 0; i++ {
-			_ = collector{m, fields, 0}.collect(lenientDecoder(m.unread[i]), fields.root, false) // what comes before a syntax error still counts
+		if len(fields.secret) == 0 {
+			continue
+		}
+		for _, data := range m.unread {
+			_ = collector{Masker: m, of: fields}.collect(lenientDecoder(data), fields.root, false) // what comes before a syntax error still counts
 		}
 	}
 	m.unread = nil

@@ -59,14 +59,15 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 	return all
 }
 
-// refuseClearing is for a patch, whose route keeps what the form leaves out.
+// refuseClearing refuses each null and empty list in a patch. A form can only leave those out, and the
+// route would then keep the old value. An empty list passes in a member that is written as one text.
 func (d *draft) refuseClearing(object json.RawMessage, path string) {
 	for _, member := range rawjson.Parse(object) {
 		at, written := within(path, member.Name), d.Body.Members[member.Name]
-		switch isWhole := path == d.Body.Field && (written.Style == AsJSON || written.Style == Delimited && !written.Explode); {
-		case rawjson.IsAbsent(member.Value), !isWhole && rawjson.Text(member.Value) == "[]" && member.Value[0] == '[':
+		switch isOneText := path == d.Body.Field && (written.Style == AsJSON || written.Style == Delimited && !written.Explode); {
+		case rawjson.IsAbsent(member.Value), !isOneText && rawjson.Text(member.Value) == "[]" && member.Value[0] == '[':
 			d.refuse(at, "cannot be cleared, since the site's form has no way to say so")
-		case !isWhole:
+		case !isOneText:
 			d.refuseClearing(member.Value, at)
 		}
 	}

@@ -45,7 +45,7 @@ func (m *Mapping) IsFromRecord(object *shape.Shape, path string) bool {
 // PatchSchema rewrites the schema of an input whose body is a patch. The body has no defaults,
 // which would overwrite what the agent left alone. If it is merged into a record, nothing that
 // the record can supply is required, and null clears a field that is optional.
-func (m *Mapping) PatchSchema(input *shape.Shape) json.RawMessage { return m.rewrite(input, "") }
+func (m *Mapping) PatchSchema(input *shape.Shape) json.RawMessage { return m.patchSchemaAt(input, "") }
 
 // inBody reports whether the field at a dotted path is a part of the body, and of nothing else.
 func (m *Mapping) inBody(path string) bool {
@@ -56,7 +56,7 @@ func (m *Mapping) inBody(path string) bool {
 	return m.Body.Field == "" || path == m.Body.Field || strings.HasPrefix(path, m.Body.Field+".")
 }
 
-func (m *Mapping) rewrite(s *shape.Shape, path string) json.RawMessage {
+func (m *Mapping) patchSchemaAt(s *shape.Shape, path string) json.RawMessage {
 	if s.Ref != nil && path == m.Body.Field {
 		s = s.Ref
 	}
@@ -71,11 +71,11 @@ func (m *Mapping) rewrite(s *shape.Shape, path string) json.RawMessage {
 		case name == "default":
 			value = nil
 		case name == "properties":
-			value = m.rewriteFields(s, path)
+			value = m.patchFieldsAt(s, path)
 		case name == "anyOf" && isNullable:
-			value = slices.Concat([]byte("["), m.rewrite(inner, path), []byte(`,{"type":"null"}]`))
+			value = slices.Concat([]byte("["), m.patchSchemaAt(inner, path), []byte(`,{"type":"null"}]`))
 		case name == "additionalProperties" && m.nullClears() && !s.Others.Never:
-			value = orNull(s.Others, m.rewrite(s.Others, within(path, "*")))
+			value = orNull(s.Others, m.patchSchemaAt(s.Others, within(path, "*")))
 		case name == "required" && m.Merge != nil:
 			value = m.stillRequired(s, path)
 		}
@@ -86,11 +86,11 @@ func (m *Mapping) rewrite(s *shape.Shape, path string) json.RawMessage {
 	return keywords.JSON()
 }
 
-func (m *Mapping) rewriteFields(object *shape.Shape, path string) json.RawMessage {
+func (m *Mapping) patchFieldsAt(object *shape.Shape, path string) json.RawMessage {
 	var fields rawjson.Object
 	for _, field := range object.Fields {
 		at := within(path, field.Name)
-		value := m.rewrite(field.Shape, at)
+		value := m.patchSchemaAt(field.Shape, at)
 		if m.nullClears() && m.inBody(at) && at != m.Body.Field && !slices.Contains(object.Required, field.Name) && !hidesFields(field.Shape) {
 			value = orNull(field.Shape, value)
 		}
@@ -129,7 +129,7 @@ func orNull(s *shape.Shape, rewritten json.RawMessage) json.RawMessage {
 
 // Uncleared returns a fault for each field of a patch that the agent tried to clear, and that
 // cannot be. A repair has taken each for absent, which the route would read as "leave it".
-// The shape published and the JSON have the agent's names. The shape own and the faults have the route's.
+// Both shapes describe the input: published, like the JSON, by the agent's names, and own, like the faults, by the route's.
 func (m *Mapping) Uncleared(published, own *shape.Shape, sent, checked json.RawMessage) []schema.Fault {
 	var faults []schema.Fault
 	var compare func(s *shape.Shape, path string, sent, checked json.RawMessage)

@@ -29,6 +29,7 @@ func (m *Mapping) IsRecord(read *Response, input *shape.Shape) bool {
 	})
 }
 
+// isAlwaysThere reports whether any true record would have the field: it is required, and a read has no reason to hide it.
 func isAlwaysThere(field shape.Field, body *shape.Shape) bool {
 	return !field.Shape.Secret && !files.In(field.Shape) && (slices.Contains(body.Required, field.Name) || slices.Contains(body.Unmet, field.Name))
 }
@@ -42,6 +43,7 @@ func (m *Mapping) Record(read, update json.RawMessage, input, result *shape.Shap
 	return withoutReadOnly(record, m.Body.Takes, m.Merge.Gives), slices.Compact(c.unsent)
 }
 
+// A copier copies a record without its files and secrets, and notes the paths of the secrets that may be lost by that.
 type copier struct {
 	*Merge
 	unsent []string

@@ -12,13 +12,13 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// DropZeros drops each whose Go value is zero, so that a handler gets its default, or a
+// DropZeros drops each optional field whose Go value is zero, so that a handler gets its default, or a
 // Nullable that is not present. The data is the JSON of value.
 func DropZeros(s *shape.Shape, value any, data json.RawMessage) json.RawMessage {
 	return dropper{}.within(s, reflect.ValueOf(value), data)
 }
 
-// DropNulls drops only those that were written as null, which a route would read as "clear it".
+// DropNulls is like [DropZeros], but drops only the fields that were written as null, which a route would read as "clear it".
 func DropNulls(s *shape.Shape, value any, data json.RawMessage) json.RawMessage {
 	if !bytes.Contains(data, []byte("null")) {
 		return data
