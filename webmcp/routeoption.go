@@ -32,7 +32,8 @@ func SendAs(mediaType string) ToolOption {
 
 // MergeFrom is for a route that replaces a whole record. Each call first reads the record by the
 // pattern, from the same handler, lays the agent's fields over it as a JSON merge patch, and sends
-// the whole. So a field that is left out stays, null clears one, and a list is replaced.
+// the whole. So a field that is left out stays, null clears one, and a list is replaced. An item
+// keeps the fields that a rule hides if it has the same "id" as before, or is otherwise unchanged.
 //
 //	webmcp.HandleRoute[Task, Task](r, "PUT /api/tasks/{id}", mux, webmcp.MergeFrom("GET /api/tasks/{id}"))
 //

@@ -99,23 +99,23 @@ func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.
 				mapping.Merge.Read, mapping, c.excerpt(route.Message(response.Body))),
 		}
 	}
-	record, unsent := mapping.Record(response.Body, input, target.input, target.result)
-	if len(unsent) > 0 {
-		c.warn("The record's secrets were not sent back with it, so the site may have cleared them: " + cut(strings.Join(unsent, ", "), 200) + ". Tell the person.")
-	}
-	merged := update{input: input, body: mapping.Lay(record, input, target.input)}
-	if etag := response.Header.Get("ETag"); strings.HasPrefix(etag, `"`) { // a weak one never satisfies If-Match
-		merged.etag = etag
-	}
-	faults := target.faultsOf(input, merged.body)
+	merged := mapping.Lay(response.Body, input, target.input, target.result)
+	faults := target.faultsOf(input, merged.Body)
 	if len(faults) > 0 { // What was wrong with the record already is for the route to judge.
-		old := target.faultsOf(input, record)
+		old := target.faultsOf(input, merged.Record)
 		faults = slices.DeleteFunc(faults, func(fault schema.Fault) bool { return slices.Contains(old, fault) })
 	}
-	if len(faults) > 0 {
+	if faults = append(faults, merged.Faults...); len(faults) > 0 {
 		return update{}, &schema.Error{Faults: faults}
 	}
-	return merged, nil
+	if len(merged.Unsent) > 0 {
+		c.warn("The record's secrets were not sent back with it, so the site may have cleared them: " + cut(strings.Join(merged.Unsent, ", "), 200) + ". Tell the person.")
+	}
+	whole := update{input: input, body: merged.Body}
+	if etag := response.Header.Get("ETag"); strings.HasPrefix(etag, `"`) { // a weak one never satisfies If-Match
+		whole.etag = etag
+	}
+	return whole, nil
 }
 
 // isNewRecord reports whether the read's failure shows that a PUT would make the record. A router's

@@ -157,6 +157,37 @@ func TestNullDoesNotEraseWhatARuleHides(t *testing.T) {
 	equal(t, route.got, "")
 }
 
+func TestAReplacedListKeepsWhatARuleHidesInItsItems(t *testing.T) {
+	type order struct {
+		Lines []struct {
+			ID    int    `json:"id,omitempty"`
+			Name  string `json:"name"`
+			Done  bool   `json:"done,omitempty"`
+			Cost  int    `json:"cost,omitempty"`
+			Token string `json:"token,omitempty" secret:"true"`
+		} `json:"lines"`
+	}
+	const lines = `{"name":"a","done":false,"cost":1},{"id":7,"name":"b","cost":2},{"name":"c","cost":0,"token":"***"}`
+	for input, want := range map[string]string{
+		`{"name":"a"},{"id":7,"name":"B"},{"name":"c"},{"name":"d"}`: `{"name":"a","cost":1},{"id":7,"name":"B","cost":2},{"name":"c","cost":0},{"name":"d"}`,
+		`{"name":"c"},{"id":7,"name":"b"},{"name":"a"},{"name":"a"}`: `{"name":"c","cost":0},{"id":7,"name":"b","cost":2},{"name":"a","cost":1},{"name":"a"}`,
+		`{"name":"c"}`: `{"name":"c","cost":0}`,
+		``:             ``,
+		`{"name":"A"},{"id":7,"name":"b"},{"name":"c"}`: "refused",
+	} {
+		route := &recordRoute{record: `{"lines":[` + lines + `]}`}
+		r := routeTool[order, struct{}]("PUT /o", route, webmcp.MergeFrom("GET /o"),
+			webmcp.ForInput(schema.Omit("lines.cost", "lines.token"), schema.Rename("lines", "rows")))
+		got := post(r, "/call/t", `{"rows":[`+input+`]}`)
+		if want == "refused" {
+			got.want(t, 400, "INVALID_INPUT", "rows: has items that hold more")
+			equal(t, route.got, "")
+			continue
+		}
+		equal(t, route.got, `/o {"lines":[`+want+`]}`)
+	}
+}
+
 type clearable struct {
 	Name string                  `json:"name"`
 	Bio  schema.Nullable[string] `json:"bio"`

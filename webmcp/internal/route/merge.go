@@ -48,15 +48,6 @@ func (m *Mapping) mergeFrom(pattern string, input *shape.Shape) error {
 	return nil
 }
 
-// Lay returns the body that results from laying an input's over a record, which may be nil.
-func (m *Mapping) Lay(record, input json.RawMessage, s *shape.Shape) json.RawMessage {
-	patch := m.bodyIn(rawjson.Sorted(input))
-	if rawjson.IsAbsent(patch) {
-		return record
-	}
-	return lay(record, patch, m.Body.shapeIn(s))
-}
-
 // lay applies a JSON merge patch, RFC 7396. A file or a member of a union is replaced whole, since
 // the fields of two do not mix.
 func lay(record, patch json.RawMessage, s *shape.Shape) json.RawMessage {

@@ -91,7 +91,7 @@ func (m *Mapping) patchFieldsAt(object *shape.Shape, path string) json.RawMessag
 	for _, field := range object.Fields {
 		at := within(path, field.Name)
 		value := m.patchSchemaAt(field.Shape, at)
-		if m.nullClears() && m.inBody(at) && at != m.Body.Field && !slices.Contains(object.Required, field.Name) && !hidesFields(field.Shape) {
+		if m.nullClears() && m.inBody(at) && at != m.Body.Field && !slices.Contains(object.Required, field.Name) && !wouldEraseHidden(field.Shape) {
 			value = orNull(field.Shape, value)
 		}
 		fields = append(fields, rawjson.Member{Name: field.Name, Value: value})
@@ -143,7 +143,7 @@ func (m *Mapping) Uncleared(published, own *shape.Shape, sent, checked json.RawM
 			}
 			switch at, field := within(path, cmp.Or(fields[i].Original, member.Name)), fields[i].Shape; {
 			case !m.inBody(at):
-			case rawjson.IsAbsent(member.Value) && hidesFields(fieldAt(own, at)):
+			case rawjson.IsAbsent(member.Value) && wouldEraseHidden(fieldAt(own, at)):
 				faults = append(faults, schema.Fault{Path: at, Message: "cannot be cleared, since it holds more than this tool shows; change its fields one by one"})
 			case kept.Get(member.Name) == nil:
 				faults = append(faults, schema.Fault{Path: at, Message: "cannot be cleared; give it a value, or leave it out to keep the one that it has"})
@@ -156,15 +156,7 @@ func (m *Mapping) Uncleared(published, own *shape.Shape, sent, checked json.RawM
 	return faults
 }
 
-// hidesFields reports whether a rule has left out a field within an object, which clearing the object would erase.
-func hidesFields(object *shape.Shape) bool {
-	if object == nil || valueOf(object).Fields == nil {
-		return false
-	}
-	for s := range valueOf(object).All() {
-		if len(s.Withheld) > 0 {
-			return true
-		}
-	}
-	return false
+// wouldEraseHidden reports whether clearing an object would erase a field that a rule has left out.
+func wouldEraseHidden(object *shape.Shape) bool {
+	return object != nil && valueOf(object).Fields != nil && hidesFields(object)
 }

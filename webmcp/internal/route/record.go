@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
@@ -34,19 +35,42 @@ func isAlwaysThere(field shape.Field, body *shape.Shape) bool {
 	return !field.Shape.Secret && !files.In(field.Shape) && (slices.Contains(body.Required, field.Name) || slices.Contains(body.Unmet, field.Name))
 }
 
-// Record returns what may be sent back of the JSON that the read returned. A secret never is,
-// since the read may have hidden it behind a placeholder, nor is a file, which it gives as an address.
-// It also names the secrets that seemed to be given in full, and that the update does not replace.
-func (m *Mapping) Record(read, update json.RawMessage, input, result *shape.Shape) (record json.RawMessage, unsent []string) {
-	c := copier{Merge: m.Merge}
-	record = c.copy(read, m.bodyIn(rawjson.Sorted(update)), mask.At(m.Body.shapeIn(input), m.Merge.Gives, result), "")
-	return withoutReadOnly(record, m.Body.Takes, m.Merge.Gives), slices.Compact(c.unsent)
+// A Merged is an input laid over the record that it is about.
+type Merged struct {
+	// Record is what may be sent back of the JSON that the read returned. A secret never is, since the
+	// read may have hidden it behind a placeholder, nor is a file, which it gives as an address.
+	Record json.RawMessage
+	// Body is the record with the input's changes.
+	Body json.RawMessage
+	// Unsent names the secrets that seemed to be given in full, and that the input does not replace.
+	Unsent []string
+	// Faults are the changes that would erase what the agent cannot see.
+	Faults []schema.Fault
 }
 
-// A copier copies a record without its files and secrets, and notes the paths of the secrets that may be lost by that.
+// Lay lays the body of an input over the JSON that the read returned.
+func (m *Mapping) Lay(read, input json.RawMessage, inputShape, resultShape *shape.Shape) Merged {
+	c, body := copier{Merge: m.Merge}, m.Body.shapeIn(inputShape)
+	place, patch := mask.At(body, m.Merge.Gives, resultShape), m.bodyIn(rawjson.Sorted(input))
+	read = withoutReadOnly(read, m.Body.Takes, m.Merge.Gives)
+	record := c.copy(read, patch, place, m.Body.Field)
+	merged := Merged{Record: record, Body: record}
+	if !rawjson.IsAbsent(patch) {
+		if hidesFields(body) {
+			patch = c.keepHidden(read, patch, body, place, m.Body.Field, false)
+		}
+		merged.Body = lay(record, patch, body)
+	}
+	slices.Sort(c.unsent)
+	merged.Unsent, merged.Faults = slices.Compact(c.unsent), slices.Compact(c.faults)
+	return merged
+}
+
+// A copier copies from a record without its files and secrets, and notes what may be lost.
 type copier struct {
 	*Merge
 	unsent []string
+	faults []schema.Fault
 }
 
 // copy takes a value of the record together with the patch's value for the same place, or nil.
