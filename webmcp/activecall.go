@@ -135,6 +135,8 @@ type notes struct {
 	refusal *Error
 }
 
+func (n notes) didNothing() bool { return n.mayRetry && !n.hasWritten }
+
 // guardedNotes has a lock because a handler or a middleware may outlive the call's reply.
 type guardedNotes struct {
 	mu    sync.Mutex

@@ -94,6 +94,16 @@ func (c *activeCall) answerCheck(ctx context.Context, checked invocation, refusa
 	return c.invalidInput(&schema.Error{Faults: faults})
 }
 
+// withoutQuestion keeps the question of a tool that a handler has called from reaching the person.
+// Their approval would have the handler run again, with all that it did before that call.
+func (c *activeCall) withoutQuestion(failure *Error) *Error {
+	if failure.Approval == "" {
+		return failure
+	}
+	id := c.report(errors.New("the handler called a tool that has ConfirmWith; ask in this tool's own ConfirmWith, and call the other's handler directly"))
+	return &Error{Code: CodeForbidden, ID: id, Message: "A step of this call needs the person's approval, which cannot be asked for once the call has begun. They can do it on the site themselves."}
+}
+
 func (c *activeCall) awaitsPerson() *Error {
 	c.bucket.refundForQuestion()
 	return Errorf(CodeNeedsApproval, "The call was not run, because the person must approve it first and has not been asked. They can do it on the site themselves.")

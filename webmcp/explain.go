@@ -171,7 +171,7 @@ func (c *activeCall) vetMiddleware(result Result) Result {
 func (c *activeCall) internal(err error) *Error {
 	id := c.report(err)
 	failure := &Error{Code: CodeInternal, ID: id, Message: "Something went wrong on the server. Its log has the cause under the ID " + id + "."}
-	if c.hasBegun.Load() && c.tool.writes() {
+	if c.hasBegun.Load() && c.tool.writes() && !c.notes.read().didNothing() {
 		failure.Message += mayHaveTakenEffect
 	}
 	return failure

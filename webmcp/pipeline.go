@@ -250,7 +250,7 @@ func (c *activeCall) execute(ctx context.Context, checked invocation) (result Re
 	case unsendable:
 		return Result{Error: c.internal(err)}
 	case err != nil:
-		return Result{Error: c.explain(ctx, err)}
+		return Result{Error: c.withoutQuestion(c.explain(ctx, err))}
 	case c.tool.Page:
 		return Result{Data: data, Warning: inspect.PageWarning}
 	case len(data) > limit && c.tool.writes():

@@ -104,3 +104,19 @@ func TestNavigateFromGo(t *testing.T) {
 	equal(t, posted.Code, http.StatusSeeOther)
 	equal(t, posted.Header().Get("Location"), "/pay")
 }
+
+func TestAQuestionWithinACallNeverHasItRunAgain(t *testing.T) {
+	r, c := webmcp.New(quiet), &counter{}
+	webmcp.Handle(r, c.add)
+	webmcp.Handle(r, c.add, webmcp.Named("asks", ""), webmcp.ConfirmWith(func(context.Context, struct{}) (*webmcp.Question, error) {
+		return &webmcp.Question{Text: "Add?"}, nil
+	}))
+	webmcp.Handle(r, func(ctx context.Context, _ struct{}) (int, error) {
+		r.Call(ctx, webmcp.Call{Tool: "add", Input: []byte(`{"n":1}`)})
+		return 0, r.Call(ctx, webmcp.Call{Tool: "asks", Input: []byte(`{"n":1}`)}).Error
+	}, webmcp.Named("both", "Both."))
+	got := post(r, "/call/both", `{}`)
+	got.want(t, 403, "FORBIDDEN", "needs the person's approval", "Part of the work was done")
+	equal(t, got.Error.Question == nil && got.Error.Approval == "", true)
+	equal(t, c.runs.Load(), 1)
+}

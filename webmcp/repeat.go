@@ -113,7 +113,7 @@ func (c *activeCall) replyFor(result Result) idempotency.Reply {
 	}
 	if e := result.Error; e != nil {
 		reply.Brief = Result{Error: &Error{Code: e.Code, ID: e.ID, Message: cut(e.Message, 250)}}.encode()
-		reply.MayRetry = noted.mayRetry && !noted.hasWritten
+		reply.MayRetry = noted.didNothing()
 	}
 	if noted.cookies != nil || noted.clearSiteData != nil {
 		header := http.Header{}

@@ -119,6 +119,9 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 		return data, err
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return run(ctx, in.JSON) })
+	if t.Deletes {
+		refuseEmptyFilters(t)
+	}
 	t.tryRequest = func(c *activeCall, input json.RawMessage) error {
 		from := c.sender()
 		from.Key = "stands for the key"
@@ -129,6 +132,18 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 		return err
 	}
 	return r.add(t)
+}
+
+// refuseEmptyFilters keeps the repair of an empty string from widening a deletion to everything.
+func refuseEmptyFilters(t *tool) {
+	decode := t.decode
+	t.decode = func(data []byte) (invocation, error) {
+		checked, err := decode(data)
+		if faults := route.Unfiltered(t.input, data, checked.input); err == nil && len(faults) > 0 {
+			return invocation{}, &schema.Error{Faults: faults}
+		}
+		return checked, err
+	}
 }
 
 // handlerShape describes an input by the route's own names, with its fixed fields.

@@ -35,6 +35,7 @@ type routeTarget struct {
 	// checkWhole, if it is not nil, holds an input to the rules for a whole record, and fills in its defaults.
 	checkWhole func(input []byte) (invocation, error)
 
+	errorReader func() *route.ErrorReader
 	// showsClaim reports that the result has a field in which a response would say that it failed.
 	showsClaim bool
 	// hasAnswered reports that the route is known to exist.
@@ -46,6 +47,7 @@ type routeTarget struct {
 func (target *routeTarget) fit(options *route.Options, input, result *shape.Shape, secrets []string) error {
 	target.options, target.input, target.result = options, input, result
 	target.showsClaim = route.ShowsClaim(result)
+	target.errorReader = sync.OnceValue(func() *route.ErrorReader { return route.NewErrorReader(input, result, secrets) })
 	if options.Text != nil && result.Kind() != "string" {
 		return errors.New("ReturnText gives a string, and the result is not one; make it a string, or remove the option")
 	}
@@ -56,7 +58,7 @@ func (target *routeTarget) fit(options *route.Options, input, result *shape.Shap
 		merge.Secrets = secrets
 		target.record = &routeTarget{
 			Operation: route.Operation{Mapping: merge.Read}, options: &route.Options{SignInPages: options.SignInPages},
-			handler: target.handler, result: &shape.Shape{}, showsClaim: true,
+			handler: target.handler, result: &shape.Shape{}, showsClaim: true, errorReader: target.errorReader,
 		}
 	}
 	return nil

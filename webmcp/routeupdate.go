@@ -13,14 +13,19 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
-	"github.com/gowebmcp/sdk/webmcp/internal/route"
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
 // takeUpdates fits a tool to a route that changes a record, so that a call changes only what it names.
 func takeUpdates[In any](t *tool, target *routeTarget, input *schema.Input[In], options schema.Options, run func(context.Context, json.RawMessage) (json.RawMessage, error)) error {
 	mapping := target.Mapping
 	if mapping.MayResetFields(target.input) { // an agent that is asked to rename something sends only the name
-		t.Description = strings.TrimRight(t.Description, ". ") + ". A field that is left out may be reset, so send the present value of each that is to stay."
+		t.Description = strings.TrimRight(t.Description, ". ") + ". " + inspect.MayReset + ", so send the present value of each that is to stay."
+	} else if unread := mapping.Unread(target.input); len(unread) > 0 {
+		for i, path := range unread {
+			unread[i] = t.inAgentsNames([]schema.Fault{{Path: path}})[0].Path
+		}
+		t.Description = strings.TrimRight(t.Description, ". ") + ". " + inspect.MayReset + " if it is one of these: " + strings.Join(unread, ", ") + "."
 	}
 	if !mapping.IsPatch() {
 		return nil
@@ -93,10 +98,11 @@ func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.
 		return update{}, err
 	}
 	if !mapping.IsRecord(response, target.input) {
+		c.masker.Learn(response.Body)
 		return update{}, &Error{
 			Code: CodeInternal, Message: "Nothing was changed, because the site's record could not be read. Only the site can mend that.",
 			Cause: fmt.Errorf("%s did not return the fields that %s takes, but %q; if it never does, name another route in MergeFrom, or call both with NewRoute",
-				mapping.Merge.Read, mapping, c.excerpt(route.Message(response.Body))),
+				mapping.Merge.Read, mapping, c.excerpt(string(response.Body))),
 		}
 	}
 	merged := mapping.Lay(response.Body, input, target.input, target.result)

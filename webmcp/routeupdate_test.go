@@ -68,6 +68,7 @@ func TestMergeFrom(t *testing.T) {
 		{"a read that failed", `{"error":"busy"}`, "", `"name":"Bo"`, "Nothing was changed"},
 		{"a failure with an ID", `{"id":1,"success":false}`, "", `"name":"Bo"`, "Nothing was changed"},
 		{"a record that lacks what it must have", `{}`, "", `"phone":"1"`, "Nothing was changed"},
+		{"a summary", `{"id":1,"phone":"5"}`, "", `"phone":"1"`, "name: is required, since the site's record"},
 		{"a record with an error of its own", `{"name":"Al","error":"late"}`, "", `"name":"Bo"`, `/p/1 {"name":"Bo","error":"late"}`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -88,6 +89,39 @@ func TestMergeKeepsWhatARuleHides(t *testing.T) {
 	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), webmcp.ForInput(schema.Omit("phone")))
 	post(r, "/call/t", `{"id":1,"name":"Bo"}`).want(t, 200, "")
 	equal(t, route.got, `/p/1 {"name":"Bo","phone":"555"}`)
+}
+
+func TestMergeSendsAFormsHiddenFieldsAsTheFormWould(t *testing.T) {
+	type task struct {
+		Title  string `json:"title"`
+		Notes  string `json:"notes"  form:"task_notes"`
+		Public bool   `json:"public"`
+	}
+	route := &recordRoute{record: `{"title":"a","notes":"n","public":false,"other":false}`}
+	r := routeTool[task, struct{}]("POST /t", route, webmcp.MergeFrom("GET /t"), webmcp.SendForm(), webmcp.ForInput(schema.Only("title")))
+	post(r, "/call/t", `{"title":"b"}`).want(t, 200, "")
+	equal(t, route.got, `/t task_notes=n&title=b`)
+}
+
+func TestAFailedReadHasChangedNothingAndLogsNoSecret(t *testing.T) {
+	for _, status := range []int{200, 500} {
+		var log logBuffer
+		r := webmcp.New(webmcp.WithLogger(log.logger()))
+		webmcp.HandleRoute[profile, struct{}](r, "PUT /p", answering(status, `{"data":{"name":"Al","password":"hunter2"}}`), webmcp.MergeFrom("GET /p"), webmcp.Named("t", "A route."))
+		got := post(r, "/call/t", `{"name":"Bo"}`)
+		got.want(t, 500, "INTERNAL")
+		contains(t, log.String(), "Al")
+		equal(t, strings.Contains(got.Error.Message, "taken effect") || strings.Contains(log.String(), "hunter2"), false)
+	}
+}
+
+func TestAnEmptyStringDoesNotTakeTheFilterOffADeletion(t *testing.T) {
+	type filter struct {
+		IDs []int `json:"ids,omitempty"`
+	}
+	route := &recordRoute{}
+	post(routeTool[filter, struct{}]("DELETE /t", route), "/call/t", `{"ids":""}`).want(t, 400, "INVALID_INPUT", "ids: must not be empty")
+	equal(t, route.got, "")
 }
 
 func TestAPatchSendsOnlyWhatItNames(t *testing.T) {

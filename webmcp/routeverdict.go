@@ -134,9 +134,9 @@ func (target *routeTarget) judgeClaim(c *activeCall, response *route.Response) e
 	}
 	switch claim := response.Claim(target.result); {
 	case claim == route.ClaimsFailure:
-		return Errorf(CodeInvalidInput, "%s", cmp.Or(c.excerpt(route.Message(response.Body)), "The site refused the call."))
+		return Errorf(CodeInvalidInput, "%s", cmp.Or(c.excerpt(target.errorReader().Message(response.Body)), "The site refused the call."))
 	case claim == route.ClaimsTrouble && target.writes:
-		return unknownBecause("The call was answered with an error beside other data (%s)", c.excerpt(route.Message(response.Body)))
+		return unknownBecause("The call was answered with what may be a failure (%s)", cmp.Or(c.excerpt(target.errorReader().Message(response.Body)), "it has no message"))
 	}
 	return nil
 }
@@ -183,12 +183,13 @@ func (target *routeTarget) judgeFailure(c *activeCall, response *route.Response)
 	case mayBeAbsent && target.hasAnswered.CompareAndSwap(false, true):
 		c.report(fmt.Errorf("%s answered as a router does for a route that it does not have; check that it is still there", target.Mapping))
 	case status >= http.StatusInternalServerError && routeCodes[status] == "", status == http.StatusMethodNotAllowed:
+		c.masker.Learn(response.Body)
 		return fmt.Errorf("%s answered %d: %s", target.Mapping, status, c.excerpt(string(response.Body)))
 	}
 	refusal := &Error{Code: cmp.Or(routeCodes[status], CodeBadRequest), Message: "The site answered " + answer + ".", Status: status, RetryAfterSeconds: wait}
 	if status < http.StatusInternalServerError {
 		complaints, _ := target.options.Complaints(response.Body)
-		refusal.Message = cmp.Or(c.excerpt(cmp.Or(complaints, route.Message(response.Body))), refusal.Message)
+		refusal.Message = cmp.Or(c.excerpt(cmp.Or(complaints, target.errorReader().Message(response.Body))), refusal.Message)
 	} else if target.writes && wait == 0 {
 		refusal.Message += mayHaveTakenEffect
 	}

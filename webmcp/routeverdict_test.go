@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -49,6 +50,9 @@ func TestAWriteIsDoneOnlyOnEvidence(t *testing.T) {
 		{"a flag", answering(200, `{"success":false,"error":"Out of stock"}`), nil, "INVALID_INPUT", "Out of stock"},
 		{"only an error", answering(200, `{"errors":[{"message":"Out of stock"}],"data":null}`), nil, "INVALID_INPUT", "Out of stock"},
 		{"an error beside data", answering(200, `{"errors":["Partly"],"data":{"n":1}}`), nil, "OUTCOME_UNKNOWN", "Partly"},
+		{"a bare false", answering(200, "false\n"), nil, "OUTCOME_UNKNOWN", "false"},
+		{"an error with the code 0", answering(200, `{"error":{"code":0,"message":"ok"}}`), nil, "OUTCOME_UNKNOWN", "ok"},
+		{"a conflict with its record", answering(409, `{"code":"stale","current":{"id":1,"notes":"private"}}`), nil, "CONFLICT", "stale"},
 		{"a sign-in page for JSON", answering(200, signIn), nil, "OUTCOME_UNKNOWN", "password"},
 		{"an error page for a form", answering(200, "<html>No."), form, "OUTCOME_UNKNOWN", "a page"},
 		{"a sign-in page that names no error", answering(200, signIn), options{webmcp.RefusedWhen(`class="error"`)}, "OUTCOME_UNKNOWN", "password"},
@@ -73,6 +77,19 @@ func TestAWriteIsDoneOnlyOnEvidence(t *testing.T) {
 			equal(t, strings.Contains(got.Body.String(), "private"), false)
 		})
 	}
+}
+
+func TestAFlagMayBeTheRecordsOwn(t *testing.T) {
+	type check struct {
+		ID int  `json:"id"`
+		OK bool `json:"ok"`
+	}
+	const record = `{"id":7,"ok":false}`
+	onlyID := webmcp.ForResult(schema.Only("id"))
+	post(routeTool[order, check]("GET /c", answering(200, record), onlyID), "/call/t", `{}`).want(t, 200, "", `{"id":7}`)
+	post(routeTool[order, check]("POST /c", answering(201, record)), "/call/t", `{}`).want(t, 200, "", record)
+	equal(t, post(routeTool[order, check]("POST /c", answering(200, record)), "/call/t", `{}`).code(), "OUTCOME_UNKNOWN")
+	equal(t, post(routeTool[order, check]("GET /c", answering(200, `{"ok":false}`), onlyID), "/call/t", `{}`).code(), "INVALID_INPUT")
 }
 
 func TestAFlashMessageIsRead(t *testing.T) {

@@ -36,7 +36,7 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 	if err != nil {
 		return def, target, err
 	}
-	out, err := op.result()
+	out, err := op.result(in.body)
 	if err != nil {
 		return def, target, err
 	}

@@ -35,7 +35,8 @@ type result struct {
 }
 
 // result describes the operation's successful responses. The first with content decides the media type.
-func (op *operation) result() (*result, error) {
+// The request's body may be nil.
+func (op *operation) result(request *node) (*result, error) {
 	out, converter := &result{}, newConverter(false)
 	converter.assumesNulls = op.document.isSwagger
 	var choices []*node
@@ -84,10 +85,29 @@ func (op *operation) result() (*result, error) {
 		whole = anyValue()
 		clear(converter.definitions)
 	}
+	whole = withWriteOnly(whole, request)
 	out.isString, out.isList = whole.nonNull().Type == "string", whole.Type == "array"
 	var err error
 	out.schema, err = converter.document(whole)
 	return out, err
+}
+
+// withWriteOnly declares a request's writeOnly properties in its reply too, so that they are left out if the route echoes them.
+func withWriteOnly(reply, request *node) *node {
+	if request == nil || reply.Properties == nil {
+		return reply
+	}
+	declared := *reply
+	declared.Properties = slices.Clone(reply.Properties)
+	for _, p := range request.Properties {
+		switch i := slices.IndexFunc(reply.Properties, func(other property) bool { return other.name == p.name }); {
+		case i >= 0:
+			declared.Properties[i].value = withWriteOnly(reply.Properties[i].value, p.value)
+		case p.value.WriteOnly:
+			declared.Properties = append(declared.Properties, property{p.name, &node{WriteOnly: true}})
+		}
+	}
+	return &declared
 }
 
 // holdsLines reports whether a reply is many JSON values, one after another.

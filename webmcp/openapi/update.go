@@ -20,7 +20,7 @@ func (op *operation) mergeWithRead(in *input) {
 		return
 	}
 	read.basePath = op.basePath
-	out, err := read.result()
+	out, err := read.result(nil)
 	if err != nil || out.kind != jsonContent {
 		return
 	}

@@ -79,6 +79,8 @@ func TestAMethodsRequest(t *testing.T) {
 		{"UpdateBook", `{"book":{"name":"books/1","isbn":"2"}}`, "", "book.isbn: unknown field"},
 		{"UpdateBook", `{"book":{"name":"books/1"},"updateMask":"fullTitle"}`, "", "updateMask: unknown field"},
 		{"UpdateISBNRecord", `{"book":{"name":"b","fullTitle":"T"}}`, `POST /shelf.v1.Shelf/UpdateISBNRecord {"book":{"name":"b","fullTitle":"T"},"updateMask":"fullTitle"} 1`, ""},
+		{"UpdateISBNRecord", `{"book":{"name":"b","fullTitle":"T","genre":null}}`, "", "cannot be cleared"},
+		{"UpdateCard", `{"card":{"name":"c","line1":"x"}}`, `PATCH /v1/cards/c?updateMask=line_1 {"name":"c","line1":"x"}`, ""},
 		{"DeleteBook", `{"name":"books/urn:1"}`, "DELETE /v1/books/urn:1", ""},
 		{"DeleteBook", `{"name":"attachments/1"}`, "", "name: "},
 		{"DeleteBook", `{"name":"books/1:purge"}`, "", "another action"},
@@ -130,6 +132,19 @@ func TestRulesMeetAMask(t *testing.T) {
 		schema.Only("book.name", "book.fullTitle"), schema.Rename("book.name", "id"), schema.Rename("book.fullTitle", "title"), schema.Fixed("book.genre", "POETRY")))
 	if want := "PATCH /v1/books/1?updateMask=full_title,genre "; !strings.HasPrefix(sent, want) {
 		t.Errorf("got %s; want %s", sent, want)
+	}
+}
+
+func TestMergeTakesARecordByItsProtoNames(t *testing.T) {
+	const record = `{"door_code":"****","written_by":{"display_name":"A","email":"e"},"lent_to":"Bo"}`
+	for change, want := range map[string]string{
+		`"writtenBy":{"displayName":"B"}`: `{"writtenBy":{"displayName":"B","email":"e"},"lentTo":"Bo"}`,
+		`"writtenBy":null,"room":"7"`:     `{"room":"7"}`,
+	} {
+		_, sent, result := callShelf(t, "PutCard", `{"name":"c",`+change+`}`, record, webmcp.MergeFrom("GET /v1/cards/{name}"))
+		if sent != "PUT /v1/cards/c "+want {
+			t.Errorf("%s sent %s and gave %s; want %s", change, sent, result, want)
+		}
 	}
 }
 

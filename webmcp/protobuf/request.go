@@ -47,7 +47,11 @@ func newRequest(method protoreflect.MethodDescriptor) (*request, error) {
 	case r.rule.body != "":
 		return nil, fmt.Errorf("its rule has the body %q, which is not a field", r.rule.body)
 	}
+	if r.mapping.Body != nil {
+		r.mapping.Body.Respell = r.respell
+	}
 	r.update = updateOf(method, r)
+	r.mapping.HasMask = r.update != nil
 	return r, r.placeInQuery()
 }
 

@@ -3,6 +3,7 @@ package protobuf
 import (
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -143,13 +144,10 @@ func pathsIn(field protoreflect.FieldDescriptor, value json.RawMessage) []string
 	return paths
 }
 
-// camelCase spells a field as a mask's JSON does, whatever JSON name the field has been given.
+var wordInName = regexp.MustCompile(`_[a-z]`)
+
+// camelCase spells a field as a mask's JSON does, whatever JSON name the field has been given. An
+// underscore before a digit stays, since nothing else could stand for it.
 func camelCase(name protoreflect.Name) string {
-	words := strings.Split(string(name), "_")
-	for i, word := range words[1:] {
-		if word != "" {
-			words[i+1] = strings.ToUpper(word[:1]) + word[1:]
-		}
-	}
-	return strings.Join(words, "")
+	return wordInName.ReplaceAllStringFunc(string(name), func(start string) string { return strings.ToUpper(start[1:]) })
 }

@@ -294,7 +294,7 @@ func writeOnlyFields(root *shape.Shape) (found []target) {
 	isWriteOnly := func(s *shape.Shape) bool { return string(s.Keyword("writeOnly")) == "true" }
 	for s := range root.All() {
 		for _, field := range s.Fields {
-			if slices.ContainsFunc(field.Shape.Alternatives(nil), isWriteOnly) {
+			if slices.ContainsFunc(field.Shape.Held(), isWriteOnly) {
 				found = append(found, target{s, field.Name})
 			}
 		}

@@ -1,9 +1,12 @@
 package diff
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
 // Tools lists the changes from one manifest to the next, tool by tool.
@@ -74,6 +77,8 @@ func (r *report) compareOffer(before, after *Tool) {
 	for _, field := range after.PersonFields {
 		breaks("personFields", len(before.PersonFields) > 0 && !slices.Contains(before.PersonFields, field), "now asks the person for "+field+stale)
 	}
+	mayReset := func(t *Tool) bool { return bytes.Contains(t.members["description"], []byte(inspect.MayReset)) }
+	breaks("description", !mayReset(before) && mayReset(after), "may now reset the fields that a call leaves out")
 	breaks("page", !before.Page && after.Page, "now runs in the page, so only an agent there can call it")
 	breaks("personFields", len(before.PersonFields) == 0 && len(after.PersonFields) > 0, "now has fields for the person, so it is not offered over MCP")
 	breaks("scopes", len(before.Scopes) == 0 && len(after.Scopes) > 0, "was offered on every page, and now needs a scope")

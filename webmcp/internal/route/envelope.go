@@ -1,6 +1,8 @@
 package route
 
 import (
+	"bytes"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -33,25 +35,28 @@ var (
 // Claim reads the top of a JSON response for the signs that APIs give of a failure, such as
 // "success": false. An error that stands beside a field of the result is taken to be the record's own.
 func (r *Response) Claim(result *shape.Shape) Claim {
+	result = valueOf(result)
+	if rawjson.Kind(r.Body) == 'f' && string(bytes.TrimSpace(r.Body)) == "false" && result.Kind() != "boolean" {
+		return ClaimsTrouble
+	}
 	var hasError, hasOthers, hasResult bool
 	for member, value := range rawjson.Members(r.Body) {
 		is := func(names []string) bool {
 			return slices.ContainsFunc(names, func(name string) bool { return isSameName(name, member) })
 		}
 		switch {
-		case is(successFlags) && string(value) == "false":
-			return ClaimsFailure
-		case is(successFlags) && string(value) == "true":
+		case string(value) == "false" && is(successFlags):
+			return r.claimOfFlag(member, result)
+		case string(value) == "true" && is(successFlags):
 			hasResult = true
-		case is(errorMembers):
-			hasError = hasError || !isBlank(value)
-		case is(stateMembers) && value[0] == '"':
-			hasError = hasError || slices.Contains(failedStates, strings.ToLower(rawjson.Text(value)))
 		case isBlank(value):
-		default:
-			isWrapping := is(wrapperMembers)
-			hasOthers = hasOthers || !isWrapping || isSameName("id", member)
-			hasResult = hasResult || (!isWrapping || isSameName("id", member)) && fieldFor(valueOf(result), member) >= 0
+		case is(errorMembers):
+			// Some APIs send an error with the code 0 for a success, and others for an exception.
+			hasError, hasOthers = true, hasOthers || string(rawjson.Parse(value).Get("code")) == "0"
+		case value[0] == '"' && is(stateMembers):
+			hasError = hasError || slices.Contains(failedStates, strings.ToLower(rawjson.Text(value)))
+		case isSameName("id", member) || !is(wrapperMembers):
+			hasOthers, hasResult = true, hasResult || declares(result, member)
 		}
 	}
 	switch {
@@ -61,6 +66,23 @@ func (r *Response) Claim(result *shape.Shape) Claim {
 		return ClaimsTrouble
 	}
 	return ClaimsFailure
+}
+
+// claimOfFlag weighs a flag of success that is false. It may be a record's own, as that of a health check is.
+func (r *Response) claimOfFlag(flag []byte, result *shape.Shape) Claim {
+	hasID := slices.ContainsFunc(rawjson.Parse(r.Body), func(m rawjson.Member) bool { return strings.EqualFold(m.Name, "id") && !isBlank(m.Value) })
+	switch {
+	case !hasID || !declares(result, flag):
+		return ClaimsFailure
+	case r.Status == http.StatusCreated:
+		return ClaimsNothing
+	}
+	return ClaimsTrouble
+}
+
+// declares reports whether an object has a field for a member, even one that a rule hides.
+func declares(object *shape.Shape, member []byte) bool {
+	return fieldFor(object, member) >= 0 || isHidden(object, string(member))
 }
 
 // isPartOfClaim reports whether a member has one of the names that a failure is told with.

@@ -35,7 +35,7 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 	for i, name := range names {
 		member, isKnown := d.Body.Members[name]
 		if !isKnown {
-			member.Name, member.Style = name, Brackets
+			member.Name, member.Style, member.Checkbox = name, Brackets, d.Merge != nil && d.Body.Takes == nil
 		}
 		if member.Checkbox && string(values[i]) == "false" {
 			continue

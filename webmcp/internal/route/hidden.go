@@ -13,8 +13,8 @@ import (
 )
 
 // keepHidden returns the agent's change with the fields that a rule hides put back from the record's
-// old value, wherever the change replaces an object whole: in a list, or as a member of a union.
-func (c *copier) keepHidden(old, change json.RawMessage, s *shape.Shape, place mask.Place, path string, isReplaced bool) json.RawMessage {
+// old value, in each list that the change replaces.
+func (c *copier) keepHidden(old, change json.RawMessage, s *shape.Shape, place mask.Place, path string, isInList bool) json.RawMessage {
 	s = valueOf(s)
 	switch kind := rawjson.Kind(change); {
 	case kind != rawjson.Kind(old):
@@ -24,13 +24,12 @@ func (c *copier) keepHidden(old, change json.RawMessage, s *shape.Shape, place m
 	case kind != '{' || memberFor(old, s) != memberFor(change, s):
 		return change
 	}
-	isReplaced = isReplaced || s.Tag != ""
 	s = memberFor(change, s)
 	members, before := rawjson.Parse(change), rawjson.Parse(old)
 	for i, member := range members {
-		members[i].Value = c.keepHidden(before.Get(member.Name), member.Value, shapeOfMember(s, member.Name), place.Member(member.Name), within(path, member.Name), isReplaced)
+		members[i].Value = c.keepHidden(before.Get(member.Name), member.Value, shapeOfMember(s, member.Name), place.Member(member.Name), within(path, member.Name), isInList)
 	}
-	if !isReplaced {
+	if !isInList {
 		return members.JSON()
 	}
 	var hidden rawjson.Object

@@ -31,6 +31,8 @@ type Mapping struct {
 	Body *Body
 	// IgnoresOtherFields keeps those fields out of the query, for a request that needs only a few of an input's.
 	IgnoresOtherFields bool
+	// HasMask reports that the request lists the fields that it changes, whatever its method.
+	HasMask bool
 	// Merge is nil unless the body is laid over a record that is read first.
 	Merge *Merge
 	// Accept is the media type to ask for. The default is JSON.
@@ -109,6 +111,8 @@ type Body struct {
 	IsOptional bool
 	// Takes is the body as a document describes it, before any rule has hidden a field. It may be nil.
 	Takes *shape.Shape
+	// Respell, if it is not nil, rewrites a record that has been read, so that a change can be laid over it.
+	Respell func(record, change json.RawMessage) json.RawMessage
 
 	// isFile reports that Field is a file, whose content is then the body.
 	isFile bool

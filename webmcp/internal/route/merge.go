@@ -48,11 +48,15 @@ func (m *Mapping) mergeFrom(pattern string, input *shape.Shape) error {
 	return nil
 }
 
-// lay applies a JSON merge patch, RFC 7396. A file or a member of a union is replaced whole, since
-// the fields of two do not mix.
-func lay(record, patch json.RawMessage, s *shape.Shape) json.RawMessage {
-	if s = valueOf(s); rawjson.Kind(patch) != '{' || files.Is(s) || s.AnyOf != nil || s.OneOf != nil {
+// lay applies a JSON merge patch, RFC 7396. A file is replaced whole, and so is a member of a union
+// unless its tag stays the same, since the fields of two do not mix.
+func lay(record, patch json.RawMessage, whole *shape.Shape) json.RawMessage {
+	s := memberFor(patch, valueOf(whole))
+	if rawjson.Kind(patch) != '{' || files.Is(s) || s.AnyOf != nil || s.OneOf != nil {
 		return patch
+	}
+	if memberFor(record, valueOf(whole)) != s {
+		record = nil
 	}
 	merged := rawjson.Parse(record)
 	positions := map[string]int{}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -92,7 +93,7 @@ func (d *draft) nestedPairs(p Parameter, value json.RawMessage) []pair {
 // fieldIn returns a field of an object, or of one of a union's members. It is zero if there is none.
 func fieldIn(object *shape.Shape, name string) shape.Field {
 	for _, each := range append([]*shape.Shape{object}, object.AnyOf...) {
-		for _, field := range each.Fields {
+		for _, field := range slices.Concat(each.Fields, each.Withheld) {
 			if field.Name == name {
 				return field
 			}

@@ -17,7 +17,7 @@ import (
 // IsPatch reports whether the agent's body names only what is to change, so that an absent
 // field and a null one mean different things.
 func (m *Mapping) IsPatch() bool {
-	return m.Body != nil && (m.Merge != nil || m.Method == http.MethodPatch || m.nullClears())
+	return m.Body != nil && (m.Merge != nil || m.Method == http.MethodPatch || m.HasMask || m.nullClears())
 }
 
 // nullClears reports whether the body is a JSON merge patch, in which null clears any optional field.
@@ -34,6 +34,31 @@ func (m *Mapping) MayResetFields(input *shape.Shape) bool {
 	return slices.ContainsFunc(body.Fields, func(field shape.Field) bool {
 		return m.inBody(within(m.Body.Field, field.Name)) && !slices.Contains(body.Required, field.Name)
 	})
+}
+
+// Unread returns the paths of the fields that the body takes and that, by its document, the read does not give.
+func (m *Mapping) Unread(input *shape.Shape) (paths []string) {
+	var compare func(takes, gives *shape.Shape, path string)
+	compare = func(takes, gives *shape.Shape, path string) {
+		takes, _ = takes.NonNull() // and not through $ref, which may lead back here
+		gives = valueOf(gives)
+		for _, field := range takes.Fields {
+			switch at, given := within(path, field.Name), gives.Field(field.Name); {
+			case !m.inBody(at) || field.Shape.Secret || gives.Fields == nil:
+			case given != nil:
+				compare(field.Shape, given, at)
+			case !slices.Contains(takes.Required, field.Name):
+				paths = append(paths, at)
+			}
+		}
+		if takes.Items != nil && gives.Items != nil {
+			compare(takes.Items, gives.Items, path)
+		}
+	}
+	if m.Merge != nil && m.Merge.Gives != nil {
+		compare(m.Body.shapeIn(input), m.Merge.Gives, m.Body.Field)
+	}
+	return paths
 }
 
 // IsFromRecord reports whether the field at a dotted path is sent as it was read, if the agent does not give it.
@@ -74,6 +99,8 @@ func (m *Mapping) patchSchemaAt(s *shape.Shape, path string) json.RawMessage {
 			value = m.patchFieldsAt(s, path)
 		case name == "anyOf" && isNullable:
 			value = slices.Concat([]byte("["), m.patchSchemaAt(inner, path), []byte(`,{"type":"null"}]`))
+		case (name == "anyOf" || name == "oneOf") && s.Tag != "" && m.Merge != nil:
+			value = m.patchMembersAt(s, path)
 		case name == "additionalProperties" && m.nullClears() && !s.Others.Never:
 			value = orNull(s.Others, m.patchSchemaAt(s.Others, within(path, "*")))
 		case name == "required" && m.Merge != nil:
@@ -97,6 +124,16 @@ func (m *Mapping) patchFieldsAt(object *shape.Shape, path string) json.RawMessag
 		fields = append(fields, rawjson.Member{Name: field.Name, Value: value})
 	}
 	return fields.JSON()
+}
+
+// patchMembersAt rewrites the members of a union. What they require stays so, since the record may hold another member.
+func (m *Mapping) patchMembersAt(union *shape.Shape, path string) json.RawMessage {
+	var members []json.RawMessage
+	for _, member := range slices.Concat(union.AnyOf, union.OneOf) {
+		members = append(members, rawjson.Parse(m.patchSchemaAt(member, path)).With("required", member.Keyword("required")).JSON())
+	}
+	list, _ := json.Marshal(members) // each is JSON
+	return list
 }
 
 func (m *Mapping) stillRequired(object *shape.Shape, path string) json.RawMessage {
@@ -136,7 +173,7 @@ func (m *Mapping) Uncleared(published, own *shape.Shape, sent, checked json.RawM
 	compare = func(s *shape.Shape, path string, sent, checked json.RawMessage) {
 		kept := rawjson.Parse(checked)
 		for _, member := range rawjson.Parse(sent) {
-			fields := valueOf(s).Fields
+			fields := memberFor(sent, valueOf(s)).Fields
 			i := slices.IndexFunc(fields, func(f shape.Field) bool { return f.Name == member.Name })
 			if i < 0 {
 				continue

@@ -52,6 +52,9 @@ type Merged struct {
 func (m *Mapping) Lay(read, input json.RawMessage, inputShape, resultShape *shape.Shape) Merged {
 	c, body := copier{Merge: m.Merge}, m.Body.shapeIn(inputShape)
 	place, patch := mask.At(body, m.Merge.Gives, resultShape), m.bodyIn(rawjson.Sorted(input))
+	if m.Body.Respell != nil {
+		read = m.Body.Respell(read, patch)
+	}
 	read = withoutReadOnly(read, m.Body.Takes, m.Merge.Gives)
 	record := c.copy(read, patch, place, m.Body.Field)
 	merged := Merged{Record: record, Body: record}
@@ -61,9 +64,31 @@ func (m *Mapping) Lay(read, input json.RawMessage, inputShape, resultShape *shap
 		}
 		merged.Body = lay(record, patch, body)
 	}
+	c.requireWhatWasNotRead(m, merged.Body, body, m.Body.Field)
 	slices.Sort(c.unsent)
 	merged.Unsent, merged.Faults = slices.Compact(c.unsent), slices.Compact(c.faults)
 	return merged
+}
+
+// requireWhatWasNotRead refuses a body that lacks a required field. The read may give only a summary,
+// and the route would then erase the field.
+func (c *copier) requireWhatWasNotRead(m *Mapping, body json.RawMessage, s *shape.Shape, path string) {
+	s = memberFor(body, valueOf(s))
+	given := make([]json.RawMessage, len(s.Fields))
+	for name, value := range rawjson.Members(body) {
+		if i := fieldFor(s, name); i >= 0 {
+			given[i] = value
+		}
+	}
+	for i, field := range s.Fields {
+		switch at := within(path, field.Name); {
+		case !m.inBody(at):
+		case given[i] == nil && slices.Contains(s.Required, field.Name):
+			c.refuse(at, "is required, since the site's record does not give its present value")
+		case rawjson.Kind(given[i]) == '{':
+			c.requireWhatWasNotRead(m, given[i], field.Shape, at)
+		}
+	}
 }
 
 // A copier copies from a record without its files and secrets, and notes what may be lost.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
@@ -165,7 +166,7 @@ func (d *draft) addToQuery(p Parameter) {
 		if p.Required {
 			d.refuse(p.Field, "must not be empty, since the site would take that as not given")
 		} else if !rawjson.IsAbsent(value) && (d.Method == http.MethodDelete || !d.IsRead() && len(pairs) == 0) {
-			d.refuse(p.Field, "must not be empty, since the site would take that as not given; leave it out if that is what is meant")
+			d.refuse(p.Field, emptyFilter)
 		}
 	}
 	for _, each := range pairs {
@@ -180,6 +181,20 @@ func (d *draft) addToQuery(p Parameter) {
 		d.query = append(d.query, pair{each.name, text})
 	}
 }
+
+// Unfiltered returns a fault for each parameter of a DELETE that the agent sent as an empty string,
+// and that a repair has taken for absent. The shape and the JSON have the agent's names.
+func Unfiltered(published *shape.Shape, sent, checked json.RawMessage) (faults []schema.Fault) {
+	given, kept := rawjson.Parse(sent), rawjson.Parse(checked)
+	for _, field := range published.Fields {
+		if value := given.Get(field.Name); rawjson.Kind(value) == '"' && kept.Get(field.Name) == nil {
+			faults = append(faults, schema.Fault{Path: field.Name, Message: emptyFilter})
+		}
+	}
+	return faults
+}
+
+const emptyFilter = "must not be empty, since the site would take that as not given; leave it out if that is what is meant"
 
 func (d *draft) addHeader(p Parameter) {
 	value := d.valueFor(p)

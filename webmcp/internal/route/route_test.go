@@ -98,6 +98,8 @@ func TestStyles(t *testing.T) {
 }
 
 func TestMessage(t *testing.T) {
+	input, _ := shape.Parse([]byte(`{"properties":{"due":{},"pin":{},"title":{}}}`))
+	result, _ := shape.Parse([]byte(`{"properties":{"id":{},"due":{}}}`))
 	for _, test := range []struct{ name, body, want string }{
 		{"text", " Owners only\n", "Owners only"},
 		{"a page", "<html>", ""},
@@ -110,11 +112,18 @@ func TestMessage(t *testing.T) {
 		{"connect", `{"code":"not_found","message":"no book","details":[{"type":"a.B","value":"CgE"}]}`, "no book"},
 		{"JSON:API", `{"errors":[{"detail":"is taken","source":{"pointer":"/data/attributes/title"}}]}`, "/data/attributes/title: is taken"},
 		{"FastAPI", `{"detail":[{"loc":["body","tags",0],"msg":"too long"}]}`, "body.tags.0: too long"},
-		{"no known member", `{"balance":30,"ok":false}`, "balance: 30; ok: false"},
+		{"faults and nothing else", `{"due":"is past","pin":"is short","base":["Try later."]}`, "base: Try later.; due: is past; pin: is short"},
+		{"faults in faults", `{"errors":{"lines":[{"due":["is past"]}],"other":"is odd"}}`, "lines: due: is past; other: is odd"},
+		{"a record", `{"id":7,"title":"Plan","salary":9}`, ""},
+		{"a record of texts", `{"due":"today","pin":"1234"}`, ""},
+		{"a record beside a code", `{"code":"stale","current":{"id":7,"owner":"Ada"}}`, "stale"},
+		{"a record beside a message", `{"error":"Stale","id":7,"name":"Ada","details":"Hers"}`, "Stale"},
+		{"a record as the details", `{"error":"Stale","details":{"id":"7","owner":"Ada"}}`, "Stale"},
+		{"a list of records", `[{"id":7,"description":"Plan"}]`, ""},
 		{"empty", `{}`, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := route.Message([]byte(test.body)); got != test.want {
+			if got := route.NewErrorReader(input, result, []string{"pin"}).Message([]byte(test.body)); got != test.want {
 				t.Errorf("got %q; want %q", got, test.want)
 			}
 		})
