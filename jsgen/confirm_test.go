@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -171,6 +172,46 @@ func TestDialogWithControlsGivesTheCaretBack(t *testing.T) {
 		press(t, p, "-you")
 		equal(t, p.Eval(id+".value ?? "+id+".textContent"), `"Hi-there-you!"`)
 	}
+}
+
+func TestAClickOnItsWayToThePageApprovesNothing(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	p := s.open(`<main data-webmcp-scope="danger"></main><button id="own" style="position: fixed; inset: 0; width: 100%; height: 100%">Send</button>`)
+	p.Eval(`window.now = 0; performance.now = () => now`)
+	p.Click("#own")
+	call := p.Start("erase", `{"path":"x"}`)
+	p.Eval(`new Promise((resume) => setTimeout(resume, 200))`)
+	equal(t, p.Eval("!"+dialog), "true")
+	p.Eval(`now = 600`)
+	p.Wait(dialog)
+	p.Click(`dialog button[value="allow"]`)
+	equal(t, p.Eval("!!"+dialog), "true")
+	p.Eval(`delete performance.now; { const real = performance.now.bind(performance); performance.now = () => real() + 1200 }`)
+	p.Click(`dialog button[value="allow"]`)
+	contains(t, text(call.Wait()), `"success":true`)
+}
+
+func TestTextGoesWhereItWasMeant(t *testing.T) {
+	t.Parallel()
+	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Sign]) })
+	p := s.open(`<input id="chat">`)
+	p.Type("#chat", "Hi ")
+	call := p.Start("sign", "")
+	p.Wait(dialog)
+	_, err := chromedp.Call(p.Context(), input.InsertText, input.InsertTextParams{Text: "dictated"})
+	equal(t, err, nil)
+	equal(t, p.Eval(`chat.value`), `"Hi dictated"`)
+
+	p.Wait(dialog)
+	p.Eval(`{ const now = performance.now(); performance.now = () => now }`)
+	press(t, p, kb.F2+"47")
+	call.Cancel()
+	p.Wait("!" + dialog)
+	press(t, p, "11")
+	p.Eval(`{ const now = performance.now() + 1100; performance.now = () => now }`)
+	press(t, p, "!")
+	equal(t, p.Eval(`chat.value`), `"Hi dictated!"`)
 }
 
 func TestTypingInAFrame(t *testing.T) {

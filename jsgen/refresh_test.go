@@ -116,6 +116,14 @@ func TestRefreshKeepsWhatIsThePersons(t *testing.T) {
 		equal(t, p.Eval(`[document.activeElement.name, document.activeElement.selectionEnd, document.forms[0].mine.length]`), `["text",3,3]`)
 	})
 
+	t.Run("whatever says which record a form is about", func(t *testing.T) {
+		const form = `<form hx-post="/V"><input readonly="" name="id" value="V"><input name="text"><button name="row" value="V" formaction="/V">V</button></form>`
+		start(strings.ReplaceAll(form, "V", "1"))
+		p.Type("[name=text]", "mine")
+		s.redraw(p, strings.ReplaceAll(form, "V", "2"))
+		equal(t, p.Eval(`document.forms[0].outerHTML`), fmt.Sprintf("%q", strings.NewReplacer(">V<", ">2<", "V", "1").Replace(form)))
+	})
+
 	t.Run("rows with no id", func(t *testing.T) {
 		rows := func(ids ...int) (list string) {
 			for _, id := range ids {
@@ -176,11 +184,13 @@ func TestTypingStaysWithItsRecord(t *testing.T) {
 	p := openPage(t, s.URL)
 	// In a row, @ stands for its record and # for its place.
 	for name, layout := range map[string][2]string{
-		"numbered names":  {`<form><table>*</table></form>`, `<tr><td>@<input type="hidden" name="l#.id" value="@"><td><input id="q#" name="l#.qty" class="@">`},
-		"no rows":         {`<form>*</form>`, `<input type="hidden" name="l#.id" value="@"><input name="l#.qty" class="@">`},
-		"numbered inputs": {`<form><ul>*</ul></form>`, `<li>@<input type="hidden" name="id" value="@"><input id="q#" name="qty" class="@">`},
-		"numbered forms":  {`*`, `<form id="f#">@<input type="hidden" name="id" value="@"><input name="qty" class="@"></form>`},
-		"no numbers":      {`<form><ul>*</ul></form>`, `<li>@<input type="hidden" name="id" value="@"><input name="qty" class="@">`},
+		"numbered names":              {`<form><table>*</table></form>`, `<tr><td>@<input type="hidden" name="l#.id" value="@"><td><input id="q#" name="l#.qty" class="@">`},
+		"no rows":                     {`<form>*</form>`, `<input type="hidden" name="l#.id" value="@"><input name="l#.qty" class="@">`},
+		"numbered inputs":             {`<form><ul>*</ul></form>`, `<li>@<input type="hidden" name="id" value="@"><input id="q#" name="qty" class="@">`},
+		"numbered forms":              {`*`, `<form id="f#">@<input type="hidden" name="id" value="@"><input name="qty" class="@"></form>`},
+		"no rows or numbers":          {`<form>*</form>`, `<b>@</b><input type="hidden" name="id" value="@"><input name="qty" class="@">`},
+		"forms beside their controls": {`<table>*</table>`, `<tr><td>@<td><input form="f#" name="qty" class="@"><td><form id="f#"><input type="hidden" name="id" value="@"></form>`},
+		"no numbers":                  {`<form><ul>*</ul></form>`, `<li>@<input type="hidden" name="id" value="@"><input name="qty" class="@">`},
 	} {
 		list := func(records string) string {
 			var rows strings.Builder
@@ -263,4 +273,27 @@ func TestRefreshLeavesWhatScriptsHaveDone(t *testing.T) {
 		equal(t, p.Eval(`live.lastChild.children.length`), `0`)
 	})
 	console(t, p)
+}
+
+func TestWhatTheServerSentBackIsThePersons(t *testing.T) {
+	t.Parallel()
+	for _, status := range []int{http.StatusOK, http.StatusUnprocessableEntity} {
+		s := newLiveSite(t, "")
+		s.instead.Store(new(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			if req.Method == http.MethodPost {
+				w.WriteHeader(status)
+			}
+			_, _ = fmt.Fprintf(w, head+expose+`<main id="live" data-webmcp-refresh><h1>%d</h1><a href="/next" data-webmcp-opens="a">Next</a>
+				<form method="post"><textarea name="text">%s</textarea><button>Save</button></form></main>`, s.total.Load(), req.PostFormValue("text"))
+		})))
+		p := openPage(t, s.URL)
+		p.Type("textarea", "mine")
+		p.Click("button")
+		p.Wait(`window.m && document.querySelector("textarea").defaultValue`)
+		p.Call("add", `{"n":1}`)
+		equal(t, p.Eval(`[live.firstChild.textContent, document.forms[0].text.value]`), `["1","mine"]`)
+		if status != http.StatusOK {
+			equal(t, p.Call("open_view", `{"view":"Next"}`).Error.Code, "CONFLICT")
+		}
+	}
 }

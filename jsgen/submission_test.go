@@ -252,7 +252,8 @@ func TestPrefilledFormWhereTheHostHasNoFormTools(t *testing.T) {
 		<form method="post" action="/order" {{webmcpForm "order"}}><input name="name" value="Ada"><input type="checkbox" name="gift" checked>
 		<input type="number" name="copies" value="3"><input type="datetime-local" name="by" value="2027-03-12T09:30"></form>`, noAPI)
 	equal(t, p.Eval(`got.order.execute({copies: 4})`), `{"success":true,"data":{"name":"Ada","gift":true,"copies":4,"by":"2027-03-12T09:30:00Z"}}`)
-	contains(t, p.Eval(`got.order.execute({gift: false})`), `{"name":"Ada","copies":3,`)
+	equal(t, p.Eval(`document.forms[0].copies.value`), `"3"`)
+	contains(t, p.Eval(`got.order.execute({gift: false, copies: 4})`), `{"name":"Ada","copies":4,`)
 	contains(t, p.Eval(`got.order.execute({copise: 4})`), "INVALID_INPUT", "copise")
 	equal(t, p.Eval(`m.tools.order({name: "Bob"})`), `{"success":true,"data":{"name":"Bob"}}`)
 }

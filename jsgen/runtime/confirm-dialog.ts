@@ -1,6 +1,7 @@
 import css from "./confirm.css";
+import { ignoreStrayClicks } from "./confirm-clicks.ts";
 import {
-  isTyping,
+  dropRestOfTyping,
   keysGoElsewhere,
   markPlace,
   mayGoOnTyping,
@@ -8,6 +9,7 @@ import {
   watchForStrayKeys,
 } from "./confirm-keys.ts";
 import type { Approval } from "./contract.ts";
+import { isClicking, isTyping } from "./pauses.ts";
 import { fieldSchema } from "./spec.ts";
 import { state } from "./state.ts";
 import { sleep } from "./wait.ts";
@@ -27,10 +29,10 @@ export const unanswered = Symbol();
 /** The dialog's answer when it has given way to the person's typing. */
 const interrupted = Symbol();
 
-/** Asks one question at a time, and only while the person is not typing. */
+/** Asks one question at a time, and only while the person is not typing or clicking. */
 export async function askByDialog(approval: Approval, extras: Extras): Promise<boolean | symbol> {
   while (!approval.signal?.aborted) {
-    const mustWait = isTyping() || document.querySelector("dialog.webmcp-confirm[open]");
+    const mustWait = isTyping() || isClicking() || document.querySelector("dialog.webmcp-confirm[open]");
     const answer = mustWait
       ? await sleep(50).then(() => interrupted)
       : await show(dialogFor(approval, extras), approval.signal);
@@ -62,12 +64,11 @@ function dialogFor({ tool, title, description, shown, question }: Approval, extr
   // Enter in a control presses the first button that submits, so this one does not.
   const decline = append(form, "button", words.decline ?? "Decline");
   decline.type = "button";
-  decline.onclick = ({ detail }) => detail < 2 && dialog.close();
+  decline.onclick = () => dialog.close();
   decline.autofocus = !extras.controls;
   append(form, "button", question?.allow ? revealHiddenCharacters(question.allow) : (words.allow ?? "Allow")).value =
     "allow";
-  // The second click of a double click was meant for the page, or for the question before.
-  form.onclick = ({ detail }) => detail < 2;
+  ignoreStrayClicks(dialog);
   return dialog;
 }
 
@@ -93,6 +94,7 @@ function show(dialog: HTMLDialogElement, signal: AbortSignal | undefined): Promi
     const finish = (outcome: boolean | symbol): void => {
       open.abort();
       removal.disconnect();
+      if (outcome === unanswered && dialog.querySelector("input")) dropRestOfTyping();
       if (dialog.isConnected) dialog.close();
       dialog.remove();
       // Beside a frame, the dialog gives way because the person has left that frame.

@@ -1,35 +1,13 @@
 // Keeps the keys that a person meant for the page from answering the dialog, or being lost in it.
 
-import { focusedFrame, focusedIn, inEachWindow } from "./frames.ts";
+import { focusedFrame, focusedIn } from "./frames.ts";
+import { pause, use } from "./pauses.ts";
 import { unshadowed } from "./unshadowed.ts";
 
-/** For how many milliseconds the keyboard must be still before the dialog opens. An input method is given longer. */
-const pause = 1000;
-const pauseInComposition = 5000;
 /** How many milliseconds a person takes to notice the dialog. */
 const reaction = 1000;
 /** For how many milliseconds after their last key a person may be about to press another. */
 const atKeyboard = 10_000;
-
-/** When the person's pause will be long enough, by performance.now. */
-let stillAt = -Infinity;
-/** The person's last key or click was in the dialog, and not in the page. */
-let wasInDialog = false;
-
-function noteUse(event: Event): void {
-  if (!event.isTrusted) return;
-  wasInDialog = event.target instanceof Element && !!unshadowed(event.target).closest(".webmcp-confirm");
-  if (wasInDialog || event.type === "pointerdown") return;
-  stillAt = performance.now() + ((event as InputEvent).isComposing ? pauseInComposition : pause);
-}
-
-inEachWindow((view) => {
-  for (const type of ["keydown", "beforeinput", "pointerdown"]) view.addEventListener(type, noteUse, true);
-});
-
-export function isTyping(): boolean {
-  return performance.now() < stillAt;
-}
 
 /** Reports whether keys go to another document: a frame, or the page around this one. A key cannot be handed back to it. */
 export function keysGoElsewhere(): boolean {
@@ -38,8 +16,8 @@ export function keysGoElsewhere(): boolean {
 
 /** Reports whether the person's next key may be meant for the page. One who is shown their mistake expects the dialog. */
 export function mayGoOnTyping(showsMistake: boolean): boolean {
-  if (showsMistake && wasInDialog) return false;
-  return document.activeElement !== document.body || performance.now() < stillAt + atKeyboard;
+  if (showsMistake && use.wasInDialog) return false;
+  return document.activeElement !== document.body || performance.now() < use.stillAt + atKeyboard;
 }
 
 /**
@@ -62,6 +40,30 @@ export function watchForStrayKeys(dialog: HTMLDialogElement, giveWay: () => void
     // This Enter may have been meant for the dialog, so it must not press the button that was last clicked.
     if (key === "Enter" && isNoticed && focused?.matches("a,button,[type=submit]")) event.preventDefault();
   });
+  // Dictated text comes with no key, and would land in a control that has had the caret.
+  dialog.addEventListener("beforeinput", (event) => {
+    if (document.activeElement !== dialog) return;
+    event.preventDefault();
+    yieldToTyping(giveWay);
+    if (event.data) document.execCommand("insertText", false, event.data);
+  });
+}
+
+/** Drops keys until the person pauses, if they are typing in a dialog that has to go. The rest of a code is not for the page. */
+export function dropRestOfTyping(): void {
+  let until = use.wasInDialog ? use.keyAt + pause : 0;
+  const dropping = new AbortController();
+  const drop = (event: Event): void => {
+    if (event.type === "pointerdown" || performance.now() > until) {
+      dropping.abort();
+      return;
+    }
+    until = performance.now() + pause;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["keydown", "beforeinput", "pointerdown"])
+    addEventListener(type, drop, { capture: true, signal: dropping.signal });
 }
 
 /** Calls giveWay when the focus comes to this document other than by a click in the dialog, as by Tab. */
@@ -80,8 +82,8 @@ export function watchForFocus(dialog: HTMLDialogElement, giveWay: () => void, si
 }
 
 function yieldToTyping(giveWay: () => void): void {
-  wasInDialog = false;
-  stillAt = performance.now() + pause;
+  use.wasInDialog = false;
+  use.stillAt = performance.now() + pause;
   giveWay();
 }
 

@@ -13,6 +13,19 @@ export function isUsable(control: Control): boolean {
   return !control.matches(":disabled,[readonly],[type=hidden]");
 }
 
+/** Reports whether a button does something other than its form does, as Cancel or Delete may. */
+export function hasOwnPurpose(button: Element): boolean {
+  return button
+    .getAttributeNames()
+    .some((name) => /^form(action|method|novalidate)$|hx-(get|post|put|patch|delete|action)$/.test(name));
+}
+
+/** Returns the button that sends a form for its tool. */
+export function mainButton(form: HTMLFormElement): Control | undefined {
+  const buttons = controlsOf(form).filter(({ type }) => type === "submit");
+  return buttons.find((button) => !hasOwnPurpose(button)) ?? buttons[0];
+}
+
 export function isTickable(control: Control): control is HTMLInputElement {
   return control.type === "checkbox" || control.type === "radio";
 }

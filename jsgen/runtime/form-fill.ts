@@ -2,7 +2,7 @@
 
 import type { Fault } from "./contract.ts";
 import { instantOf, withoutOffset } from "./form-clock.ts";
-import { type Control, controlsOf, isTickable, isUsable, optionsOf, zoneOf } from "./form-controls.ts";
+import { type Control, controlsOf, isTickable, isUsable, mainButton, optionsOf, zoneOf } from "./form-controls.ts";
 import type { Entry } from "./form-entries.ts";
 import { readScalar } from "./form-input.ts";
 import { nextTask } from "./wait.ts";
@@ -11,11 +11,16 @@ import { nextTask } from "./wait.ts";
 type Content = (string | File | boolean)[];
 
 export interface Fill {
-  /** The button that an entry names by its value, or else the form's first. */
+  /** The button that an entry names by its value, or else the form's main one. */
   submitter: HTMLElement | undefined;
   /** Puts back what the fill replaced, except where someone has since changed it. */
   undo: () => void;
+  /** Notes that the values were saved, so that those which were put back are out of date. */
+  noteSaved: () => void;
 }
+
+/** What a control was put back to after another value was saved through it. */
+const outdated = new WeakMap<Control, Content>();
 
 export async function fill(form: HTMLFormElement, entries: Entry[]): Promise<Fill> {
   const zone = zoneOf(new FormData(form));
@@ -41,13 +46,32 @@ export async function fill(form: HTMLFormElement, entries: Entry[]): Promise<Fil
     await nextTask();
   }
   const changes = [...before].map(([control, earlier]) => ({ control, earlier, filled: contentOf(control) }));
+  const saved = changes.filter(({ control }) => entries.some(({ name }) => name === control.name));
   return {
-    submitter: submitter ?? controlsOf(form).find(({ type }) => type === "submit"),
+    submitter: submitter ?? mainButton(form),
     undo() {
       const untouched = changes.splice(0).filter(({ control, filled }) => same(contentOf(control), filled));
       for (const { control, earlier } of untouched) setContent(control, earlier);
     },
+    noteSaved() {
+      for (const { control, earlier, filled } of saved) {
+        if (same(earlier, filled)) outdated.delete(control);
+        else outdated.set(control, earlier);
+      }
+    },
   };
+}
+
+/** Names the controls that would undo an earlier call, in a form that shows a record and has not been drawn again since. */
+export function faultsOfOutdated(form: HTMLFormElement, entries: Entry[]): Fault[] {
+  const controls = controlsOf(form).filter(isUsable);
+  const showsRecord = controls.some((each) => /^text/.test(each.type) && (each as HTMLInputElement).defaultValue);
+  const stale = controls.filter((control) => {
+    const old = outdated.get(control);
+    return showsRecord && old && same(old, contentOf(control)) && !entries.some(({ name }) => name === control.name);
+  });
+  const message = "the form still shows what this was before an earlier call; give the value that it is to have";
+  return [...new Set(stale.map(({ name }) => name))].map((path) => ({ path, message }));
 }
 
 function selection(select: HTMLSelectElement, take: (option: string) => boolean): boolean[] {

@@ -7,6 +7,7 @@ import { readScalar } from "./form-input.ts";
 import { findHost } from "./host.ts";
 import { tidy } from "./label.ts";
 import { schedule, scheduleSoon } from "./reconcile.ts";
+import { activeScopes } from "./scopes.ts";
 import type { Schema, Spec } from "./spec.ts";
 import { state } from "./state.ts";
 import { unshadowed } from "./unshadowed.ts";
@@ -43,14 +44,24 @@ export function claimForms(): Map<string, HTMLFormElement> {
       form.removeAttribute("toolname");
     }
     const earlier = found.get(name);
-    if (!earlier || (isPutAway(earlier) && !isPutAway(element))) found.set(name, element);
-    else if (!isPutAway(element)) warnOnce(`Several forms are the tool "${name}". An agent gets the first.`);
+    const [rank, earlierRank] = earlier ? [rankOf(element, name), rankOf(earlier, name)] : [0, -Infinity];
+    if (rank > earlierRank) found.set(name, element);
+    else if (rank === earlierRank && rank >= 0)
+      warnOnce(`Several forms are the tool "${name}". An agent gets the first.`);
   }
   return found;
 }
 
-function isPutAway(form: HTMLFormElement): boolean {
-  return !!unshadowed(form).closest("dialog:not([open])");
+/** Of several forms, a tool is the one in its last active scope, whose values any other tool would get, or else one that is shown. */
+function rankOf(form: HTMLFormElement, tool: string): number {
+  if (unshadowed(form).closest("dialog:not([open])")) return -2;
+  const scopes = state.specs.get(tool)?.scopes;
+  const around = scopes
+    ? activeScopes().findLastIndex(
+        ([scope, from]) => scopes.includes(scope) && from instanceof Element && unshadowed(from).contains(form),
+      )
+    : -1;
+  return around < 0 && unshadowed(form).closest("[hidden]") ? -1 : around + 1;
 }
 
 /** The core notices forms that come and go in the document. This follows their controls, and shadow roots. */

@@ -1,7 +1,12 @@
-import type { Result } from "./contract.ts";
+import type { Result, ToolError } from "./contract.ts";
+import { controlsOf, hasOwnPurpose, isUsable, mainButton } from "./form-controls.ts";
 import css from "./form-review.css";
+import { isTyping, use } from "./pauses.ts";
 import { cancelled, failure } from "./result.ts";
+import { fieldSchema, type Spec } from "./spec.ts";
 import { unshadowed } from "./unshadowed.ts";
+import { sleep } from "./wait.ts";
+import { wordFault, wordsOfPage } from "./words.ts";
 
 /** Marks a form that waits for the person, for style sheets and the test kit. */
 const mark = "data-webmcp-review";
@@ -22,7 +27,7 @@ export function listenFirst(
  * Waits for the person to submit a form, and takes that submission from the page, whose script would send it as the
  * person's. It returns the call's result if they do not. The focus stays, so that a key meant for the page submits nothing.
  */
-export async function review(element: HTMLFormElement, signal: AbortSignal): Promise<SubmitEvent | Result> {
+export async function review(spec: Spec, element: HTMLFormElement, signal: AbortSignal): Promise<SubmitEvent | Result> {
   if (signal.aborted) return cancelled();
   const form = unshadowed(element);
   const root = form.getRootNode() as Document | ShadowRoot;
@@ -36,6 +41,12 @@ export async function review(element: HTMLFormElement, signal: AbortSignal): Pro
   let timer: number | undefined;
   const outcome = await new Promise<SubmitEvent | Result>((end) => {
     listenFirst(element, "submit", waiting.signal, (event) => {
+      if (isForSomethingElse(spec, element, (event as SubmitEvent).submitter)) {
+        const message =
+          "The person pressed another of the form's buttons, which the page has acted on. This call was not run.";
+        setTimeout(end, 0, failure("DECLINED", `${message} Check the page, and ask them before trying again.`));
+        return;
+      }
       event.preventDefault();
       event.stopImmediatePropagation();
       end(event as SubmitEvent);
@@ -52,6 +63,38 @@ export async function review(element: HTMLFormElement, signal: AbortSignal): Pro
   form.removeAttribute(mark);
   root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
   return outcome;
+}
+
+function isForSomethingElse(spec: Spec, form: HTMLFormElement, button: HTMLElement | null): boolean {
+  if (!button || !hasOwnPurpose(button) || button === mainButton(form)) return false;
+  return button.matches("[formmethod=dialog]") || !fieldSchema(spec.inputSchema, button.getAttribute("name") ?? "");
+}
+
+/** Resolves once the person is not typing in a form, so that their next key does not approve what they have not seen. */
+export async function pauseIn(form: HTMLFormElement | undefined, signal: AbortSignal | undefined): Promise<void> {
+  while (form && !signal?.aborted && isTyping() && controlsOf(form).some((each) => each.matches(":focus")))
+    await sleep(50);
+}
+
+/** Tells the person why what they submitted was refused, as the browser tells of a fault that it finds itself. */
+export function showRefusal(form: HTMLFormElement, { code, message, faults }: ToolError, submittedAt: number): void {
+  const controls = controlsOf(form).filter(isUsable);
+  const [fault] = faults ?? [];
+  const atFault = controls.find(({ name }) => name === fault?.path);
+  const control = atFault ?? mainButton(form);
+  // Reporting takes the focus, so it is only for one who is still waiting at the form.
+  if (
+    /^(DECLINED|CANCELLED)$/.test(code) ||
+    use.keyAt > submittedAt ||
+    !controls.some((each) => each.matches(":focus"))
+  )
+    return;
+  control?.setCustomValidity(atFault && fault ? wordFault(fault) : (wordsOfPage().errors?.[code] ?? message));
+  control?.reportValidity();
+  const shown = new AbortController();
+  shown.signal.onabort = () => control?.setCustomValidity("");
+  for (const type of ["keydown", "pointerdown", "input", "click"])
+    addEventListener(type, () => shown.abort(), { capture: true, signal: shown.signal });
 }
 
 export function formGone(): Result {

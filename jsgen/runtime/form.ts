@@ -4,11 +4,11 @@ import type { CallOptions, Fault, Result } from "./contract.ts";
 import { controlsOf } from "./form-controls.ts";
 import { destinationOf } from "./form-destination.ts";
 import { type Entry, entriesOf, isObject } from "./form-entries.ts";
-import { faultsOfFill, fill } from "./form-fill.ts";
+import { faultsOfFill, faultsOfOutdated, fill } from "./form-fill.ts";
 import { readForm, untickedControl } from "./form-input.ts";
 import { claimForms } from "./form-offer.ts";
 import { type Submission, submit } from "./form-post.ts";
-import { formGone, listenFirst, review } from "./form-review.ts";
+import { formGone, listenFirst, pauseIn, review, showRefusal } from "./form-review.ts";
 import { refuseRoundedNumbers } from "./json.ts";
 import { observe, pageFailure } from "./observe.ts";
 import { failure, withNote } from "./result.ts";
@@ -27,6 +27,8 @@ const betweenReviews = 1000;
 interface Prepared extends Submission {
   /** The names of the controls that the person changed in their review. */
   changed: string[];
+  /** Leaves the form as the result calls for, once it has been put back. */
+  conclude(result: Result): void;
 }
 
 /** One call's use of a form. */
@@ -70,6 +72,7 @@ export async function form(spec: Spec, input: unknown, options: CallOptions): Pr
     const onProgress = (report: object) => progress(without?.report(report) ?? report);
     const submitted = await submit(spec, submission, options, onProgress).finally(() => turn.over.abort());
     next = submitted.next;
+    submission.conclude(submitted.result);
     return without?.result(submitted.result) ?? submitted.result;
   });
   const changed = submission.changed.filter((name) => !spec.personFields?.includes(name));
@@ -86,8 +89,9 @@ function takeTurn(spec: Spec, input: unknown, signal: AbortSignal | undefined): 
   const prepared = (async () => {
     await earlier?.free;
     earlier?.over.abort();
+    if (spec.form === "review") await pauseIn(claimForms().get(spec.name), signal);
     return prepare(spec, input, over.signal, async (element) => {
-      const outcome = await review(element, AbortSignal.any(signal ? [signal, over.signal] : [over.signal]));
+      const outcome = await review(spec, element, AbortSignal.any(signal ? [signal, over.signal] : [over.signal]));
       wasLeftUnsent = "success" in outcome;
       return outcome;
     });
@@ -115,6 +119,7 @@ async function prepare(
     return failure("INVALID_INPUT", (error as Error).message);
   }
   const [entries, misfits] = entriesOf(spec, input);
+  if (!misfits.length) misfits.push(...faultsOfOutdated(element, entries));
   if (misfits.length) return invalid(misfits);
   if (meetsPersonsEdits(spec, element, entries)) {
     const advice = "Ask them to send or clear it, then call again.";
@@ -137,18 +142,29 @@ async function prepare(
   const faults = faultsOfFill(element, proposed, entries);
   if (spec.form === "auto" && !faults.length) faults.push(...faultsOfValidation(element, submitter));
   if (faults.length) return invalid(faults);
+  let edits: [HTMLElement, string][] = [];
   if (spec.form === "review") {
     wasShown = true;
     const outcome = await awaitReview(element);
     if ("success" in outcome) return outcome;
     submitter = outcome.submitter;
+    edits = unsentEdits(element).map((edited) => [edited, state.edits.get(edited) ?? ""]);
     forgetEdits(outcome);
   } else if (submitter?.matches(":disabled") || meetsPersonsEdits(spec, element, entries)) {
     return failure("CONFLICT", "The form's button is disabled, or the person is using the form. Nothing was sent.");
   }
   allowSubmitting = holdSubmissions(element);
   const changed = wasShown ? changedSince(proposed, element, submitter) : [];
-  return { ...submissionOf(element, submitter, entries), changed };
+  const submittedAt = performance.now();
+  const conclude = (result: Result): void => {
+    if (result.success) {
+      filled.noteSaved();
+      return;
+    }
+    for (const [edited, before] of edits) state.edits.set(edited, before); // What they typed is still unsent.
+    if (wasShown) showRefusal(element, result.error, submittedAt);
+  };
+  return { ...submissionOf(element, submitter, entries), changed, conclude };
 }
 
 /** Names the controls, hidden ones aside, that would now send something else. */

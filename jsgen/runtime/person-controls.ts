@@ -4,7 +4,7 @@ import { formId } from "./confirm-dialog.ts";
 import type { Fault } from "./contract.ts";
 import { fieldSchema, isFile, memberSchema, type Schema, type Spec } from "./spec.ts";
 import { state, type Values } from "./state.ts";
-import { append, revealHiddenCharacters, translate, wordsOfPage } from "./words.ts";
+import { append, revealHiddenCharacters, translate, wordFault } from "./words.ts";
 
 type Control = HTMLInputElement | HTMLSelectElement;
 
@@ -42,7 +42,7 @@ export function controlsFor(spec: Spec): Controls {
     blame: (faults) => {
       for (const { name, control, fault } of fields) {
         const own = faults.filter(({ path }) => isWithin(path, name));
-        fault.textContent = own.map(worded).join(" ");
+        fault.textContent = own.map(wordFault).join(" ");
         control.ariaInvalid = `${own.length > 0}`;
       }
     },
@@ -51,10 +51,6 @@ export function controlsFor(spec: Spec): Controls {
 
 export function isWithin(path: string, field: string): boolean {
   return path === field || path.startsWith(`${field}.`) || path.startsWith(`${field}[`);
-}
-
-function worded({ message, keyword = "", limit = "" }: Fault): string {
-  return wordsOfPage().faults?.[keyword]?.replace("{limit}", () => limit) ?? translate(message);
 }
 
 const inputTypes: Record<string, string> = { date: "date", "date-time": "datetime-local", email: "email", uri: "url" };

@@ -3,16 +3,20 @@
 import { counterparts, idOf, kindOf } from "./refresh-match.ts";
 import { renumbered } from "./refresh-numbered.ts";
 import { inOrder, isFragile, placeAfter } from "./refresh-order.ts";
+import { isSentBack } from "./refresh-posted.ts";
 import { childrenOf, sentAs, sentChildren, setSentChildren } from "./refresh-sent.ts";
 import { unsentEdits } from "./typing.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
+/** Matches the attributes that say where a form is sent. */
+const addressing = /^(form)?action$|hx-(action|post|put|patch|vals)$/;
+
 interface Drawing {
   /** The controls that differ from their markup, and the editable elements that the person has changed. */
   edited: Element[];
-  /** Those, with every element around them. */
+  /** Those and their forms, with every element around them. */
   changed: Set<Node>;
   /** Those, and whatever is focused, selected, scrolled or can be opened, with every element around them. */
   held: Set<Node>;
@@ -26,7 +30,10 @@ interface Drawing {
 
 export function redrawFrom(shown: Element, fresh: Element): void {
   const all = [shown, ...unshadowed(shown).querySelectorAll("*")];
-  const edited = [...all.filter(isChangedControl), ...unsentEdits().filter((each) => each.isContentEditable)];
+  const edited = [
+    ...all.filter((each) => isChangedControl(each) || isSentBack(each)),
+    ...unsentEdits().filter((each) => each.isContentEditable),
+  ];
   const ticked = edited.filter((each): each is HTMLInputElement => each.matches(":checked"));
   const offsets = new Map(
     all.map((each) => [each, offsetOf(each)] as const).filter(([, { top, left }]) => top || left),
@@ -34,7 +41,7 @@ export function redrawFrom(shown: Element, fresh: Element): void {
   const inUse = [...offsets.keys(), ...unshadowed(shown).querySelectorAll("details,dialog,[popover]")];
   const focused = document.activeElement as HTMLElement | null;
   const freshIDs = new Set([...unshadowed(fresh).querySelectorAll("[id]")].map(idOf));
-  const changed = withAncestors(edited);
+  const changed = withAncestors([...edited, ...edited.map((each) => (each as Control).form)]);
   const frozen = renumbered(shown, fresh, changed);
   const movable = all.filter(
     (each) => freshIDs.has(idOf(each)) && !frozen.some((part) => part !== each && unshadowed(part).contains(each)),
@@ -109,16 +116,22 @@ function update(shown: Node, fresh: Node, drawing: Drawing): void {
 function mustStay(shown: Element, { edited, changed, frozen }: Drawing): boolean {
   const element = unshadowed(shown as HTMLElement);
   if (frozen.includes(shown) || element.matches("script,form:is([aria-busy=true],[data-webmcp-review])")) return true;
-  // A form's hidden controls say which record, and which version of it, the typing began from.
-  const { form } = shown as HTMLInputElement;
-  if (element.matches("input[type=hidden]")) return !!form && changed.has(form);
-  return element.isContentEditable && edited.includes(shown);
+  // A form's fixed controls say which record, and which version of it, the typing began from.
+  if (element.matches("input:is([type=hidden],[readonly])")) return isOfChangedForm(shown, changed);
+  return isSentBack(shown) || (element.isContentEditable && edited.includes(shown));
+}
+
+function isOfChangedForm(element: Element, changed: Set<Node>): boolean {
+  const { form } = element as Control;
+  return !!form && changed.has(form);
 }
 
 function updateAttributes(shown: Element, fresh: Element, { changed }: Drawing): void {
   const [element, sent, model] = [unshadowed(shown), unshadowed(sentAs(shown)), unshadowed(fresh)];
   const kept = ["open", "nonce"];
-  if (changed.has(shown)) kept.push("action");
+  const isButton = element.matches("button,[type=submit]") && isOfChangedForm(shown, changed);
+  if (isButton || (changed.has(shown) && element.matches("form,input,select,textarea")))
+    kept.push(...sent.getAttributeNames().filter((name) => addressing.test(name) || (isButton && name === "value")));
   // The bundle has taken this form's tool over from the browser.
   if (element.getAttribute("data-webmcp-form") === model.getAttribute("toolname"))
     kept.push("data-webmcp-form", "toolname");

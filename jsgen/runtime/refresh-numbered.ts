@@ -10,6 +10,8 @@ export function renumbered(shown: Element, fresh: Element, changed: Set<Node>): 
   const parts: Element[] = [];
   for (const element of [shown, ...within(shown, "*")].filter((each) => changed.has(each))) {
     if (element instanceof HTMLFormElement && hasOtherHiddenValues(element, fresh)) parts.push(element);
+    const list = flatListAround(element);
+    if (list && `${hiddenLike(list, sentAs(shown))}` !== `${hiddenLike(list, fresh)}`) parts.push(list);
     for (const attribute of element === shown ? [] : ["id", "name"]) {
       const label = unshadowed(element).getAttribute(attribute) ?? "";
       if (!/\d/.test(label)) continue;
@@ -25,6 +27,21 @@ export function renumbered(shown: Element, fresh: Element, changed: Set<Node>): 
 
 function within(root: Element, selector: string): Element[] {
   return [...unshadowed(root).querySelectorAll(selector)];
+}
+
+/** Returns the element in which a control stands beside its namesakes with no row around each, so that only their order pairs them with hidden ones. */
+function flatListAround(control: Element): Element | undefined {
+  if (!unshadowed(control).matches("input:not([type=radio],[type=checkbox]),select,textarea")) return;
+  const list = control.closest(":has(input[type=hidden])");
+  const namesakes = list ? within(list, `[name="${CSS.escape(control.getAttribute("name") ?? "")}"]`) : [];
+  return list && namesakes.length > 1 ? list : undefined;
+}
+
+/** Lists the values, within root, of the hidden controls that have the name of several in a list. */
+function hiddenLike(list: Element, root: Element): string[] {
+  const hidden = (outer: Element) => within(outer, "input[type=hidden]") as HTMLInputElement[];
+  const byName = Map.groupBy(hidden(list), ({ name }) => name);
+  return hidden(root).flatMap(({ name, value }) => (byName.get(name)?.[1] ? value : []));
 }
 
 function hasOtherHiddenValues(form: HTMLFormElement, fresh: Element): boolean {

@@ -1,6 +1,7 @@
 import type { CallEnded } from "./contract.ts";
 import { warnOnce } from "./document.ts";
 import { redrawFrom } from "./refresh-draw.ts";
+import { noteWhatWasSentBack } from "./refresh-posted.ts";
 import { childrenOf, sentAs, setSentChildren } from "./refresh-sent.ts";
 import { isWrite } from "./spec.ts";
 import { inBrowser, state } from "./state.ts";
@@ -70,8 +71,10 @@ function rememberRegions(): void {
 }
 
 if (inBrowser) {
-  if (document.readyState === "loading") document.addEventListener("readystatechange", rememberRegions, { once: true });
-  else rememberRegions();
+  for (const note of [rememberRegions, noteWhatWasSentBack]) {
+    if (document.readyState === "loading") document.addEventListener("readystatechange", note, { once: true });
+    else note();
+  }
   // What htmx swaps in has come from the server too.
   document.addEventListener("htmx:load", ({ target }) => {
     const { parentElement } = unshadowed(target as Element);

@@ -94,4 +94,10 @@ inEachWindow((view) => {
     ":is(input,textarea):is(:focus,:user-valid,:user-invalid)",
   );
   for (const control of touched) noteEdit(control, contentOf(control, true));
+  // A page that refuses their post has drawn what they typed into its markup.
+  const [visit] = view.performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (visit && visit.responseStatus >= 400) {
+    for (const control of view.document.querySelectorAll<HTMLElement>("[method=post] :read-write"))
+      noteEdit(control, "");
+  }
 });

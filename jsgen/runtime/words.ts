@@ -1,4 +1,4 @@
-import type { ConfirmWords } from "./contract.ts";
+import type { ConfirmWords, Fault } from "./contract.ts";
 import { meta, warnOnce } from "./document.ts";
 import { state } from "./state.ts";
 
@@ -15,6 +15,10 @@ export function wordsOfPage(): ConfirmWords {
 export function translate(text: string): string {
   const { texts = {} } = wordsOfPage();
   return Object.hasOwn(texts, text) ? `${texts[text]}` : text;
+}
+
+export function wordFault({ message, keyword = "", limit = "" }: Fault): string {
+  return wordsOfPage().faults?.[keyword]?.replace("{limit}", () => limit) ?? translate(message);
 }
 
 /** Spells out characters that are invisible or reorder text, which could disguise an argument. */

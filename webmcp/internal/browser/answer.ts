@@ -44,7 +44,10 @@ export default function answer(
   }
   if (action === "decline") dialog?.querySelector("button")?.click();
   if (action === "allow" && !prompt.mistakes.length) {
-    asking.querySelector<HTMLElement>(dialog ? 'button[value="allow"]' : "button:not([type]),[type=submit]")?.click();
+    const buttons = [
+      ...asking.querySelectorAll<HTMLElement>(dialog ? 'button[value="allow"]' : "button:not([type]),[type=submit]"),
+    ];
+    (buttons.find((button) => !button.matches("[formaction],[formmethod],[formnovalidate]")) ?? buttons[0])?.click();
   }
   return JSON.stringify(prompt);
 }

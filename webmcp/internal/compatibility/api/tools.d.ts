@@ -315,7 +315,7 @@ export interface Settings {
   endpoint?: string | (() => string);
   /** Gives extra headers for each call, such as a bearer token. */
   headers?: () => HeadersInit | Promise<HeadersInit>;
-  /** Replaces the function that sends requests to the site and its registry, as to renew a token and send again. */
+  /** Replaces the function that posts calls and forms to the site and its registry, as to renew a token and send again. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** A polyfill's URL or loader, used only where the API is missing. The default is `<meta name="webmcp-polyfill">`. */
   polyfill?: string | (() => Promise<unknown>);
