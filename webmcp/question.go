@@ -38,7 +38,8 @@ type Question struct {
 //
 // A call with no approval gets [CodeNeedsApproval], unless it says that it is the person's own. The
 // server keeps no state for this. An approval shows that the question was fresh, and does not prove
-// that a person answered it.
+// that a person answered it. Another tool's handler cannot put the question, so where it would get
+// CodeNeedsApproval it gets [CodeForbidden].
 func ConfirmWith[In any](ask func(ctx context.Context, in In) (*Question, error)) ToolOption {
 	return func(t *tool) {
 		t.Confirm, t.Asks = true, true
