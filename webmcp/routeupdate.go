@@ -19,6 +19,9 @@ import (
 // takeUpdates fits a tool to a route that changes a record, so that a call changes only what it names.
 func takeUpdates[In any](t *tool, target *routeTarget, input *schema.Input[In], options schema.Options, run func(context.Context, json.RawMessage) (json.RawMessage, error)) error {
 	mapping := target.Mapping
+	if err := target.checkHiddenFields(t); err != nil {
+		return err
+	}
 	if mapping.MayResetFields(target.input) { // an agent that is asked to rename something sends only the name
 		t.Description = strings.TrimRight(t.Description, ". ") + ". " + inspect.MayReset + ", so send the present value of each that is to stay."
 	} else if unread := mapping.Unread(target.input); len(unread) > 0 {
@@ -58,6 +61,32 @@ func takeUpdates[In any](t *tool, target *routeTarget, input *schema.Input[In], 
 			return invocation{}, &invalid
 		}
 		return checked, nil
+	}
+	return nil
+}
+
+// checkHiddenFields fails if an update would reset a field that the agent can neither see nor send.
+// One that Omit names may be a field which the route ignores, so that is only warned of.
+func (target *routeTarget) checkHiddenFields(t *tool) error {
+	var named, unnamed []string
+	for object, s := range target.input.Walk() {
+		for _, field := range s.Withheld {
+			switch path := rulePath(object, field.Name); {
+			case !target.Mapping.Resets(target.input, object, path, field):
+			case field.Unnamed:
+				unnamed = append(unnamed, path)
+			default:
+				named = append(named, path)
+			}
+		}
+	}
+	const mistake = "a rule leaves out %q, which an update would then reset; read the record first with MergeFrom, " +
+		"or offer those fields. If the route keeps them, declare its input as a struct without them"
+	if len(unnamed) > 0 {
+		return fmt.Errorf(mistake, unnamed)
+	}
+	if len(named) > 0 {
+		t.warn(mistake, named)
 	}
 	return nil
 }
@@ -105,7 +134,13 @@ func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.
 				mapping.Merge.Read, mapping, c.excerpt(string(response.Body))),
 		}
 	}
-	merged := mapping.Lay(response.Body, input, target.input, target.result)
+	change := input
+	if mapping.HasMask { // The mask lists what the agent named, and not all that is sent back.
+		if change, err = target.Prepare(input); err != nil {
+			return update{}, err
+		}
+	}
+	merged := mapping.Lay(response.Body, change, target.input, target.result)
 	faults := target.faultsOf(input, merged.Body)
 	if len(faults) > 0 { // What was wrong with the record already is for the route to judge.
 		old := target.faultsOf(input, merged.Record)
@@ -117,7 +152,7 @@ func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.
 	if len(merged.Unsent) > 0 {
 		c.warn("The record's secrets were not sent back with it, so the site may have cleared them: " + cut(strings.Join(merged.Unsent, ", "), 200) + ". Tell the person.")
 	}
-	whole := update{input: input, body: merged.Body}
+	whole := update{input: change, body: merged.Body}
 	if etag := response.Header.Get("ETag"); strings.HasPrefix(etag, `"`) { // a weak one never satisfies If-Match
 		whole.etag = etag
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"reflect"
 	"strings"
@@ -220,6 +221,50 @@ func TestAReplacedListKeepsWhatARuleHidesInItsItems(t *testing.T) {
 		}
 		equal(t, route.got, `/o {"lines":[`+want+`]}`)
 	}
+}
+
+func TestAnUpdateThatWouldResetHiddenFieldsIsAMistake(t *testing.T) {
+	type order struct {
+		ID    int    `json:"id"`
+		Title string `json:"title"`
+		Owner string `json:"owner"`
+		PIN   string `json:"pin,omitempty" secret:"true"`
+		Lines []struct {
+			Name string `json:"name"`
+			Cost int    `json:"cost,omitempty"`
+		} `json:"lines,omitempty"`
+	}
+	only := func(paths ...string) webmcp.ToolOption {
+		return webmcp.ForInput(schema.Only(append(paths, "id", "title")...))
+	}
+	type options = []webmcp.ToolOption
+	for _, test := range []struct {
+		method  string
+		options options
+		resets  string
+	}{
+		{"PUT", options{only()}, `["owner" "lines"]`},
+		{"PUT", options{only("owner", "lines.name")}, `["lines.cost"]`},
+		{"PATCH", options{only("lines.name")}, `["lines.cost"]`},
+		{"PUT", options{only("owner", "lines")}, ""},
+		{"PUT", options{only("lines"), webmcp.ForInput(schema.Fixed("owner", "me"), schema.Rename("title", "name"))}, ""},
+		{"PUT", options{only("lines.name"), webmcp.MergeFrom("GET /o/{id}")}, ""},
+		{"PATCH", options{only("lines.name"), webmcp.MergeFrom("GET /o/{id}")}, ""},
+		{"PATCH", options{only()}, ""},
+		{"POST", options{only("lines.name")}, ""},
+	} {
+		got := panicOf(func() { routeTool[order, struct{}](test.method+" /o/{id}", nil, test.options...) })
+		if test.resets == "" {
+			equal(t, got, "<nil>")
+		} else {
+			contains(t, got, test.resets, "MergeFrom")
+		}
+	}
+
+	var log logBuffer
+	r := webmcp.New(webmcp.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
+	webmcp.HandleRoute[order, struct{}](r, "PUT /o/{id}", nil, webmcp.Named("t", "A route."), webmcp.ForInput(schema.Omit("owner")))
+	contains(t, log.String(), "owner", "would then reset")
 }
 
 type clearable struct {

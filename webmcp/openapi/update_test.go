@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp"
 )
 
 // putOf returns the tool of a PUT whose path has a GET, given the properties of each.
@@ -36,4 +39,12 @@ func TestWhatIsWriteOnlyIsNeverEchoed(t *testing.T) {
 	if got := s.call(`{"name":"b"}`); !strings.Contains(got, `"data":{"name":"a"}`) {
 		t.Errorf("the result is %s", got)
 	}
+}
+
+func TestAPutWithNoReadMustOfferWhatItWouldReset(t *testing.T) {
+	api := load(t, `{"openapi":"3.0.3","paths":{"/r":{"put":{"parameters":[{"name":"force","in":"query","schema":{"type":"boolean"}}],
+		"requestBody":{"content":{"application/json":{"schema":{"type":"object","properties":{"id":{"readOnly":true},"name":{},"notes":{}}}}}},
+		"responses":{"204":{"description":""}}}}}}`)
+	offer(t, api, "PUT /r", webmcp.ForInput(schema.Only("name", "notes")))
+	contains(t, fmt.Sprint(api.Handle(webmcp.New(), "PUT /r", nil, webmcp.ForInput(schema.Only("name")))), `leaves out ["notes"]`)
 }

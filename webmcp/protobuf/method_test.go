@@ -173,3 +173,18 @@ func TestACommentDoesNotSayWhatIsRequired(t *testing.T) {
 		t.Errorf("the schema is %s", tool.InputSchema)
 	}
 }
+
+func TestAMaskThatReplacesAListKeepsWhatARuleHides(t *testing.T) {
+	const (
+		input  = `{"card":{"name":"c","readers":[{"displayName":"A"},{"displayName":"B"}]}}`
+		record = `{"name":"c","room":"7","readers":[{"displayName":"A","email":"e"}]}`
+	)
+	only := webmcp.ForInput(schema.Only("card.name", "card.readers.displayName"))
+	if _, _, result := callShelf(t, "UpdateCard", input, record, only); !strings.Contains(result, `["card.readers.email"], which an update would then reset`) {
+		t.Errorf("with no MergeFrom, got %s", result)
+	}
+	_, sent, result := callShelf(t, "UpdateCard", input, record, only, webmcp.MergeFrom("GET /v1/cards/{card.name}"))
+	if want := `PATCH /v1/cards/c?updateMask=readers {"name":"c","room":"7","readers":[{"displayName":"A","email":"e"},{"displayName":"B"}]}`; sent != want {
+		t.Errorf("sent %s and gave %s; want %s", sent, result, want)
+	}
+}

@@ -2,12 +2,14 @@ package route
 
 import (
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
@@ -106,6 +108,20 @@ func canonical(value json.RawMessage) string {
 		return strconv.Quote(rawjson.Text(value))
 	}
 	return "(" + strings.Join(parts, " ") + ")"
+}
+
+// Resets reports whether a request would reset a hidden field of the object at a path, which is one
+// that [shape.Shape.Walk] gives. With no record read first, a PUT replaces everything, a patch each list
+// that it names, and a mask each map too. A file or a secret is left aside, as a merge leaves it.
+func (m *Mapping) Resets(input *shape.Shape, object, path string, field shape.Field) bool {
+	if m.Body == nil || m.Merge != nil || !m.inBody(path) || field.Shape.Secret || files.In(field.Shape) {
+		return false
+	}
+	if !m.IsPatch() {
+		return m.Method == http.MethodPut
+	}
+	isBatch := valueOf(m.Body.shapeIn(input)).Kind() == "array"
+	return !isBatch && (strings.Contains(object, "[]") || m.HasMask && strings.Contains(object, ".*"))
 }
 
 func isHidden(object *shape.Shape, member string) bool {
