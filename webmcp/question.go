@@ -38,8 +38,8 @@ type Question struct {
 //
 // A call with no approval gets [CodeNeedsApproval], unless it says that it is the person's own. The
 // server keeps no state for this. An approval shows that the question was fresh, and does not prove
-// that a person answered it. Another tool's handler cannot put the question, so where it would get
-// CodeNeedsApproval it gets [CodeForbidden].
+// that a person answered it. If another tool's handler calls this tool and returns its
+// CodeNeedsApproval, the outer call fails with [CodeForbidden], since an approval would run that handler again.
 func ConfirmWith[In any](ask func(ctx context.Context, in In) (*Question, error)) ToolOption {
 	return func(t *tool) {
 		t.Confirm, t.Asks = true, true

@@ -102,6 +102,7 @@ func (target *routeTarget) call(ctx context.Context, c *activeCall, input json.R
 }
 
 func (target *routeTarget) request(from route.Sender, update update) (_ *route.Request, err error) {
+	// An input that is merged into a record is only a part of the body. If it needs a mask, merge has added that.
 	if target.Prepare != nil && target.record == nil {
 		if update.input, err = target.Prepare(update.input); err != nil {
 			return nil, err

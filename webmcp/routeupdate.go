@@ -73,7 +73,7 @@ func (target *routeTarget) checkHiddenFields(t *tool) error {
 		for _, field := range s.Withheld {
 			switch path := rulePath(object, field.Name); {
 			case !target.Mapping.Resets(target.input, object, path, field):
-			case field.Unnamed:
+			case field.LeftOutByOnly:
 				unnamed = append(unnamed, path)
 			default:
 				named = append(named, path)

@@ -1,6 +1,6 @@
 // Keeps the clicks that a person meant for the page from answering the dialog.
 
-import { pauseInClicking, use } from "./pauses.ts";
+import { activity, pauseInClicking } from "./pauses.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 /** For how many milliseconds after they last did anything a person may be about to click. */
@@ -9,9 +9,9 @@ const clickable = "a,button,input,select,textarea,label,summary,[role=button],[c
 
 /** Ignores the second click of a double click, and one that was on its way to something which the dialog has just covered. */
 export function ignoreStrayClicks(dialog: HTMLDialogElement): void {
-  const noticedAt = performance.now() < use.activeAt + atPage ? performance.now() + pauseInClicking : 0;
+  const noticedAt = performance.now() < activity.activeAt + atPage ? performance.now() + pauseInClicking : 0;
   const ignore = (event: MouseEvent): void => {
-    const isEarly = event.detail > 0 && use.clickAt < noticedAt;
+    const isEarly = event.detail > 0 && activity.clickAt < noticedAt;
     if (!(event.target instanceof HTMLButtonElement)) return;
     if (event.detail < 2 && !(isEarly && coversControl(dialog, event))) return;
     event.preventDefault();

@@ -1,7 +1,7 @@
 // Keeps the keys that a person meant for the page from answering the dialog, or being lost in it.
 
 import { focusedFrame, focusedIn } from "./frames.ts";
-import { pause, use } from "./pauses.ts";
+import { activity, pauseInTyping } from "./pauses.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 /** How many milliseconds a person takes to notice the dialog. */
@@ -16,8 +16,8 @@ export function keysGoElsewhere(): boolean {
 
 /** Reports whether the person's next key may be meant for the page. One who is shown their mistake expects the dialog. */
 export function mayGoOnTyping(showsMistake: boolean): boolean {
-  if (showsMistake && use.wasInDialog) return false;
-  return document.activeElement !== document.body || performance.now() < use.stillAt + atKeyboard;
+  if (showsMistake && activity.wasInDialog) return false;
+  return document.activeElement !== document.body || performance.now() < activity.typingEndsAt + atKeyboard;
 }
 
 /**
@@ -51,14 +51,14 @@ export function watchForStrayKeys(dialog: HTMLDialogElement, giveWay: () => void
 
 /** Drops keys until the person pauses, if they are typing in a dialog that has to go. The rest of a code is not for the page. */
 export function dropRestOfTyping(): void {
-  let until = use.wasInDialog ? use.keyAt + pause : 0;
+  let until = activity.wasInDialog ? activity.keyAt + pauseInTyping : 0;
   const dropping = new AbortController();
   const drop = (event: Event): void => {
     if (event.type === "pointerdown" || performance.now() > until) {
       dropping.abort();
       return;
     }
-    until = performance.now() + pause;
+    until = performance.now() + pauseInTyping;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -82,8 +82,8 @@ export function watchForFocus(dialog: HTMLDialogElement, giveWay: () => void, si
 }
 
 function yieldToTyping(giveWay: () => void): void {
-  use.wasInDialog = false;
-  use.stillAt = performance.now() + pause;
+  activity.wasInDialog = false;
+  activity.typingEndsAt = performance.now() + pauseInTyping;
   giveWay();
 }
 

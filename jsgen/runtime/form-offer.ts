@@ -44,24 +44,34 @@ export function claimForms(): Map<string, HTMLFormElement> {
       form.removeAttribute("toolname");
     }
     const earlier = found.get(name);
-    const [rank, earlierRank] = earlier ? [rankOf(element, name), rankOf(earlier, name)] : [0, -Infinity];
+    if (!earlier) {
+      found.set(name, element);
+      continue;
+    }
+    const [rank, earlierRank] = [rankOf(element, name), rankOf(earlier, name)];
     if (rank > earlierRank) found.set(name, element);
-    else if (rank === earlierRank && rank >= 0)
+    else if (rank === earlierRank && rank >= ranks.shown)
       warnOnce(`Several forms are the tool "${name}". An agent gets the first.`);
   }
   return found;
 }
 
-/** Of several forms, a tool is the one in its last active scope, whose values any other tool would get, or else one that is shown. */
+const ranks = { inClosedDialog: -2, hidden: -1, shown: 0, inFirstScope: 1 };
+
+/**
+ * Orders the forms that name one tool, of which the highest is the tool's. A form in a later one of the tool's active
+ * scopes ranks higher, since that is the scope whose values any other tool would get.
+ */
 function rankOf(form: HTMLFormElement, tool: string): number {
-  if (unshadowed(form).closest("dialog:not([open])")) return -2;
+  if (unshadowed(form).closest("dialog:not([open])")) return ranks.inClosedDialog;
   const scopes = state.specs.get(tool)?.scopes;
   const around = scopes
     ? activeScopes().findLastIndex(
         ([scope, from]) => scopes.includes(scope) && from instanceof Element && unshadowed(from).contains(form),
       )
     : -1;
-  return around < 0 && unshadowed(form).closest("[hidden]") ? -1 : around + 1;
+  if (around >= 0) return ranks.inFirstScope + around;
+  return unshadowed(form).closest("[hidden]") ? ranks.hidden : ranks.shown;
 }
 
 /** The core notices forms that come and go in the document. This follows their controls, and shadow roots. */

@@ -1,7 +1,7 @@
 import type { Result, ToolError } from "./contract.ts";
 import { controlsOf, hasOwnPurpose, isUsable, mainButton } from "./form-controls.ts";
 import css from "./form-review.css";
-import { isTyping, use } from "./pauses.ts";
+import { activity, isTyping } from "./pauses.ts";
 import { cancelled, failure } from "./result.ts";
 import { fieldSchema, type Spec } from "./spec.ts";
 import { unshadowed } from "./unshadowed.ts";
@@ -65,6 +65,7 @@ export async function review(spec: Spec, element: HTMLFormElement, signal: Abort
   return outcome;
 }
 
+/** Reports whether a button that the person pressed is one such as Cancel, and not a choice of a value for the tool. */
 function isForSomethingElse(spec: Spec, form: HTMLFormElement, button: HTMLElement | null): boolean {
   if (!button || !hasOwnPurpose(button) || button === mainButton(form)) return false;
   return button.matches("[formmethod=dialog]") || !fieldSchema(spec.inputSchema, button.getAttribute("name") ?? "");
@@ -85,7 +86,7 @@ export function showRefusal(form: HTMLFormElement, { code, message, faults }: To
   // Reporting takes the focus, so it is only for one who is still waiting at the form.
   if (
     /^(DECLINED|CANCELLED)$/.test(code) ||
-    use.keyAt > submittedAt ||
+    activity.keyAt > submittedAt ||
     !controls.some((each) => each.matches(":focus"))
   )
     return;

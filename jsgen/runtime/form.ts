@@ -27,7 +27,7 @@ const betweenReviews = 1000;
 interface Prepared extends Submission {
   /** The names of the controls that the person changed in their review. */
   changed: string[];
-  /** Leaves the form as the result calls for, once it has been put back. */
+  /** Runs once the form has been put back. It notes what a success saved; after a failure, it protects the person's typing again and shows them why. */
   conclude(result: Result): void;
 }
 

@@ -3,15 +3,16 @@
 import { inEachWindow } from "./frames.ts";
 import { unshadowed } from "./unshadowed.ts";
 
-/** For how many milliseconds the keyboard must be still to have paused. An input method is given longer, and a click less. */
-export const pause = 1000;
+/** How many milliseconds without a key count as a pause. An input method is given longer. */
+export const pauseInTyping = 1000;
 const pauseInComposition = 5000;
+/** How many milliseconds without a click count as a pause. */
 export const pauseInClicking = 500;
 
 /** What the person last did. The times are by performance.now. */
-export const use = {
-  /** When their pause in typing in the page will be long enough. */
-  stillAt: -Infinity,
+export const activity = {
+  /** When they will count as having stopped typing in the page, if they press no other key. */
+  typingEndsAt: -Infinity,
   keyAt: -Infinity,
   clickAt: -Infinity,
   /** When they last pressed anything, or moved the pointer. */
@@ -20,28 +21,29 @@ export const use = {
   wasInDialog: false,
 };
 
-function noteUse(event: Event): void {
+function noteActivity(event: Event): void {
   if (!event.isTrusted) return;
-  use.activeAt = performance.now();
+  activity.activeAt = performance.now();
   if (event.type === "pointermove") return;
-  use.wasInDialog = event.target instanceof Element && !!unshadowed(event.target).closest(".webmcp-confirm");
+  activity.wasInDialog = event.target instanceof Element && !!unshadowed(event.target).closest(".webmcp-confirm");
   if (event.type === "pointerdown") {
-    use.clickAt = use.activeAt;
+    activity.clickAt = activity.activeAt;
     return;
   }
-  use.keyAt = use.activeAt;
-  if (!use.wasInDialog) use.stillAt = use.keyAt + ((event as InputEvent).isComposing ? pauseInComposition : pause);
+  activity.keyAt = activity.activeAt;
+  if (!activity.wasInDialog)
+    activity.typingEndsAt = activity.keyAt + ((event as InputEvent).isComposing ? pauseInComposition : pauseInTyping);
 }
 
 inEachWindow((view) => {
   for (const type of ["keydown", "beforeinput", "pointerdown", "pointermove"])
-    view.addEventListener(type, noteUse, true);
+    view.addEventListener(type, noteActivity, true);
 });
 
 export function isTyping(): boolean {
-  return performance.now() < use.stillAt;
+  return performance.now() < activity.typingEndsAt;
 }
 
 export function isClicking(): boolean {
-  return performance.now() < use.clickAt + pauseInClicking;
+  return performance.now() < activity.clickAt + pauseInClicking;
 }

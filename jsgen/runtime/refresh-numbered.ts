@@ -11,7 +11,7 @@ export function renumbered(shown: Element, fresh: Element, changed: Set<Node>): 
   for (const element of [shown, ...within(shown, "*")].filter((each) => changed.has(each))) {
     if (element instanceof HTMLFormElement && hasOtherHiddenValues(element, fresh)) parts.push(element);
     const list = flatListAround(element);
-    if (list && `${hiddenLike(list, sentAs(shown))}` !== `${hiddenLike(list, fresh)}`) parts.push(list);
+    if (list && `${repeatedValues(list, sentAs(shown))}` !== `${repeatedValues(list, fresh)}`) parts.push(list);
     for (const attribute of element === shown ? [] : ["id", "name"]) {
       const label = unshadowed(element).getAttribute(attribute) ?? "";
       if (!/\d/.test(label)) continue;
@@ -29,7 +29,14 @@ function within(root: Element, selector: string): Element[] {
   return [...unshadowed(root).querySelectorAll(selector)];
 }
 
-/** Returns the element in which a control stands beside its namesakes with no row around each, so that only their order pairs them with hidden ones. */
+function hiddenInputs(root: Element): HTMLInputElement[] {
+  return within(root, "input[type=hidden]") as HTMLInputElement[];
+}
+
+/**
+ * Returns the list that a control is in, if that has no element around each row. Several controls then have one name, and
+ * only their order says which hidden input, and so which record, each belongs to.
+ */
 function flatListAround(control: Element): Element | undefined {
   if (!unshadowed(control).matches("input:not([type=radio],[type=checkbox]),select,textarea")) return;
   const list = control.closest(":has(input[type=hidden])");
@@ -37,16 +44,14 @@ function flatListAround(control: Element): Element | undefined {
   return list && namesakes.length > 1 ? list : undefined;
 }
 
-/** Lists the values, within root, of the hidden controls that have the name of several in a list. */
-function hiddenLike(list: Element, root: Element): string[] {
-  const hidden = (outer: Element) => within(outer, "input[type=hidden]") as HTMLInputElement[];
-  const byName = Map.groupBy(hidden(list), ({ name }) => name);
-  return hidden(root).flatMap(({ name, value }) => (byName.get(name)?.[1] ? value : []));
+/** Returns the values that root has for the hidden inputs which a list repeats, such as each row's ID. */
+function repeatedValues(list: Element, root: Element): string[] {
+  const byName = Map.groupBy(hiddenInputs(list), ({ name }) => name);
+  return hiddenInputs(root).flatMap(({ name, value }) => (byName.get(name)?.[1] ? value : []));
 }
 
 function hasOtherHiddenValues(form: HTMLFormElement, fresh: Element): boolean {
-  const hidden = (root: Element) =>
-    (within(root, "input[type=hidden]") as HTMLInputElement[]).filter(({ name }) => /\d/.test(name));
+  const hidden = (root: Element) => hiddenInputs(root).filter(({ name }) => /\d/.test(name));
   const now = new Set(hidden(fresh).map(({ name, value }) => `${name}=${value}`));
   return hidden(sentAs(form)).some(({ name, value }) => !now.has(`${name}=${value}`));
 }

@@ -68,8 +68,8 @@ type Field struct {
 	Shape *Shape
 	// Original is the name that the field had before a rule renamed it, or "".
 	Original string
-	// Unnamed marks a withheld field that no rule names: it is one of those that Only does not keep.
-	Unnamed bool
+	// LeftOutByOnly marks a withheld field that Only did not keep, as against one that another rule names.
+	LeftOutByOnly bool
 	// Go is the struct field that it was reflected from. It is zero if there is none.
 	Go reflect.StructField
 	// Tag has the tags of the struct field, and before them those that a rule has given.

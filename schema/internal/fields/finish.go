@@ -149,7 +149,7 @@ func (e *editor) remove(s *shape.Shape, isGone func(target) bool) {
 	s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f shape.Field) bool {
 		gone := isGone(target{s, f.Name})
 		if gone {
-			f.Unnamed = e.marks[target{s, f.Name}].hiddenBy == Only
+			f.LeftOutByOnly = e.marks[target{s, f.Name}].hiddenBy == Only
 			s.Withheld = append(s.Withheld, f)
 		}
 		return gone

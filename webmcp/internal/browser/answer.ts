@@ -47,6 +47,7 @@ export default function answer(
     const buttons = [
       ...asking.querySelectorAll<HTMLElement>(dialog ? 'button[value="allow"]' : "button:not([type]),[type=submit]"),
     ];
+    // This script runs on its own, so it cannot call the runtime's mainButton to pass over Cancel or Delete.
     (buttons.find((button) => !button.matches("[formaction],[formmethod],[formnovalidate]")) ?? buttons[0])?.click();
   }
   return JSON.stringify(prompt);

@@ -110,9 +110,11 @@ func canonical(value json.RawMessage) string {
 	return "(" + strings.Join(parts, " ") + ")"
 }
 
-// Resets reports whether a request would reset a hidden field of the object at a path, which is one
-// that [shape.Shape.Walk] gives. With no record read first, a PUT replaces everything, a patch each list
-// that it names, and a mask each map too. A file or a secret is left aside, as a merge leaves it.
+// Resets reports whether a request would reset a field that a rule hides. The path is the field's, as
+// a rule writes it. The object is where [shape.Shape.Walk] found it, with "[]" for a list and ".*" for a map.
+//
+// With no record read first, a PUT replaces everything, a patch each list that it names, and a mask
+// each map too. A file or a secret does not count, since a merge would not send it either.
 func (m *Mapping) Resets(input *shape.Shape, object, path string, field shape.Field) bool {
 	if m.Body == nil || m.Merge != nil || !m.inBody(path) || field.Shape.Secret || files.In(field.Shape) {
 		return false
