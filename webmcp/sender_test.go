@@ -19,7 +19,10 @@ func inBothStores(t *testing.T, test func(*testing.T, webmcp.Option)) {
 
 func TestNoOneGetsAnothersResultWhicheverHeaderNamesThem(t *testing.T) {
 	inBothStores(t, func(t *testing.T, store webmcp.Option) {
-		for _, header := range []string{"Cookie", "Authorization", "X-Api-Key", "X-Forwarded-User", "X-Zebra"} {
+		for _, header := range []string{
+			"Cookie", "Authorization", "X-Api-Key", "X-Forwarded-User", "X-Zebra",
+			"Content-Api-Key", "Mcp-Api-Key", "Mcp-Session-Id", "Sec-Token", "Webmcp-User", "Hx-Auth", "X-Trace-Owner", "X-Retry-Token", "X-V-Ip",
+		} {
 			r, _ := newCounter(store)
 			call := func(headers ...string) reply { return post(r, "/call/add", `{"n":1}`, append(headers, key, header)...) }
 			call(header, "ada").want(t, 200, "")
