@@ -224,10 +224,12 @@ func TestThePersonsValuesStayFromTheAgent(t *testing.T) {
 				return map[string]int{value: 1}, nil
 			case "words":
 				return []string{"blueprint ordered", "painted " + strings.ToUpper(value)}, nil
+			case "date":
+				return []string{"2027-01-02", value}, nil
 			case "part":
 				return "sent to " + value[:10], nil
 			case "renamed":
-				return map[string]int{"code": in.Code, "count": 737}, nil
+				return map[string]int{"code": in.Code, "count": 7370}, nil
 			case "file":
 				return []any{in.File.Data, string(in.File.Data), string(in.File.Data[:7]) + "…", "has " + string(in.File.Data[9:30]), "stored"}, nil
 			}
@@ -244,11 +246,10 @@ func TestThePersonsValuesStayFromTheAgent(t *testing.T) {
 		{"refuse", "text", `O"Neil street`, `"\"*\" is taken"`},
 		{"refuse", "text", "x", `"\"*\" is taken"`},
 		{"key", "text", "ada@example.com", `{"*":1}`},
-		{"words", "text", "blue", `["blueprint ordered","painted *"]`},
-		{"words", "secret", "blue", `["*print ordered","painted *"]`},
-		{"words", "secret", "737", `"painted *"`},
-		{"part", "text", "ada@example.com", `"data":"*"`},
-		{"renamed", "pin", "737", `{"code":"*","count":737}`},
+		{"words", "text", "bluepr", `["*int ordered","painted *"]`},
+		{"date", "secret", "2027", `["2027-01-02","*"]`},
+		{"part", "text", "ada@example.com", `"data":"sent to *"`},
+		{"renamed", "pin", "737", `{"code":"*","count":7370}`},
 		{"file", "file", webmcp.File{Name: "a.txt", Data: []byte("Private words,\nstored for the doctor alone")}, `["*","*","*","*","stored"]`},
 		{"go", "secret", "hunter two&", `"location":"/next?c=*"`},
 	} {
@@ -256,6 +257,44 @@ func TestThePersonsValuesStayFromTheAgent(t *testing.T) {
 		contains(t, text(result), strings.ReplaceAll(each.want, "*", "[from the person]"))
 	}
 	p.Wait(`location.search === "?c=hunter+two%26"`)
+}
+
+func TestCancelCallKeepsThePersonsValuesFromTheAgent(t *testing.T) {
+	t.Parallel()
+	type Unlock struct {
+		webmcp.Tool `name:"unlock" description:"Unlock." form:"review"`
+		Code        string `json:"code" from:"person" secret:"true"`
+	}
+	s := newSiteWith(t, func(s *site) {
+		webmcp.Handle(s.registry, func(_ context.Context, in Unlock) (string, error) { return "used " + in.Code, nil }, webmcp.Cancellable())
+	})
+	p := s.open(`<form toolname="unlock" tooldescription="Unlock."><input name="code"><button>Send</button></form>`)
+	const masked = `{"success":true,"data":"used [from the person]"}`
+	equal(t, text(p.Start("unlock", "").Fill("code", "hunter-two").Approve()), masked)
+	contains(t, text(p.Call("cancel_call", `{"tool":"unlock"}`)), masked)
+}
+
+func TestAPageToolsResultIsMaskedByTheServer(t *testing.T) {
+	t.Parallel()
+	type Show struct {
+		webmcp.Tool `name:"show" description:"Show."`
+		Code        string `json:"code" from:"person" secret:"true"`
+	}
+	s := newSiteWith(t, func(s *site) { webmcp.HandlePage[Show, string](s.registry) })
+	p := s.open("")
+	p.Eval(recordEvents + `; m.implement("show", ({code}) => (window.shown = "shown " + code)); 0`)
+	equal(t, text(p.Start("show", "").Fill("code", "hunter-two").Approve()), `{"success":true,"data":"shown [from the person]"}`)
+	equal(t, p.Eval(`m.tools.show({code: "hunter-two"}).then(({data}) => [data, shown, seen.at(-1).result.data])`), `["shown hunter-two","shown hunter-two","shown [secret]"]`)
+
+	s.answer(func(w http.ResponseWriter, req *http.Request) {
+		if strings.Contains(req.URL.Path, "/mask/") {
+			http.NotFound(w, req)
+			return
+		}
+		s.registry.ServeHTTP(w, req)
+	})
+	contains(t, text(p.Start("show", "").Fill("code", "hunter-two").Approve()), `"data":null`, "left out")
+	equal(t, strings.Contains(p.Eval("JSON.stringify(seen)"), "hunter"), false)
 }
 
 func TestAskingWithThePolyfill(t *testing.T) {

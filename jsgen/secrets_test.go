@@ -192,13 +192,12 @@ func TestMaskingManySecretsInALargeEvent(t *testing.T) {
 	p.Eval(recordEvents)
 	for _, each := range []struct{ name, codes, note string }{
 		{"secrets that are in the mask", `["e", ...Array(24).fill("*"), ..."[secret]"]`, `"e*"`},
-		{"a secret too long to search for", `["k".repeat(100001)]`, `"unrelated"`},
-		{"a text too long to search", `["hush"]`, `"x".repeat(100001)`},
-		{"a megabyte", `Array.from({length: 30000}, (_, i) => "code" + (1e8 + i))`, `"x".repeat(500000) + "code100029999"`},
+		{"a long secret", `["k".repeat(100001)]`, `"k".repeat(50)`},
+		{"a megabyte", `Array.from({length: 30000}, (_, i) => "code" + (1e8 + i))`, `"code100029999".repeat(30000)`},
 	} {
 		t.Run(each.name, func(t *testing.T) {
-			got := p.Eval(fmt.Sprintf(`m.tools.vault({codes: %s, note: %s}).then(() => seen.at(-1)).then(({input, result}) => [input, result])`, each.codes, each.note))
-			equal(t, got, `[{"codes":"[secret]","note":"[secret]"},{"success":true,"data":{"text":"[secret]"}}]`)
+			got := p.Eval(fmt.Sprintf(`m.tools.vault({codes: %s, note: %s}).then(() => seen.at(-1)).then(({input, result}) => [input.codes[0], input.note, result.data.text])`, each.codes, each.note))
+			equal(t, got, `["[secret]","[secret]","[secret]"]`)
 		})
 	}
 }

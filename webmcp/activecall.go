@@ -54,7 +54,7 @@ type activeCall struct {
 	// masker is shared with the outer call, since secrets pass between the two.
 	masker    *mask.Masker
 	ownMasker mask.Masker
-	// traced reports that a hook will see this call or one around it.
+	// traced reports that a hook, or a page's event, will see this call or one around it.
 	traced bool
 
 	// arrivedAs is the caller before any middleware changed it.
@@ -84,7 +84,8 @@ func (r *Registry) begin(ctx context.Context, call Call, from entry) *activeCall
 	}
 	if t == nil {
 		c.toolName = c.masker.Text(fmt.Sprintf("%.128s", call.Tool))
-	} else if len(t.Secrets) > 0 || c.masker.Active() {
+	} else if t.hasMaskedFields() || c.masker.Active() {
+		c.traced = c.traced || c.page.version != "" && len(t.Secrets) > 0
 		c.masker.Declare(t.maskFields())
 	}
 	return c

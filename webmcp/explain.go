@@ -130,7 +130,7 @@ func (c *activeCall) vet(e *Error) *Error {
 func (c *activeCall) vetFaults(faults []schema.Fault) []schema.Fault {
 	shown, total := slices.Clone(faults[:min(len(faults), c.registry.input.MaxFaults)]), 0
 	for i, f := range shown {
-		shown[i].Path, shown[i].Message = c.masker.Path(f.Path), c.masker.Text(f.Message)
+		shown[i].Path, shown[i].Message = c.masker.Path(f.Path, c.masker.Text), c.masker.Text(f.Message)
 		total += len(shown[i].Path) + len(shown[i].Message)
 	}
 	if total > c.registry.errorBytes() {
@@ -190,7 +190,7 @@ func newErrorID() string { return rand.Text()[:12] }
 
 // loggable returns an error's text without the call's secrets, and within bounds.
 func loggable(c *activeCall, err error) string {
-	return cut(c.masker.Text(fmt.Sprint(err)), maxLoggedBytes) // Sprint survives a nil pointer in err
+	return cut(c.masker.ForLog(fmt.Sprint(err)), maxLoggedBytes) // Sprint survives a nil pointer in err
 }
 
 // rescue, when deferred, turns a panic into the result.

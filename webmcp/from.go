@@ -30,7 +30,7 @@ func (t *tool) readFromTags() error {
 			case !hasControl(field.Shape):
 				return fmt.Errorf("field %s: the dialog has no control for it; make it a text, a number, a boolean or a file, or a list of files or of an enum's values", name)
 			default:
-				t.addPersonField(field)
+				t.PersonFields = append(t.PersonFields, field.Name)
 			}
 		}
 	}
@@ -38,17 +38,6 @@ func (t *tool) readFromTags() error {
 		t.Form = "review" // The person has a part of it to fill in.
 	}
 	return checkFromIsInJSON(t.inputType)
-}
-
-func (t *tool) addPersonField(field shape.Field) {
-	t.PersonFields = append(t.PersonFields, field.Name)
-	if field.Original == "" {
-		return
-	}
-	if t.RenamedPersonFields == nil {
-		t.RenamedPersonFields = map[string]string{}
-	}
-	t.RenamedPersonFields[field.Name] = field.Original
 }
 
 func hasControl(field *shape.Shape) bool {

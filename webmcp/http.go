@@ -31,6 +31,7 @@ const (
 //	POST outcome/{name}  returns the stored result of the same request to call/{name}, and runs nothing
 //	POST check/{name}    says whether the same request to call/{name} would be refused, and runs nothing
 //	POST cancel/{name}   is like outcome/{name}, but first asks a [Cancellable] write to stop
+//	POST mask/{name}     masks the result that a page tool's own function has returned
 //	POST authorized.json the tools that the caller may use, with [WithAuthorizedOnly]; GET works too
 //	GET  clock.json      the time, by which a page dates its writes
 //	GET  tools.json      the manifest
@@ -50,6 +51,8 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	switch {
 	case isCall && req.Method == http.MethodPost:
 		r.serveCall(w, req, name, route)
+	case route == "mask" && req.Method == http.MethodPost && r.lookup(name) != nil:
+		r.serveMask(w, req, name)
 	case name == "tools.js" && reads:
 		b.serve(w, req)
 	case name == "tools.json" && reads:
@@ -229,5 +232,5 @@ func writeResult(w http.ResponseWriter, result Result) {
 		h.Set("Retry-After", strconv.Itoa(result.Error.RetryAfterSeconds))
 	}
 	w.WriteHeader(result.Status())
-	_, _ = w.Write(result.encode()) // fails only if the client has gone
+	_, _ = w.Write(result.httpBody()) // fails only if the client has gone
 }

@@ -31,8 +31,6 @@ type ManifestTool struct {
 	CallSchema  json.RawMessage `json:"callSchema,omitempty"`
 	// PersonFields are the fields that only the person fills in. They too are in CallSchema alone.
 	PersonFields []string `json:"personFields,omitempty"`
-	// RenamedPersonFields has the handler's own name for each of those that a rule has renamed.
-	RenamedPersonFields map[string]string `json:"renamedPersonFields,omitempty"`
 	// Asks reports that the server words the question that Confirm calls for; see [ConfirmWith].
 	Asks bool `json:"asks,omitempty"`
 	// ChoiceFields are the paths of the fields tagged choices:"scope".

@@ -44,9 +44,14 @@ func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
 		}
 	}
 	result.forPerson = c.Source == SourceHuman || c.tool != nil && len(c.tool.PersonFields) > 0
-	c.masker.Learn(result.Data)
+	if c.tool != nil {
+		c.masker.Learn(result.Data, c.tool.resultShape())
+	}
 	if len(r.traces) > 0 {
 		c.trace(start, result)
+	}
+	if c.page.version != "" && c.tool != nil && c.tool.hasMaskedFields() {
+		result.body = c.bodyForPage(result, noted.checked)
 	}
 	return result
 }
@@ -75,7 +80,7 @@ func dispatch(ctx context.Context, call Call) (result Result) {
 	defer c.noteRefusal(&result)
 	defer c.rescue(&result)
 	c.Input, c.Caller = call.Input, call.Caller
-	c.masker.Learn(c.Input)
+	c.learnInput()
 
 	if refusal := c.authorize(ctx); refusal != nil {
 		return Result{Error: refusal}
@@ -124,7 +129,7 @@ func (c *activeCall) readInput() {
 	if c.read != nil {
 		c.unreadable, c.read = c.read(&c.Call), nil
 	}
-	c.masker.Learn(c.Input)
+	c.learnInput()
 }
 
 func (c *activeCall) unknownTool() *Error {
@@ -169,11 +174,11 @@ func (c *activeCall) checkInput() (invocation, *Error) {
 	if invalid, ok := errors.AsType[*schema.Error](err); ok {
 		return invocation{}, c.invalidInput(invalid)
 	}
-	c.masker.Learn(checked.own)
+	c.masker.Learn(checked.own, c.tool.input)
 	if faults := c.tool.inputFiles.Check(checked.input); len(faults) > 0 {
 		return invocation{}, c.invalidInput(&schema.Error{Faults: faults})
 	}
-	if len(c.registry.traces) > 0 {
+	if c.traced {
 		c.notes.update(func(n *notes) { n.checked, n.repairs = checked.input, checked.repairs })
 	}
 	return checked, nil

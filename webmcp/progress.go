@@ -23,7 +23,11 @@ func Progress(ctx context.Context, done, total int, message string) {
 	if c == nil {
 		return
 	}
-	report := progress.Report{Done: max(done, 0), Total: max(total, 0), Message: cut(c.masker.Text(message), maxProgressBytes)}
+	message = c.masker.Text(message)
+	if c.Source != SourceHuman {
+		message = c.masker.PersonText(message)
+	}
+	report := progress.Report{Done: max(done, 0), Total: max(total, 0), Message: cut(message, maxProgressBytes)}
 	outermost := c
 	for ; c != nil; c = c.outer {
 		c.notes.update(func(n *notes) { n.progress = &report })

@@ -40,6 +40,15 @@ type Result struct {
 	isQuestion bool
 	// clearSiteData has the values of that header, as a route sets it at a sign-out.
 	clearSiteData []string
+	// body, if it is not nil, is sent over HTTP in place of the result's own JSON.
+	body []byte
+}
+
+func (r Result) httpBody() []byte {
+	if r.body != nil {
+		return r.body
+	}
+	return r.encode()
 }
 
 // Status returns the HTTP status that fits the result.

@@ -86,13 +86,13 @@ func (r *Route[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 	input = unset.DropNulls(r.input.Shape(), in, input)
 	if r.secrets != nil {
 		c.masker.Declare(r.secrets)
-		c.masker.Learn(input)
+		c.masker.Learn(input, r.input.Shape())
 	}
 	response, err := r.target.call(ctx, c, input)
 	if err != nil || response.Status == http.StatusNotModified {
 		return none, err
 	}
-	c.masker.Learn(response.Body)
+	c.masker.Learn(response.Body, r.output.HandlerShape())
 	return decodeResponse(c, r.target, r.output, r.target.contentOf(c, response))
 }
 

@@ -127,7 +127,7 @@ func (target *routeTarget) merge(ctx context.Context, c *activeCall, input json.
 		return update{}, err
 	}
 	if !mapping.IsRecord(response, target.input) {
-		c.masker.Learn(response.Body)
+		c.masker.Learn(response.Body, nil)
 		return update{}, &Error{
 			Code: CodeInternal, Message: "Nothing was changed, because the site's record could not be read. Only the site can mend that.",
 			Cause: fmt.Errorf("%s did not return the fields that %s takes, but %q; if it never does, name another route in MergeFrom, or call both with NewRoute",

@@ -183,7 +183,7 @@ func (target *routeTarget) judgeFailure(c *activeCall, response *route.Response)
 	case mayBeAbsent && target.hasAnswered.CompareAndSwap(false, true):
 		c.report(fmt.Errorf("%s answered as a router does for a route that it does not have; check that it is still there", target.Mapping))
 	case status >= http.StatusInternalServerError && routeCodes[status] == "", status == http.StatusMethodNotAllowed:
-		c.masker.Learn(response.Body)
+		c.masker.Learn(response.Body, nil)
 		return fmt.Errorf("%s answered %d: %s", target.Mapping, status, c.excerpt(string(response.Body)))
 	}
 	refusal := &Error{Code: cmp.Or(routeCodes[status], CodeBadRequest), Message: "The site answered " + answer + ".", Status: status, RetryAfterSeconds: wait}

@@ -2,7 +2,6 @@ package webmcp
 
 import (
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -72,5 +71,8 @@ func (t *tool) versionOf(input *shape.Shape) string {
 		return value
 	}))
 	_ = rules.Format(jsontext.ReorderRawObjects(true)) // it has been parsed before
-	return digest(append(rules, strings.Join(t.PersonFields, " ")...))[:8]
+	for _, name := range t.PersonFields {
+		rules = append(append(rules, ' '), name...)
+	}
+	return digest(rules)[:8]
 }

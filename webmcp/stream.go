@@ -56,7 +56,7 @@ func (r *Registry) serveInLines(ctx context.Context, w http.ResponseWriter, call
 		writeResult(w, result)
 		return
 	}
-	_ = json.Compact(&last, result.encode()) // Middleware may have made data with line breaks.
+	_ = json.Compact(&last, result.httpBody()) // Middleware may have made data with line breaks.
 	_, _ = w.Write(last.Bytes())             // fails only if the client has gone
 }
 

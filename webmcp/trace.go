@@ -1,20 +1,13 @@
 package webmcp
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"strings"
 	"time"
-
-	"github.com/gowebmcp/sdk/schema"
-	"github.com/gowebmcp/sdk/webmcp/internal/files"
-	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
-// A Trace is the record of one call, refused or not. Secret fields are masked in it, and
-// each [File] has its size in the place of its content.
+// A Trace is the record of one call, refused or not. Secrets and the person's fields are masked in it,
+// and each [File] has its size in the place of its content.
 type Trace struct {
 	Time time.Time `json:"time"`
 	Tool string    `json:"tool"`
@@ -58,10 +51,13 @@ func (c *activeCall) trace(start time.Time, result Result) {
 	noted := c.notes.read()
 	t := Trace{
 		Time: start, Duration: time.Since(start), Tool: c.toolName, Source: c.Source, Caller: Caller{User: c.Caller.User, Tenant: c.Caller.Tenant},
-		Input: tracedInput(c, noted.checked), Result: tracedResult(c, result), ResultBytes: len(result.encode()), UnknownTool: c.tool == nil,
+		Input: c.inputWithoutSecrets(noted.checked), Result: c.withoutSecrets(result), ResultBytes: len(result.encode()), UnknownTool: c.tool == nil,
+	}
+	if c.tool != nil {
+		t.Input, t.Result = c.masker.PersonJSON(t.Input, c.tool.input), c.withoutPersons(t.Result)
 	}
 	for _, repair := range noted.repairs {
-		t.Repairs = append(t.Repairs, c.masker.Text(repair))
+		t.Repairs = append(t.Repairs, c.masker.ForLog(repair))
 	}
 	ctx := noted.innermost
 	if ctx == nil {
@@ -73,60 +69,4 @@ func (c *activeCall) trace(start time.Time, result Result) {
 			hook(ctx, t)
 		}()
 	}
-}
-
-// tracedInput takes the checked input, which is nil if the input was not accepted.
-func tracedInput(c *activeCall, checked json.RawMessage) json.RawMessage {
-	text := c.Input
-	switch {
-	case checked != nil && c.tool.TakesFiles:
-		return c.masker.JSON(files.Replace(c.tool.input, checked, files.Summary))
-	case checked != nil:
-		return c.masker.JSON(checked)
-	case len(c.Input) == 0:
-		return json.RawMessage("null")
-	case c.tool == nil || c.tool.TakesFiles || c.masker.Active():
-		if masked := c.masker.AllValues(c.Input); masked != nil {
-			return masked
-		}
-		text = json.RawMessage(mask.Placeholder)
-	case json.Valid(c.Input):
-		return c.Input
-	}
-	quoted, _ := json.Marshal(fmt.Sprintf("%.1000s", text)) // strings always encode
-	return quoted
-}
-
-func tracedResult(c *activeCall, result Result) Result {
-	result.Cookies, result.clearSiteData = nil, nil
-	switch t := c.tool; {
-	case t == nil:
-	case result.Error != nil && result.Error.Question != nil:
-		result.Error = new(*result.Error)
-		result.Error.Question = &Question{Text: c.masker.Text(result.Error.Question.Text), Allow: result.Error.Question.Allow}
-	case t.TakesFiles && result.Error != nil && len(result.Error.Faults) > 0:
-		result.Error = withoutQuotedValues(*result.Error)
-	case t.Page && t.TakesFiles: // its result on the server is its input
-		result.Data = files.Replace(t.input, result.Data, files.Summary)
-	case t.resultFiles != nil || t.hasOpenResult && bytes.Contains(result.Data, []byte(`"mediaType"`)):
-		result.Data = files.Replace(t.output, result.Data, files.Summary)
-	}
-	if result.Replayed && c.tool != nil && c.tool.hasOpenResult {
-		result.Data = c.masker.AllValues(result.Data)
-	} else {
-		result.Data = c.masker.JSON(result.Data)
-	}
-	return result
-}
-
-// withoutQuotedValues drops the text that a fault quotes, which may be the start of a file
-// that was sent as a plain string.
-func withoutQuotedValues(e Error) *Error {
-	var shown schema.Error
-	for _, fault := range e.Faults {
-		fault.Message, _, _ = strings.Cut(fault.Message, `, got "`)
-		shown.Faults = append(shown.Faults, fault)
-	}
-	e.Faults, e.Message = shown.Faults, shown.Error()
-	return &e
 }

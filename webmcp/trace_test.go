@@ -82,3 +82,13 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 		t.Errorf("the log has a secret:\n%s", &log)
 	}
 }
+
+func TestAnAddressIsMaskedInTracesAlone(t *testing.T) {
+	var log logBuffer
+	r := webmcp.New(webmcp.WithTrace(webmcp.LogTrace(log.logger())))
+	webmcp.Handle(r, func(ctx context.Context, in Card) (bool, error) {
+		return true, webmcp.Navigate(ctx, "/paid?card="+in.Number)
+	}, webmcp.Named("t", "Pay."))
+	equal(t, post(r, "/call/t", `{"number":"hush-4111"}`).Location, "/paid?card=hush-4111")
+	contains(t, log.String(), `"location":"/paid?card=[secret]"`)
+}

@@ -29,11 +29,11 @@ export async function call(name: string, given: unknown, options: CallOptions): 
   // Listeners get their own copy of the input, so that they cannot change what the dialog shows.
   const input = withFloats(parseExactly(body), spec.inputSchema);
   const result = await observe(spec, input, source, async (guardNavigation, progress) => {
-    const run: Run = async (body, options, hide) => {
-      const result = await send(spec, body, options, (report) => progress(hide?.(report) ?? report));
+    const run: Run = async (body, options) => {
+      const result = await send(spec, body, options, progress);
       if (!spec.page || !result.success) return result;
       guardNavigation();
-      return state.parts.page?.(name, withFloats(result.data, spec.inputSchema), options) ?? result;
+      return state.parts.page?.(spec, withFloats(result.data, spec.inputSchema), options) ?? result;
     };
     const approveAndRun = (options: SendOptions): Promise<Result> =>
       (asksFirst && state.parts.confirm?.(spec, body, options, run)) || run(body, options);

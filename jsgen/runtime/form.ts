@@ -11,9 +11,9 @@ import { type Submission, submit } from "./form-post.ts";
 import { formGone, listenFirst, pauseIn, review, showRefusal } from "./form-review.ts";
 import { refuseRoundedNumbers } from "./json.ts";
 import { observe, pageFailure } from "./observe.ts";
-import { failure, withNote } from "./result.ts";
+import { failure, pageOnly, withNote } from "./result.ts";
 import type { Spec } from "./spec.ts";
-import { state, type Values } from "./state.ts";
+import { state } from "./state.ts";
 import { forgetEdits, isTypedIn, unsentEdits } from "./typing.ts";
 import { unshadowed } from "./unshadowed.ts";
 import { followLocation, visitAfter } from "./visit.ts";
@@ -57,27 +57,18 @@ export async function form(spec: Spec, input: unknown, options: CallOptions): Pr
     return observe(spec, null, "agent", async () => submission);
   }
   const named = (_key: string, value: unknown) => (value instanceof File ? { name: value.name } : value);
-  const entered = readForm(spec, submission.data) as Values;
-  const shown = JSON.parse(JSON.stringify(entered, named));
-  const persons: Values = {};
-  for (const field of spec.personFields ?? []) {
-    if (field in shown) persons[field] = entered[field];
-    delete shown[field];
-  }
+  const shown = JSON.parse(JSON.stringify(readForm(spec, submission.data), named));
+  for (const field of spec.personFields ?? []) delete shown[field];
   let next: URL | undefined;
-  let result = await observe(spec, shown, "agent", async (_guard, progress) => {
-    // A file that cannot be read fails in the submission too, which then puts the form back.
-    const values = (spec.personFields && (await state.parts.files?.(persons).catch(() => {}))) ?? persons;
-    const without = spec.personFields && state.parts.withoutValues?.(spec, values as Values);
-    const onProgress = (report: object) => progress(without?.report(report) ?? report);
-    const submitted = await submit(spec, submission, options, onProgress).finally(() => turn.over.abort());
+  const ended = await observe(spec, shown, "agent", async (_guard, progress) => {
+    const submitted = await submit(spec, submission, options, progress).finally(() => turn.over.abort());
     next = submitted.next;
     submission.conclude(submitted.result);
-    return without?.result(submitted.result) ?? submitted.result;
+    return submitted.result;
   });
+  const result = next && !(ended.success && ended.location) ? visitAfter(ended, next) : followLocation(ended);
   const changed = submission.changed.filter((name) => !spec.personFields?.includes(name));
-  if (changed.length) result = withNote(result, `Before submitting, the person changed: ${changed.join(", ")}.`);
-  return next && !(result.success && result.location) ? visitAfter(result, next) : followLocation(result);
+  return changed.length ? withNote(result, `Before submitting, the person changed: ${changed.join(", ")}.`) : result;
 }
 
 /** Calls fill a form one at a time, so that none inherits another's values. */
@@ -162,7 +153,7 @@ async function prepare(
       return;
     }
     for (const [edited, before] of edits) state.edits.set(edited, before); // What they typed is still unsent.
-    if (wasShown) showRefusal(element, result.error, submittedAt);
+    if (wasShown) showRefusal(element, pageOnly.get(result)?.error ?? result.error, submittedAt);
   };
   return { ...submissionOf(element, submitter, entries), changed, conclude };
 }

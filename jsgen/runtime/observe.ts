@@ -49,7 +49,7 @@ export async function observe(
   // Listeners get a copy of the result, so that they cannot change the caller's.
   const copy: Result = JSON.parse(JSON.stringify(result));
   const duration = performance.now() - began;
-  const published = publish(spec, { ...call, phase: "result", result: copy, duration, waitUntil });
+  const published = publish(spec, { ...call, phase: "result", result: copy, duration, waitUntil }, result);
   if (result.success && isWrite(spec)) announce("write", published);
 
   const timer = setTimeout(stopWaiting, longestRedraw);
@@ -71,8 +71,8 @@ export function pageFailure(error: unknown): Result {
 }
 
 /** Gives an event to the listeners and the document, and returns it as they saw it: without its secrets. */
-function publish(spec: Spec, event: CallEvent): CallEvent {
-  const published = (spec.secrets && state.parts.mask?.(spec, event)) ?? event;
+function publish(spec: Spec, event: CallEvent, result?: Result): CallEvent {
+  const published = (spec.secrets && state.parts.withoutSecrets?.(spec, event, result)) ?? event;
   for (const { listener } of [...state.listeners]) {
     const handled = (async () => listener(published))().catch(reportError);
     if (event.phase === "result") event.waitUntil(handled);

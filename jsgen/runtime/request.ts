@@ -2,12 +2,12 @@ import { date } from "./clock.ts";
 import type { Result, Source } from "./contract.ts";
 import { meta, metas } from "./document.ts";
 import { parseExactly } from "./json.ts";
-import { failure } from "./result.ts";
+import { failure, type PageOnly, pageOnly } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { type OnProgress, type Post, type Reply, state } from "./state.ts";
 
 /** Returns the address of one of the registry's routes. */
-export function routeURL(route: "call/" | "outcome/" | "cancel/" | "check/" | "", name: string): string {
+export function routeURL(route: "call/" | "outcome/" | "cancel/" | "check/" | "mask/" | "", name: string): string {
   const ofScript = () => document.querySelector<HTMLElement>("script[data-webmcp-endpoint]")?.dataset.webmcpEndpoint;
   const { endpoint = meta("webmcp-endpoint") || ofScript() || "/webmcp/" } = state.settings;
   const base = typeof endpoint === "string" ? endpoint : endpoint();
@@ -67,8 +67,10 @@ export async function post(url: string, init: Post): Promise<Reply | undefined> 
     const { status } = response;
     const type = response.headers.get("Content-Type") ?? "";
     const text = await (/ndjson/.test(type) ? lastLine(response, init.progress) : response.text());
-    const result = (/json/.test(type) && parseExactly(text || "0")) as Result | undefined;
-    if (result?.success === true || (result?.success === false && result.error?.code)) return { result, response };
+    const { page, ...rest } = Object(/json/.test(type) && parseExactly(text || "0")) as { page?: PageOnly };
+    const result = rest as Result;
+    if (page) pageOnly.set(result, page);
+    if (result.success === true || (result.success === false && result.error?.code)) return { result, response };
     // A redirect, whose status reads as 0, or a whole page in place of a result, is taken for a sign-in page.
     const signIn = !status || (response.ok && /html/.test(type));
     // Proxies answer 408, 499 and 5xx for requests that they have already passed on.

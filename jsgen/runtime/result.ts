@@ -1,5 +1,18 @@
-import type { Result } from "./contract.ts";
+import type { Result, ToolError } from "./contract.ts";
 import type { Schema } from "./spec.ts";
+
+/** What the server sends beside the result of a tool that has secrets or the person's fields. */
+export interface PageOnly {
+  /** The error and the address with the person's values in them, for the person to read and the page to go to. */
+  error?: ToolError;
+  location?: string;
+  /** The input and the result without their secrets, for events. */
+  input?: unknown;
+  result?: Result;
+}
+
+/** This is kept apart from each result, so that whoever is handed the result cannot get it. */
+export const pageOnly = new WeakMap<Result, PageOnly>();
 
 export function failure(code: string, message: string): Result {
   return { success: false, error: { code, message } };

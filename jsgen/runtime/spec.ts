@@ -37,8 +37,6 @@ export interface Spec {
   scopes?: string[];
   scopeFields?: string[];
   personFields?: string[];
-  /** The handler's own name for each of those that a rule has renamed. */
-  renamedPersonFields?: Record<string, string>;
   secrets?: string[];
   confirm?: boolean;
   /** The server words the question. */

@@ -33,25 +33,18 @@ export interface SendOptions extends CallOptions {
   onSend?: (request: RequestInit) => void;
 }
 
-/** Sends a call that may run. Its reports of progress pass through hide, if that is given. */
-export type Run = (body: string, options: SendOptions, hide?: (report: object) => object) => Promise<Result>;
+/** Sends a call that may run. */
+export type Run = (body: string, options: SendOptions) => Promise<Result>;
 type Send = () => Promise<Reply | undefined>;
-
-/** Copies a result, or a report of progress, without the person's values. */
-export interface Without {
-  result(result: Result): Result;
-  report(report: object): object;
-}
 
 /** The optional modules. A bundle has one only if one of its tools needs it. */
 export interface Parts {
   confirm?: (spec: Spec, body: string, options: SendOptions, run: Run) => Promise<Result>;
   answerQuestions?: (spec: Spec, init: Post, signal: AbortSignal | undefined, send: Send) => ReturnType<Send>;
   person?: (spec: Spec, body: string, options: SendOptions, run: Run, address: string) => Promise<Result>;
-  withoutValues?: (spec: Spec, values: Values) => Without;
   choicesFor?: (spec: Spec, path: string) => { value: unknown; label?: string }[] | undefined;
-  mask?: (spec: Spec, event: CallEvent) => CallEvent;
-  page?: (name: string, input: unknown, options: CallOptions) => Promise<Result>;
+  withoutSecrets?: (spec: Spec, event: CallEvent, result?: Result) => CallEvent;
+  page?: (spec: Spec, input: unknown, options: CallOptions) => Promise<Result>;
   form?: (spec: Spec, input: unknown, options: CallOptions) => Promise<Result>;
   values?: (spec: Spec, input: unknown, fromPage: boolean) => Values;
   files?: (input: unknown) => Promise<unknown>;

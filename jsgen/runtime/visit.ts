@@ -2,7 +2,7 @@ import { awaitedTools, resultsDelivered } from "./awaited.ts";
 import type { Result } from "./contract.ts";
 import { expectToolChange } from "./host.ts";
 import { beginLeaving, noteLoading } from "./leaving.ts";
-import { withNote } from "./result.ts";
+import { pageOnly, withNote } from "./result.ts";
 import { state } from "./state.ts";
 import { hasUnsentTyping } from "./typing.ts";
 import { nextTask, sleep } from "./wait.ts";
@@ -12,12 +12,9 @@ const waitForPage = 3000;
 /** For how many milliseconds the agent's other calls may run on. After that the page stays, to answer them. */
 const waitForOtherCalls = 20_000;
 
-/** Holds the true address in a result whose location has had the person's values taken out. */
-export const destination = Symbol.for("webmcp.destination");
-
 /** Goes where a handler has said, if that is a page. The person's own call goes there whatever they have typed for it. */
-export function followLocation(given: Result & { [destination]?: string }, isPersons = false): Result {
-  const { [destination]: address, ...result } = given;
+export function followLocation(result: Result, isPersons = false): Result {
+  const address = pageOnly.get(result)?.location;
   const target = result.success && result.location && URL.parse(address ?? result.location, location.href);
   return target && /^https?:$/.test(target.protocol) ? visitAfter(result, target, isPersons) : result;
 }

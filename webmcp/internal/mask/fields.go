@@ -15,12 +15,11 @@ import (
 type Fields struct {
 	declared map[string]bool
 	secret   map[string]bool // in lower case
-	root     Place
 }
 
 // NewFields returns the fields of some shapes, of which those named in secrets are secret.
 func NewFields(secrets []string, shapes ...*shape.Shape) *Fields {
-	f := &Fields{declared: map[string]bool{}, secret: map[string]bool{}, root: At(shapes...)}
+	f := &Fields{declared: map[string]bool{}, secret: map[string]bool{}}
 	for _, name := range secrets {
 		f.secret[strings.ToLower(name)] = true
 	}

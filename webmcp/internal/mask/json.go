@@ -3,49 +3,81 @@ package mask
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// JSON returns data with its secret fields masked, and any echo of a secret in its other
-// keys and values. It returns nil if data is not JSON.
-func (m *Masker) JSON(data []byte) json.RawMessage {
-	if !m.Active() {
+// JSON returns data, whose shape may be nil, with its secret fields masked, and any echo of a secret
+// in its other keys and values. Like the methods below, it returns nil if data is not JSON.
+func (m *Masker) JSON(data []byte, s *shape.Shape) json.RawMessage {
+	if !m.hasSecrets.Load() {
 		return data
 	}
-	return m.rewrite(data, false)
-}
-
-// AllValues returns data with every value masked, for JSON in which a secret could be
-// anywhere. It returns nil if data is not JSON.
-func (m *Masker) AllValues(data []byte) json.RawMessage { return m.rewrite(data, true) }
-
-func (m *Masker) rewrite(data []byte, everyValue bool) json.RawMessage {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	r := rewriter{masker: m, dec: lenientDecoder(data), everyValue: everyValue}
-	if r.copyValue(false) != nil {
+	isMasked := func(name string, _, member Place) bool { return m.isSecret(name, member) }
+	return (&rewriter{masker: m, placeholder: Placeholder, search: m.secretIndex().inText, isMasked: isMasked}).rewrite(data, s)
+}
+
+// PersonJSON is [Masker.JSON] for the person's values. One of under six characters is recognised
+// only as a whole string, number or key.
+func (m *Masker) PersonJSON(data []byte, s *shape.Shape) json.RawMessage {
+	if !m.hasPersons.Load() {
+		return data
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return (&rewriter{masker: m, placeholder: PersonPlaceholder, search: m.personIndex().inData, isMasked: isPersons}).rewrite(data, s)
+}
+
+func isPersons(name string, object, _ Place) bool {
+	return slices.ContainsFunc(object, func(s *shape.Shape) bool {
+		return slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return f.Name == name && f.Tag.Get("from") == "person" })
+	})
+}
+
+// AllValues returns data with every value masked, for JSON in which a secret could be anywhere.
+func (m *Masker) AllValues(data []byte) json.RawMessage {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// A name that no field has may be a secret field's, misspelt.
+	isMasked := func(name string, _, member Place) bool { return m.isSecret(name, member) || !m.isDeclared(name) }
+	return (&rewriter{masker: m, placeholder: Placeholder, search: m.secretIndex().inText, isMasked: isMasked, everyValue: true}).rewrite(data, nil)
+}
+
+type rewriter struct {
+	masker      *Masker
+	placeholder string
+	search      func(string) string
+	isMasked    func(name string, object, member Place) bool
+	everyValue  bool
+
+	dec *jsontext.Decoder
+	out []byte
+}
+
+func (r *rewriter) rewrite(data []byte, s *shape.Shape) json.RawMessage {
+	r.dec = lenientDecoder(data)
+	if r.copyValue(At(s), false) != nil {
 		return nil
 	}
 	return r.out
 }
 
-type rewriter struct {
-	masker     *Masker
-	dec        *jsontext.Decoder
-	everyValue bool
-	out        []byte
-}
-
-// copyValue masks a secret object whole, since its keys may be as secret as its values.
-func (r *rewriter) copyValue(secret bool) error {
+// copyValue masks an object whole, since its keys may be as secret as its values.
+func (r *rewriter) copyValue(place Place, masked bool) error {
 	switch kind := r.dec.PeekKind(); {
 	case kind == '[':
-		return r.copyMembers('[', ']', func(string) error { return r.copyValue(secret) })
-	case kind == '{' && !secret:
-		return r.copyMembers('{', '}', r.copyMember)
-	case kind != 'n' && (secret || r.everyValue):
-		r.writeString(Placeholder)
+		item := place.Item()
+		return r.copyMembers('[', ']', func(string) error { return r.copyValue(item, masked) })
+	case kind == '{' && !masked:
+		return r.copyObject(place)
+	case kind != 'n' && (masked || r.everyValue):
+		r.writeString(r.placeholder)
 		return r.dec.SkipValue()
 	}
 	token, err := r.dec.ReadToken()
@@ -54,25 +86,32 @@ func (r *rewriter) copyValue(secret bool) error {
 	}
 	switch text := token.String(); {
 	case token.Kind() == '"':
-		r.writeString(r.masker.cover(text))
-	case token.Kind() == '0' && r.masker.cover(text) != text:
-		r.writeString(Placeholder)
+		r.writeString(r.search(text))
+	case token.Kind() == '0' && r.search(text) != text:
+		r.writeString(r.placeholder)
 	default:
 		r.out = append(r.out, text...)
 	}
 	return nil
 }
 
-func (r *rewriter) copyMember(name string) error {
-	declared := r.masker.isDeclared(name)
-	if declared {
-		r.writeString(name)
-	} else {
-		r.writeString(r.masker.cover(name))
-	}
-	r.out = append(r.out, ':')
-	// Where every value is masked, a name that no field has may be a secret field's, misspelt.
-	return r.copyValue(r.masker.isSecret(name) || r.everyValue && !declared)
+func (r *rewriter) copyObject(place Place) error {
+	maskedKeys := 0
+	return r.copyMembers('{', '}', func(name string) error {
+		shown := name
+		if !r.masker.isDeclared(name) {
+			shown = r.search(name)
+		}
+		if shown != name { // Numbers keep two masked keys apart, or a reader would drop one.
+			if maskedKeys++; maskedKeys > 1 {
+				shown += " " + strconv.Itoa(maskedKeys)
+			}
+		}
+		r.writeString(shown)
+		r.out = append(r.out, ':')
+		member := place.Member(name)
+		return r.copyValue(member, r.isMasked(name, place, member))
+	})
 }
 
 func (r *rewriter) copyMembers(opening, closing byte, copyOne func(name string) error) error {

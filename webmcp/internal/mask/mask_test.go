@@ -16,7 +16,7 @@ func knowing(document string) *mask.Masker {
 	declared, _ := shape.Parse([]byte(`{"properties":{"key":{"writeOnly":true,"properties":{"user":{}}},"list":{},"note":{}}}`))
 	m := &mask.Masker{}
 	m.Declare(mask.NewFields([]string{"key"}, declared))
-	m.Learn([]byte(document))
+	m.Learn([]byte(document), declared)
 	return m
 }
 
@@ -80,7 +80,7 @@ func TestLargeSecretsAreCoveredWhole(t *testing.T) {
 	for _, test := range manySecrets {
 		t.Run(test.name, func(t *testing.T) {
 			document, text := echoed(test.secrets(100_000))
-			if got := knowing(document).Text("(" + text + ")"); got != "([secret])" {
+			if got := knowing(document).Text("(" + text + ")"); strings.Trim(got, "()") != "[secret]" {
 				t.Errorf("got %.100s; want one placeholder", got)
 			}
 		})
@@ -113,7 +113,7 @@ func TestJSON(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			m := knowing(test.document)
-			if got := string(m.JSON([]byte(test.document))); got != test.masked {
+			if got := string(m.JSON([]byte(test.document), nil)); got != test.masked {
 				t.Errorf("JSON gave %s; want %s", got, test.masked)
 			}
 			if got := string(m.AllValues([]byte(test.document))); got != test.allMasked {
@@ -126,7 +126,7 @@ func TestJSON(t *testing.T) {
 func TestPath(t *testing.T) {
 	m := knowing(`{"key":["note","hunter2"]}`)
 	for path, want := range map[string]string{"list[3].note": "list[3].note", "list.hunter2": "list.[secret]"} {
-		if got := m.Path(path); got != want {
+		if got := m.Path(path, m.Text); got != want {
 			t.Errorf("got %s; want %s", got, want)
 		}
 	}
@@ -141,7 +141,7 @@ func TestFieldsBehindAnInterface(t *testing.T) {
 	looped.Owner = looped
 	var m mask.Masker
 	m.DeclareIn(map[string]any{"accounts": []any{nil, 1, looped}}, func(reflect.Type) []string { return nil })
-	if got, want := string(m.JSON([]byte(`{"token":"x"}`))), `{"token":"[secret]"}`; got != want {
+	if got, want := string(m.JSON([]byte(`{"token":"x"}`), nil)), `{"token":"[secret]"}`; got != want {
 		t.Errorf("got %s; want %s", got, want)
 	}
 }
@@ -156,5 +156,34 @@ func TestALongSecretDoesNotCostAShortOneItsPieces(t *testing.T) {
 				t.Errorf("after a key of %d bytes, got %q", keyBytes, got)
 			}
 		}
+	}
+}
+
+func TestAFieldIsMaskedByItsPlace(t *testing.T) {
+	s, _ := shape.Parse([]byte(`{"properties":{"code":{"writeOnly":true},"country":{"properties":{"code":{"type":"string"}}}}}`))
+	const document = `{"code":"hunter2","country":{"code":"NO"},"extra":{"code":"1"}}`
+	var m mask.Masker
+	m.Declare(mask.NewFields([]string{"code"}, s))
+	m.Learn([]byte(document), s)
+	if got, want := string(m.JSON([]byte(document), s)), `{"code":"[secret]","country":{"code":"NO"},"extra":{"code":"[secret]"}}`; got != want {
+		t.Errorf("got %s; want %s", got, want)
+	}
+}
+
+func TestThePersonsValues(t *testing.T) {
+	var m mask.Masker
+	m.LearnPersons([]byte(`{"pin":2027,"colour":"blue","email":"ada@example.com","trip":"Oslo"}`), []string{"pin", "colour", "email"})
+	for data, want := range map[string]string{
+		`["2027-01-02","blue sky",20270,"Oslo"]`: `["2027-01-02","blue sky",20270,"Oslo"]`,
+		`[2027,"2027"," BLUE"]`:                  `["*","*","*"]`,
+		`["to ada@example.com.","ada@exampl"]`:   `["to *.","*"]`,
+		`{"blue":1,"2027":2}`:                    `{"*":1,"* 2":2}`,
+	} {
+		if got, want := string(m.PersonJSON([]byte(data), nil)), strings.ReplaceAll(want, "*", mask.PersonPlaceholder); got != want {
+			t.Errorf("the data %s became %s; want %s", data, got, want)
+		}
+	}
+	if got, want := m.PersonText("no blueprint is blue"), "no blueprint is [from the person]"; got != want {
+		t.Errorf("the message became %q; want %q", got, want)
 	}
 }

@@ -48,8 +48,11 @@ func spellings(secret string) []string {
 	if number, err := strconv.ParseFloat(secret, 64); err == nil {
 		all = append(all, strconv.FormatFloat(number, 'g', -1, 64)) // as fmt prints a float64
 	}
+	if len(secret) >= leastStart {
+		all = append(all, base64.RawStdEncoding.EncodeToString([]byte(secret)), base64.RawURLEncoding.EncodeToString([]byte(secret)))
+	}
 	data, err := base64.StdEncoding.DecodeString(secret) // as a []byte field holds it
-	if err != nil || len(data) < shortSecret {
+	if err != nil || len(data) < leastStart {
 		return all
 	}
 	if utf8.Valid(data) {
