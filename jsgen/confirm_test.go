@@ -21,7 +21,7 @@ import (
 func TestConfirmationUnderStrictPolicy(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	p := openPage(t, s.bare("/strict", `{{webmcpScript "/webmcp/" "r4nd0m"}}<main data-webmcp-scope="danger"><h1>Files</h1></main>`,
+	p := webmcptest.Open(t, s.bare("/strict", `{{webmcpScript "/webmcp/" "r4nd0m"}}<main data-webmcp-scope="danger"><h1>Files</h1></main>`,
 		"Content-Security-Policy", "default-src 'none'; script-src 'nonce-r4nd0m'; connect-src 'self'; img-src data:; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"))
 	ask := func() *webmcptest.Pending {
 		call := p.Start("erase", `{"path":"<img src=x>/\u202etxt.exe"}`)

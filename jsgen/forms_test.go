@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 const bookForm = `<form method="post" action="/book" {{webmcpForm "book"}}>
@@ -47,7 +48,7 @@ func TestFormWithoutTheBundle(t *testing.T) {
 	t.Parallel()
 	s := bookingSite(t)
 	url := s.bare("/plain", bookForm)
-	p := openPage(t, url)
+	p := webmcptest.Open(t, url)
 	p.Type("#who", "Ada\r")
 	p.Wait(`location.pathname === "/booked"`)
 	equal(t, string(s.lastTrace().Input), `{"name":"Ada","terrace":false,"venue":4}`)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gowebmcp/sdk/jsgen"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 func TestHTMX(t *testing.T) {
@@ -75,7 +76,7 @@ func TestReactInStrictModeBuiltByVite(t *testing.T) {
 	equal(t, run(t, dir, npm(t, ".bin/vite"), "build", "--base=/app/", "--logLevel=warn"), "")
 	s.mux.Handle("/app/", http.StripPrefix("/app/", http.FileServer(http.Dir(filepath.Join(dir, "dist")))))
 
-	p := openPage(t, s.URL+"/app/")
+	p := webmcptest.Open(t, s.URL+"/app/")
 	waitTools(p, "a", "ab")
 	equal(t, p.Eval(`mounts`), "2")
 	// The running tool may still be listed; all else has settled.
@@ -86,7 +87,7 @@ func TestReactInStrictModeBuiltByVite(t *testing.T) {
 	waitTools(p, "a", "ab")
 	console(t, p)
 
-	p = openPage(t, s.URL+"/app/", noAPI)
+	p = webmcptest.Open(t, s.URL+"/app/", noAPI)
 	p.Wait(listed + `.then((names) => names === "a,ab,add,echo")`)
 	console(t, p)
 }

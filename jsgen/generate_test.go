@@ -21,6 +21,7 @@ import (
 	"github.com/gowebmcp/sdk/jsgen"
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 type Status string
@@ -100,7 +101,7 @@ func TestAwkwardToolsRun(t *testing.T) {
 	equal(t, err, nil)
 	s.registry.SetBundle(files)
 	equal(t, strings.Contains(script(t, s.registry.Manifest()), "</script>"), false)
-	p := openPage(t, s.page("/page", ""))
+	p := webmcptest.Open(t, s.page("/page", ""))
 	waitTools(p, "cart.add-item", "new")
 	contains(t, string(p.Tools()[1].InputSchema), `"__proto__"`)
 	equal(t, text(p.Call("cart.add-item", `{"first-name":"Ada","status":"DONE","tree":{"children":[]}}`)), `{"success":true,"data":{"items":[],"next":null,"tree":null}}`)

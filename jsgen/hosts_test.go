@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 func TestNoAPI(t *testing.T) {
@@ -24,7 +26,7 @@ func TestHeadersThatRefuseTools(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	for path, header := range map[string][]string{"/cluster": {"Origin-Agent-Cluster", "?0"}, "/policy": {"Permissions-Policy", "tools=()"}} {
-		p := openPage(t, s.page(path, "", header...))
+		p := webmcptest.Open(t, s.page(path, "", header...))
 		contains(t, p.Eval(`m.status()`), `"tools":[]`, `"cause":"rejected"`, header[0])
 		console(t, p, header[0])
 	}
@@ -81,10 +83,10 @@ func TestPolyfill(t *testing.T) {
 	s := newSite(t)
 	s.serveNPM("/polyfill/iife.js", "@mcp-b/webmcp-polyfill/dist/index.iife.js")
 	url := s.page("/lazy", `<meta name="webmcp-polyfill" content="/polyfill/iife.js"><p id="one" data-webmcp-scope="a"></p>`)
-	waitTools(openPage(t, url), "a", "ab")
+	waitTools(webmcptest.Open(t, url), "a", "ab")
 	equal(t, s.count("/polyfill"), 0)
 
-	p := openPage(t, url, noAPI)
+	p := webmcptest.Open(t, url, noAPI)
 	equal(t, p.Eval(`m.status().then((status) => status.tools.sort())`), `["a","ab","add","echo"]`)
 	// The call ends its own scope, which with this polyfill would lose the result.
 	equal(t, p.Eval(`m.subscribe(() => window.one?.remove()); document.modelContext.getTools().then((tools) =>

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 type Move struct {
@@ -179,7 +180,7 @@ func TestASecondRegistrysBundleIsWarnedOf(t *testing.T) {
 	s, other := newSite(t), webmcp.New()
 	webmcp.Handle(other, same[Ban])
 	s.script("/other.js", script(t, other.Manifest()))
-	p := openPage(t, s.page("/page", ""))
+	p := webmcptest.Open(t, s.page("/page", ""))
 	waitTools(p)
 	p.Eval(`import("/other.js").then(() => 0)`)
 	p.WaitTools("ban")

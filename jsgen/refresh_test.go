@@ -48,7 +48,7 @@ func TestPageFollowsAWrite(t *testing.T) {
 			s := newLiveSite(t, `<form toolname="order" tooldescription="Order." action="/order" method="post">`+orderControls+`</form>`)
 			s.serveNPM("/polyfill.js", "@mcp-b/webmcp-polyfill/dist/index.iife.js")
 			flags := map[string][]string{"polyfill": {noAPI}}[host]
-			other := openPage(t, s.URL, flags...)
+			other := webmcptest.Open(t, s.URL, flags...)
 			a := visitor{other.NewTab(s.URL), t, host == "polyfill"}
 			const shown = `[fixed.textContent, document.querySelector("h1").textContent]`
 
@@ -90,7 +90,7 @@ func TestPageFollowsAWrite(t *testing.T) {
 func TestRefreshKeepsWhatIsThePersons(t *testing.T) {
 	t.Parallel()
 	s := newLiveSite(t, "")
-	p := openPage(t, s.URL)
+	p := webmcptest.Open(t, s.URL)
 	start := func(content string) {
 		s.content.Store(&content)
 		p.Navigate(s.URL)
@@ -181,7 +181,7 @@ func TestRefreshKeepsWhatIsThePersons(t *testing.T) {
 func TestTypingStaysWithItsRecord(t *testing.T) {
 	t.Parallel()
 	s := newLiveSite(t, "")
-	p := openPage(t, s.URL)
+	p := webmcptest.Open(t, s.URL)
 	// In a row, @ stands for its record and # for its place.
 	for name, layout := range map[string][2]string{
 		"numbered names":              {`<form><table>*</table></form>`, `<tr><td>@<input type="hidden" name="l#.id" value="@"><td><input id="q#" name="l#.qty" class="@">`},
@@ -224,7 +224,7 @@ func TestTypingStaysWithItsRecord(t *testing.T) {
 func TestRefreshLeavesWhatScriptsHaveDone(t *testing.T) {
 	t.Parallel()
 	s := newLiveSite(t, "")
-	p := openPage(t, s.URL)
+	p := webmcptest.Open(t, s.URL)
 	start := func(content string) {
 		s.content.Store(&content)
 		p.Navigate(s.URL)
@@ -286,7 +286,7 @@ func TestWhatTheServerSentBackIsThePersons(t *testing.T) {
 			_, _ = fmt.Fprintf(w, head+expose+`<main id="live" data-webmcp-refresh><h1>%d</h1><a href="/next" data-webmcp-opens="a">Next</a>
 				<form method="post"><textarea name="text">%s</textarea><button>Save</button></form></main>`, s.total.Load(), req.PostFormValue("text"))
 		})))
-		p := openPage(t, s.URL)
+		p := webmcptest.Open(t, s.URL)
 		p.Type("textarea", "mine")
 		p.Click("button")
 		p.Wait(`window.m && document.querySelector("textarea").defaultValue`)

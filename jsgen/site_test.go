@@ -195,7 +195,7 @@ func (s *site) script(path, source string) {
 
 func (s *site) open(html string, flags ...string) *webmcptest.Page {
 	s.t.Helper()
-	return openPage(s.t, s.page("/page", html), flags...)
+	return webmcptest.Open(s.t, s.page("/page", html), flags...)
 }
 
 func (s *site) count(prefix string) (n int) {

@@ -15,6 +15,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 type (
@@ -337,7 +338,7 @@ func TestFormFromATrustedOrigin(t *testing.T) {
 func TestDoubleClickWithNoScript(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
-	p := openPage(t, s.bare("/once", strings.Replace(orderForm, "<button>", "{{webmcpOnce}}<button>", 1)))
+	p := webmcptest.Open(t, s.bare("/once", strings.Replace(orderForm, "<button>", "{{webmcpOnce}}<button>", 1)))
 	submitted := func(posts int) {
 		for deadline := time.Now().Add(30 * time.Second); s.traceCount() < posts; time.Sleep(5 * time.Millisecond) {
 			if time.Now().After(deadline) {
@@ -407,7 +408,7 @@ func TestDoubleClickOnASignInForm(t *testing.T) {
 		w.WriteHeader(http.StatusNoContent)
 	})
 	s.bare("/home", "Home")
-	p := openPage(t, s.bare("/once", `<form method="post" action="/sign-in">{{webmcpOnce}}<input name="name" value="Ada"><button>Sign in</button></form>`))
+	p := webmcptest.Open(t, s.bare("/once", `<form method="post" action="/sign-in">{{webmcpOnce}}<input name="name" value="Ada"><button>Sign in</button></form>`))
 	p.Eval(`fetch("/sign-in", {method: "POST", body: new URLSearchParams(new FormData(document.forms[0]))}).then(() => 0)`)
 	p.Click("button")
 	p.Wait(`location.pathname === "/home"`)

@@ -15,6 +15,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 func (s *site) answer(h http.HandlerFunc) { s.intercept.Store(&h) }
@@ -148,7 +149,7 @@ func TestOtherOrigins(t *testing.T) {
 	api := newSite(t, webmcp.WithTrustedOrigins(app.URL), webmcp.WithCaller(func(req *http.Request) webmcp.Caller {
 		return webmcp.Caller{User: req.Header.Get("Cookie")}
 	}))
-	p := openPage(t, api.page("/login", "", "Set-Cookie", "session=ada; HttpOnly"))
+	p := webmcptest.Open(t, api.page("/login", "", "Set-Cookie", "session=ada; HttpOnly"))
 	endpoint := `<meta name="webmcp-endpoint" content="` + api.URL + `/webmcp/">`
 
 	// The ports differ and the site does not, so the browser attaches the cookie to all of these.

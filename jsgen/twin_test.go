@@ -149,7 +149,7 @@ func TestAgentsFormIsReadAsThePersonsIs(t *testing.T) {
 		s.page("/plain", start+`enctype="application/x-www-form-urlencoded" {{webmcpForm "list_item"}}>`+listingControls+end, visit...),
 		s.page("/files", start+`{{webmcpForm "list_item"}}>`+listingControls+`<input {{webmcpField "list_item" "photos"}}>`+end, visit...),
 	}
-	p := openPage(t, s.URL+"/done")
+	p := webmcptest.Open(t, s.URL+"/done")
 	for seed := range uint64(10) {
 		listing := randomListing(rand.New(rand.NewPCG(seed, 0)), seed%2 == 1)
 		outcome := func(submit func()) string {

@@ -34,7 +34,7 @@ func inEachHost(t *testing.T, build func(*testing.T) *site, test func(*testing.T
 			if host == "polyfill" {
 				flags = []string{noAPI}
 			}
-			test(t, s, visitor{openPage(t, s.URL+"/", flags...), t, host == "polyfill"})
+			test(t, s, visitor{webmcptest.Open(t, s.URL+"/", flags...), t, host == "polyfill"})
 		})
 	}
 }

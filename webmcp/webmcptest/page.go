@@ -25,15 +25,19 @@ type Page struct {
 	timeout time.Duration
 }
 
-// Open starts a browser with a fresh profile and native WebMCP, and loads url. The
-// browser ends with the test. It is the one that WEBMCP_BROWSER names, or else the
-// one on PATH or in its usual place; if there is none the test is skipped.
+// Open loads url in a browser with native WebMCP. The browser is the one that WEBMCP_BROWSER
+// names, or else the one on PATH or in its usual place; if there is none the test is skipped.
 //
-// Flags go to the browser. "--enable-features=" turns WebMCP off, and
-// "--headless=false" shows the window.
+// Each call gets a browser context of its own, like an incognito window, with empty cookies,
+// storage and cache. That ends with the test. The browser is kept for a later call with the
+// same flags, and ends with the test binary.
+//
+// Flags go to the browser. "--enable-features=" turns WebMCP off, and "--headless=false" shows
+// the window. With that flag, "--user-data-dir", "--load-extension" or a debugging port, the test
+// has a browser and a profile of its own.
 func Open(t testing.TB, url string, flags ...string) *Page {
 	t.Helper()
-	tab, err := browser.Start(context.Background(), flags)
+	tab, err := browser.Borrow(flags)
 	if errors.Is(err, browser.ErrNotFound) {
 		t.Skip(err)
 	}

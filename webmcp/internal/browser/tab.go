@@ -49,7 +49,7 @@ type toolKey struct {
 
 // Start starts a headless browser with WebMCP on. Each flag, written --name or
 // --name=value, replaces the default of that name.
-func Start(ctx context.Context, flags []string) (*Tab, error) {
+func Start(ctx context.Context, flags []string, more ...chromedp.ExecAllocatorOption) (*Tab, error) {
 	path, err := Find()
 	if err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func Start(ctx context.Context, flags []string) (*Tab, error) {
 			options = append(options, chromedp.Flag(name, value))
 		}
 	}
-	allocator, release := chromedp.NewExecAllocator(ctx, options...)
+	allocator, release := chromedp.NewExecAllocator(ctx, append(options, more...)...)
 	tab, err := open(allocator, release)
 	if err != nil {
 		return nil, fmt.Errorf("starting %s: %w", path, err)
@@ -92,8 +92,8 @@ func namesProfile(flag string) bool {
 // NewTab opens another tab, with the same cookies.
 func (t *Tab) NewTab() (*Tab, error) { return open(t.Context, func() {}) }
 
-func open(parent context.Context, release func()) (*Tab, error) {
-	ctx, cancel := chromedp.NewContext(parent)
+func open(parent context.Context, release func(), options ...chromedp.ContextOption) (*Tab, error) {
+	ctx, cancel := chromedp.NewContext(parent, options...)
 	t := &Tab{
 		Context: ctx, changed: make(chan struct{}),
 		tools: map[toolKey]*protocol.Tool{}, framesLeft: map[cdp.LoaderID]map[toolKey]*protocol.Tool{},
