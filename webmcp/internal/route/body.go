@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
@@ -93,6 +94,9 @@ func (d *draft) writeBody(value json.RawMessage) {
 	if token.name == "" && (value == nil || d.Body.IsOptional && string(value) == "{}") {
 		return
 	}
+	if d.Method == http.MethodDelete && (d.Body.Field != "" || string(value) != "{}") {
+		d.refuseEmptyFilters(d.Body.Field, value)
+	}
 	mediaType, body := d.Body.MediaType, &d.request.body
 	switch {
 	case d.Body.isFile:
@@ -135,4 +139,22 @@ func (d *draft) readFile(field string, value json.RawMessage) files.File {
 		d.refuse(field, err.Error())
 	}
 	return file
+}
+
+// refuseEmptyFilters refuses each empty list, object and string in what a DELETE sends. Many routes
+// read a filter that has no values as no filter, and then delete everything.
+func (d *draft) refuseEmptyFilters(path string, value json.RawMessage) {
+	names, parts := partsOf(value)
+	switch kind := rawjson.Kind(value); {
+	case string(value) == `""`, len(parts) == 0 && (kind == '[' || kind == '{'):
+		d.refuse(path, emptyFilter)
+	case kind == '{':
+		for i, name := range names {
+			d.refuseEmptyFilters(within(path, name), parts[i])
+		}
+	case kind == '[':
+		for i, item := range parts {
+			d.refuseEmptyFilters(path+"["+strconv.Itoa(i)+"]", item)
+		}
+	}
 }
