@@ -126,6 +126,9 @@ func parseSchemas(t webmcp.ManifestTool) (input, output *shape.Shape, err error)
 	if err != nil {
 		return nil, nil, fmt.Errorf("tool %s: %w", t.Name, err)
 	}
+	for _, file := range filesIn(input, t.Files) {
+		file.Role = shape.File
+	}
 	return input, output, nil
 }
 

@@ -215,7 +215,7 @@ func TestFiles(t *testing.T) {
 		a.Eval(`document.forms[0].method = "dialog"`)
 		contains(t, a.call("apply", `{"name":"Ada"}`), cv)
 		_, schema := a.listing("apply")
-		contains(t, schema, "File content")
+		contains(t, schema, "The content in base64")
 		console(t, a.Page)
 		a.Eval(`document.forms[0].method = "post"`)
 		a.Click("form button")

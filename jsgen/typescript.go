@@ -51,12 +51,6 @@ func (w *typeWriter) input(root *shape.Shape, t webmcp.ManifestTool) string {
 	return w.document(root, t.Name+" input", t.ScopeFields)
 }
 
-// isFile knows the schema of webmcp.File by the mark that webmcp/internal/files gives it.
-func isFile(s *shape.Shape) bool {
-	content := s.Field("data")
-	return content != nil && string(content.Keyword("title")) == `"File content"`
-}
-
 func (w *typeWriter) write(s *shape.Shape, indent string) string {
 	var members []json.RawMessage
 	switch {
@@ -64,7 +58,7 @@ func (w *typeWriter) write(s *shape.Shape, indent string) string {
 		return "unknown"
 	case s.Never:
 		return "never"
-	case w.takesBlobs && isFile(s):
+	case w.takesBlobs && s.Role == shape.File:
 		return "Blob | " + w.object(s, indent)
 	case s.Ref != nil:
 		return w.alias(s.Ref)
@@ -118,7 +112,7 @@ func (w *typeWriter) ofKind(s *shape.Shape, kind, indent string) string {
 }
 
 func (w *typeWriter) object(s *shape.Shape, indent string) string {
-	closed := s.Others != nil && s.Others.Never && s.Patterns == nil
+	closed := s.IsClosed()
 	switch {
 	case len(s.Fields) == 0 && closed:
 		return emptyObject

@@ -37,6 +37,8 @@ type stages struct {
 	secrets []string
 	// keepsText reports that the decoded value is the JSON itself, so the order of its keys shows.
 	keepsText bool
+	// keepBlanks turns off the repair that takes "" for an absent field.
+	keepBlanks bool
 
 	quick    *check.Check
 	judge    *judge.Judge
@@ -49,9 +51,10 @@ type stages struct {
 type declaration struct {
 	fields.Edited
 	// source is the schema before the rules for fields.
-	source *reflector.Reflection
-	config *reflector.Config
-	edits  []fields.Edit
+	source     *reflector.Reflection
+	config     *reflector.Config
+	edits      []fields.Edit
+	keepBlanks bool
 }
 
 func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
@@ -59,18 +62,22 @@ func declare(t reflect.Type, rules []Rule, input bool) (declaration, error) {
 	if err != nil {
 		return declaration{}, err
 	}
-	d := declaration{config: &set.Config, edits: set.edits}
-	if document := set.Described[t]; document != nil && (t.Kind() == reflect.Interface || t == rawMessageType) {
-		d.source, err = parseDocument(document) // the type has nothing to add to it
+	d := declaration{config: &set.Config, edits: set.Edits, keepBlanks: set.KeepBlanks}
+	if told := set.Described[t]; told != nil && (t.Kind() == reflect.Interface || t == rawMessageType) {
+		d.source = &reflector.Reflection{Handwritten: true} // the type has nothing to add to it
+		d.source.Shape, err = pattern.Publish(told)
 	} else {
 		d.source, err = reflector.Reflect(t, set.Config)
 	}
 	if err != nil {
 		return d, fmt.Errorf("schema: %w", err)
 	}
-	d.Edited, err = fields.Apply(d.source.Shape, set.edits, input)
+	d.Edited, err = fields.Apply(d.source.Shape, set.Edits, input)
 	if err != nil {
 		return d, fmt.Errorf("schema: %s%w", prefixOf(t), err)
+	}
+	if err := d.source.Check(d.Shape); err != nil {
+		return d, fmt.Errorf("schema: %w", err)
 	}
 	d.Secrets = append(d.Secrets, d.source.Secrets...)
 	if !input && len(set.Custom.Conversions) > 0 && codec.HoldsAny(t) {
@@ -117,19 +124,6 @@ func prefixOf(t reflect.Type) string {
 	return t.String() + ": "
 }
 
-// parseDocument reads a JSON Schema as if reflection had found it.
-func parseDocument(document []byte) (*reflector.Reflection, error) {
-	if err := verifyDocument(document); err != nil {
-		return nil, err
-	}
-	root, err := shape.Parse(slices.Clone(document))
-	if err != nil {
-		return nil, err
-	}
-	root, err = pattern.Publish(root)
-	return &reflector.Reflection{Shape: root, Handwritten: true}, err
-}
-
 func verifyDocument(document []byte) error {
 	if fault := scan.Verify(document, schemaLimits); fault != nil {
 		return fmt.Errorf("the schema cannot be read: %w", explainAll(&explain.Explainer{}, []finding.Finding{*fault}, 1))
@@ -139,7 +133,7 @@ func verifyDocument(document []byte) error {
 
 // compile makes the stages, and refuses a schema that is not valid or whose defaults are not.
 func compile(from declaration, options Options) (*stages, error) {
-	s := &stages{root: from.Shape, options: options.withDefaults(), secrets: from.Secrets}
+	s := &stages{root: from.Shape, options: options.withDefaults(), secrets: from.Secrets, keepBlanks: from.keepBlanks}
 	s.judge = judge.New(s.root, s.options.MaxFaults)
 	if from.source.Handwritten {
 		if err := s.verifySchema(); err != nil {
@@ -152,12 +146,11 @@ func compile(from declaration, options Options) (*stages, error) {
 	}
 	s.top, s.quick = places[0], check.Compile(s.root, judge.Format)
 	s.repairer = sync.OnceValue(func() *repair.Repairer { return s.newRepairer(places, s.options) })
-	return s, s.compileDefaults(places, from.source.GoNames)
+	return s, s.compileDefaults(places)
 }
 
 func (s *stages) verifySchema() error {
-	document, _ := s.root.MarshalJSON() // never fails
-	if err := verifyDocument(document); err != nil {
+	if err := verifyDocument(s.root.Document()); err != nil {
 		return err
 	}
 	err := s.judge.Prepare()
@@ -169,7 +162,7 @@ func (s *stages) verifySchema() error {
 
 func (s *stages) newRepairer(places []*merged.Place, options Options) *repair.Repairer {
 	return repair.New(places, repair.Options{
-		Strict: options.Strict, DropUnknown: options.DropUnknown,
+		Strict: options.Strict, DropUnknown: options.DropUnknown, KeepBlanks: s.keepBlanks,
 		Limits: s.options.limits(), MaxNotes: s.options.MaxFaults,
 		Accepts: func(place *merged.Place, value string) bool {
 			return !slices.ContainsFunc(place.Declared, func(declared *shape.Shape) bool {

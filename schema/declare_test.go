@@ -175,17 +175,6 @@ func TestNilInOutput(t *testing.T) {
 	wantContains(t, string(out.Schema()), `"Pointer":{"anyOf":[{"type":"integer"},{"type":"null"}]}`, `"required":["List","Map","Pointer","Any"]`)
 }
 
-func TestOtherLibrariesTagsWarn(t *testing.T) {
-	type Signup struct {
-		Email string `json:"email" validate:"email" binding:"required" db:"email"`
-	}
-	warnings := input[Signup](t, schema.Options{}).Warnings()
-	if len(warnings) != 2 {
-		t.Fatalf("warnings: %q", warnings)
-	}
-	wantContains(t, strings.Join(warnings, "\n"), "Signup.Email: the validate tag is not enforced", "binding")
-}
-
 func TestCompile(t *testing.T) {
 	in, err := schema.Compile([]byte(`{"type":"object","properties":{
 		"n":{"$ref":"#/$defs/n"},"clear":{"type":["integer","null"]},"key":{"type":"string","writeOnly":true},

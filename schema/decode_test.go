@@ -63,7 +63,7 @@ var refusals = map[string]string{
 	`{"text":9007199254740992}`:         `text: expected a string, got 9007199254740992; put it in quotes, with every digit`,
 	`{"date":"12/03/2027"}`:             `date: "12/03/2027" is not a valid date in the form YYYY-MM-DD, such as "2027-03-12"`,
 	`{"when":"2027-03-12T09:30:00"}`:    `when: "2027-03-12T09:30:00" is not a valid RFC 3339 date-time with a time zone, such as "2027-03-12T09:30:00Z"`,
-	`{"due":""}`:                        `due: "" is not a valid date in the form YYYY-MM-DD, such as "2027-03-12"`,
+	`{"due":""}`:                        `due: "" is not a valid date in the form YYYY-MM-DD, such as "2027-03-12"; if it is to have no value, leave the field out`,
 	`{"email":"x"}`:                     `email: "x" is not a valid email, such as "name@example.com"`,
 	`{"items":[{},{"qty":null}]}`:       `items[0].qty: is required; items[1].qty: expected an integer, got null`,
 	`{"items":[{"qty":1},{"qty":9}]}`:   `items[1].qty: 9 is above the maximum, 5`,

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/repair"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // defaultsGrowth limits what defaults add to one input, as a multiple of the limit on its size.
@@ -19,7 +19,7 @@ import (
 const defaultsGrowth = 8
 
 // compileDefaults checks the default of each field against the field's rules, and makes the filler.
-func (s *stages) compileDefaults(places []*merged.Place, goNames map[string]string) error {
+func (s *stages) compileDefaults(places []*merged.Place) error {
 	values := s.readDefaults(places)
 	s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
 	for _, place := range places {
@@ -37,7 +37,7 @@ func (s *stages) compileDefaults(places []*merged.Place, goNames map[string]stri
 			s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
 		default:
 			return fmt.Errorf("%s: the default breaks the field's own rules (%w); correct the default or the rules",
-				cmp.Or(goNames[declared.Pointer()], "#"+declared.Pointer()), s.explain(findings, value))
+				s.nameOf(declared), s.explain(findings, value))
 		}
 	}
 	return nil
@@ -87,4 +87,23 @@ func (s *stages) fill(text scan.Text, place *merged.Place) (data []byte, withinL
 		return text.Data, withinLimit
 	}
 	return filled, true
+}
+
+// nameOf names a field for its programmer.
+func (s *stages) nameOf(value *shape.Shape) string {
+	for object := range s.root.All() {
+		if i := slices.IndexFunc(object.Fields, func(f shape.Field) bool { return f.Shape == value && f.GoName != "" }); i >= 0 {
+			return object.Fields[i].GoName
+		}
+	}
+	return "#" + value.Pointer()
+}
+
+func hasDefaults(root *shape.Shape) bool {
+	for s := range root.All() {
+		if s.Default != nil {
+			return true
+		}
+	}
+	return false
 }

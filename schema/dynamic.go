@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -17,21 +18,33 @@ import (
 // schema could say anything of beforehand.
 type dynamicTypes struct {
 	config reflector.Config
-	known  sync.Map // reflect.Type → *fields.Edited
+	known  sync.Map // reflect.Type → *dynamicType
 }
 
-// describe returns nothing of use for a type that cannot be reflected, which is still written.
-func (d *dynamicTypes) describe(t reflect.Type) *fields.Edited {
+// describe returns nothing of use for a type that cannot be reflected, which is still written unless
+// it may have a writeOnly field.
+func (d *dynamicTypes) describe(t reflect.Type) *dynamicType {
 	if known, ok := d.known.Load(t); ok {
-		return known.(*fields.Edited)
+		return known.(*dynamicType)
 	}
-	var edited fields.Edited
-	if source, err := reflector.Reflect(t, d.config); err == nil {
-		edited, _ = fields.Apply(source.Shape, nil, false) // only an edit can be wrong
-		edited.Secrets = append(edited.Secrets, source.Secrets...)
+	var described dynamicType
+	source, err := reflector.Reflect(t, d.config)
+	if err == nil {
+		described.Edited, _ = fields.Apply(source.Shape, nil, false) // only an edit can be wrong
+		described.Secrets = append(described.Secrets, source.Secrets...)
+		err = source.Check(described.Shape)
 	}
-	d.known.Store(t, &edited)
-	return &edited
+	if err != nil && reflector.HoldsWriteOnly(t) {
+		described.err = err
+	}
+	d.known.Store(t, &described)
+	return &described
+}
+
+type dynamicType struct {
+	fields.Edited
+	// err says why a value of the type must not be written.
+	err error
 }
 
 // write writes a value without its writeOnly fields, and leaves one that has none to the encoder.
@@ -40,15 +53,17 @@ func (d *dynamicTypes) write(enc *jsontext.Encoder, value *any) error {
 	case nil, bool, float64, string, []any, map[string]any, json.RawMessage:
 		return errors.ErrUnsupported
 	}
-	mapping := d.describe(reflect.TypeOf(*value)).ToAgent
-	if mapping == nil {
-		return errors.ErrUnsupported
+	described := d.describe(reflect.TypeOf(*value))
+	if described.ToAgent == nil {
+		return cmp.Or(described.err, errors.ErrUnsupported)
+	} else if described.err != nil {
+		return described.err
 	}
 	data, err := jsonv2.Marshal(*value, enc.Options())
 	if err != nil {
 		return errors.New(err.Error()) // json/v2 would take some errors as a sign to go on without the hook
 	}
-	data, _ = mapping.Apply(data) // this way refuses nothing
+	data, _ = described.ToAgent.Apply(data) // this way refuses nothing
 	return enc.WriteValue(data)
 }
 

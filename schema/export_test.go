@@ -26,7 +26,7 @@ func NewDynamic(t reflect.Type) (*Dynamic, error) {
 	}
 	ways := waysOf(in, t)
 	return &Dynamic{
-		InputSchema: documentOf(in.root), OutputSchema: documentOf(out.Shape), Ways: ways,
+		InputSchema: in.root.Document(), OutputSchema: out.Shape.Document(), Ways: ways,
 		Write: func(v any) ([]byte, error) { return out.write(v, out.encoder()) },
 		Read: func(data []byte) (Decoded[any], error) {
 			if got, ok := ways.Short(data); ok {

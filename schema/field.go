@@ -7,6 +7,7 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/gowebmcp/sdk/schema/internal/fields"
+	"github.com/gowebmcp/sdk/schema/internal/rules"
 )
 
 // Omit leaves fields out. An input that has one is refused, and a result is written without it.
@@ -37,7 +38,7 @@ func Rename(path, name string) Rule { return fieldRule(fields.Rename, name, path
 // it out. The value must be valid for the field. An object around the field that is not sent is
 // made for it, unless that object has other fields which the sender must fill.
 func Fixed(path string, value any) Rule {
-	return Rule{func(set *ruleSet) error {
+	return Rule{func(set *rules.Set) error {
 		data, err := jsonv2.Marshal(&value, set.Custom.Writer(reflect.TypeFor[any]()))
 		if err != nil {
 			return fmt.Errorf("in Fixed: %q: %w", path, err)
@@ -46,8 +47,8 @@ func Fixed(path string, value any) Rule {
 	}}
 }
 
-// Annotate gives a field the tags jsonschema, choices and from, as if a struct's field had them.
-// A keyword takes the place of the same one in the field's schema.
+// Annotate gives a field tags, as if a struct's field had them: jsonschema, description, secret,
+// choices, from, maxBytes and accept. A keyword takes the place of the same one in the field's schema.
 //
 //	schema.Annotate("limit", `jsonschema:"default=10,maximum=50"`)
 func Annotate(path, tags string) Rule { return fieldRule(fields.Annotate, tags, path) }
@@ -65,8 +66,8 @@ func Required(paths ...string) Rule { return fieldRule(fields.Required, "", path
 func Description(path, text string) Rule { return fieldRule(fields.Description, text, path) }
 
 func fieldRule(change fields.Change, text string, paths ...string) Rule {
-	return Rule{func(set *ruleSet) error {
-		set.edits = append(set.edits, fields.Edit{Change: change, Paths: paths, Text: text})
+	return Rule{func(set *rules.Set) error {
+		set.Edits = append(set.Edits, fields.Edit{Change: change, Paths: paths, Text: text})
 		return nil
 	}}
 }

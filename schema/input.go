@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema/internal/fields"
+	"github.com/gowebmcp/sdk/schema/internal/rules"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
@@ -44,11 +45,11 @@ func Compile(schema []byte, opts Options) (*Input[json.RawMessage], error) {
 	if err := verifyDocument(schema); err != nil {
 		return nil, fmt.Errorf("schema: %w", err)
 	}
-	return NewInputWith[json.RawMessage](opts, Describe[json.RawMessage](string(schema)))
+	return NewInputWith[json.RawMessage](opts, Describe[json.RawMessage](string(schema)), fieldRule(fields.Writable, ""))
 }
 
 // Schema returns the JSON Schema.
-func (in *Input[T]) Schema() json.RawMessage { return documentOf(in.reader.root) }
+func (in *Input[T]) Schema() json.RawMessage { return in.reader.root.Document() }
 
 // Shape returns the schema as a model that a program can walk. It must not be changed.
 func (in *Input[T]) Shape() *shape.Shape { return in.reader.root }
@@ -60,8 +61,8 @@ func (in *Input[T]) Unmapped() (*Input[T], Rule) {
 	if in.reader.unmapped == nil {
 		return in, Rule{}
 	}
-	return &Input[T]{in.reader.unmapped}, Rule{func(set *ruleSet) error {
-		set.edits = append(set.edits, fields.MappingEdits(in.reader.declared.edits)...)
+	return &Input[T]{in.reader.unmapped}, Rule{func(set *rules.Set) error {
+		set.Edits = append(set.Edits, fields.MappingEdits(in.reader.declared.edits)...)
 		return nil
 	}}
 }
@@ -69,8 +70,8 @@ func (in *Input[T]) Unmapped() (*Input[T], Rule) {
 // Secrets returns the JSON names of the secret fields, at any depth, in order.
 func (in *Input[T]) Secrets() []string { return slices.Clone(in.reader.secrets) }
 
-// Warnings describes parts of the declaration that are not enforced, such as
-// another library's validation tags.
+// Warnings describes parts of the declaration that are probably not what was meant, such as
+// a type whose JSON form reflection cannot see.
 func (in *Input[T]) Warnings() []string { return slices.Clone(in.reader.declared.source.Warnings) }
 
 // Decode repairs, validates and decodes data. Any error is an [*Error].
@@ -89,8 +90,3 @@ func (in *Input[T]) Encode(v T) (json.RawMessage, error) { return in.reader.writ
 
 // Path returns the path that the sender knows a value by, given its path in [Decoded.JSON].
 func (in *Input[T]) Path(own string) string { return in.reader.declared.ToAgent.Path(own) }
-
-func documentOf(root *shape.Shape) json.RawMessage {
-	document, _ := root.MarshalJSON() // never fails
-	return document
-}

@@ -45,7 +45,7 @@ func newWriter(t reflect.Type, rules []Rule) (*writer, error) {
 		return nil, err
 	}
 	// Results are not validated, so the schema is compiled only where that could find a mistake in it.
-	if declared.source.Handwritten || len(declared.source.GoNames) > 0 {
+	if declared.source.Handwritten || hasDefaults(declared.Shape) {
 		if _, err := compile(declared, Options{}); err != nil {
 			return nil, fmt.Errorf("schema: %s%w", prefixOf(t), err)
 		}
@@ -81,7 +81,7 @@ func (w *writer) read(data []byte, pointer any) error {
 }
 
 // Schema returns the JSON Schema.
-func (out *Output[T]) Schema() json.RawMessage { return documentOf(out.writer.Shape) }
+func (out *Output[T]) Schema() json.RawMessage { return out.writer.Shape.Document() }
 
 // Shape returns the schema as a model that a program can walk. It must not be changed.
 func (out *Output[T]) Shape() *shape.Shape { return out.writer.Shape }

@@ -21,6 +21,9 @@ func newError(faults []Fault, limit int) *Error {
 
 func newFault(explainer *explain.Explainer, f finding.Finding) Fault {
 	path, message := explainer.Fault(f)
+	if f.MayBeAbsent {
+		message += "; if it is to have no value, leave the field out"
+	}
 	keyword, limit := explain.Keyword(f)
 	return Fault{Path: path, Message: message, Keyword: keyword, Limit: limit}
 }

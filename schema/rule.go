@@ -8,25 +8,24 @@ import (
 	"sync"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
-	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/internal/methods"
 	"github.com/gowebmcp/sdk/schema/internal/reflector"
+	"github.com/gowebmcp/sdk/schema/internal/rules"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A Rule says from outside what a type's own tags and methods do not, which is how a type
-// from another package is fitted. Pass rules to [NewInputWith] and [NewOutputWith], which
+// A Rule overrides the schema of a type that you cannot edit, or changes it for one use.
+// Pass rules to [NewInputWith] and [NewOutputWith], which
 // report any mistake in them. Of two rules for one type, the later wins.
-type Rule struct{ apply func(*ruleSet) error }
+type Rule struct{ apply func(*rules.Set) error }
 
-// A ruleSet is what some rules add up to.
-type ruleSet struct {
-	reflector.Config
-	edits []fields.Edit
+func init() {
+	rules.New = func(apply func(*rules.Set) error) any { return Rule{apply} }
 }
 
-func collect(rules []Rule, input bool) (*ruleSet, error) {
-	set := &ruleSet{Config: reflector.Config{Input: input}}
-	for _, rule := range rules {
+func collect(all []Rule, input bool) (*rules.Set, error) {
+	set := &rules.Set{Config: reflector.Config{Input: input}}
+	for _, rule := range all {
 		if rule.apply == nil {
 			continue
 		}
@@ -42,13 +41,14 @@ func collect(rules []Rule, input bool) (*ruleSet, error) {
 //
 //	schema.Describe[geo.Point](`{"type":"array","items":{"type":"number"},"minItems":2,"maxItems":2}`)
 func Describe[T any](jsonSchema string) Rule {
-	return Rule{func(set *ruleSet) error {
+	return Rule{func(set *rules.Set) error {
 		t := reflect.TypeFor[T]()
 		if err := verifyDocument([]byte(jsonSchema)); err != nil {
 			return fmt.Errorf("in Describe[%s]: %w", t, err)
 		}
-		set.Described = with(set.Described, t, []byte(jsonSchema))
-		return nil
+		told, err := shape.Parse([]byte(jsonSchema))
+		set.Describe(t, told)
+		return err
 	}}
 }
 
@@ -59,7 +59,7 @@ func Describe[T any](jsonSchema string) Rule {
 //
 //	schema.Convert(func(u url.URL) (string, error) { return u.String(), nil }, parseURL)
 func Convert[T, U any](to func(T) (U, error), from func(U) (T, error)) Rule {
-	return Rule{func(set *ruleSet) error {
+	return Rule{func(set *rules.Set) error {
 		t := reflect.TypeFor[T]()
 		if t == reflect.TypeFor[U]() {
 			return fmt.Errorf("in Convert: %s cannot travel as itself; convert it to another type", t)
@@ -89,7 +89,7 @@ func validatingFirst[T, U any](from func(U) (T, error), custom *codec.Custom) fu
 // PlainNulls makes sql.NullString and its kin travel as their value or null, and not as an
 // object with a Valid field. It covers sql.Null[T], and the Null types that sqlc writes for enums.
 func PlainNulls() Rule {
-	return Rule{func(set *ruleSet) error {
+	return Rule{func(set *rules.Set) error {
 		set.Custom.PlainNulls = true
 		return nil
 	}}
@@ -101,7 +101,7 @@ func PlainNulls() Rule {
 //
 //	schema.Union("kind", map[string]Shape{"circle": Circle{}, "square": Square{}})
 func Union[I any](tag string, members map[string]I) Rule {
-	return Rule{func(set *ruleSet) error {
+	return Rule{func(set *rules.Set) error {
 		union, err := codec.NewUnion(tag, members)
 		if err != nil {
 			return fmt.Errorf("in Union[%s]: %w", reflect.TypeFor[I](), err)
@@ -114,7 +114,7 @@ func Union[I any](tag string, members map[string]I) Rule {
 // Tags reads the struct tags of other libraries, with the meaning that each gives them:
 // "validate" for go-playground/validator, "binding" for gin, and "huma".
 func Tags(names ...string) Rule {
-	return Rule{func(set *ruleSet) error {
+	return Rule{func(set *rules.Set) error {
 		for _, name := range names {
 			if !slices.Contains([]string{"validate", "binding", "huma"}, name) {
 				return fmt.Errorf(`the tags %q are not known; use "validate", "binding" or "huma"`, name)
@@ -141,7 +141,7 @@ type Comments struct {
 // FromComments takes descriptions and enums from lookup, where no tag or method gives them.
 // The command webmcp-gen -comments writes such a function for a registry.
 func FromComments(lookup func(reflect.Type) Comments) Rule {
-	return Rule{func(set *ruleSet) error {
+	return Rule{func(set *rules.Set) error {
 		if lookup == nil {
 			return errors.New("in FromComments: the function is nil")
 		}

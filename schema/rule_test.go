@@ -135,18 +135,6 @@ func TestSQLNulls(t *testing.T) {
 	}
 }
 
-func TestAValueThatIsWrittenAsAnEmptyObject(t *testing.T) {
-	type hidden struct{ _ int }
-	out, err := schema.NewOutput[struct {
-		Err    error
-		Hidden hidden
-		Marker struct{}
-	}]()
-	if err != nil || len(out.Warnings()) != 2 {
-		t.Fatalf("got %q, %v; want a warning for Err and one for Hidden", out.Warnings(), err)
-	}
-}
-
 type (
 	Figure interface{ area() float64 }
 	Circle struct {

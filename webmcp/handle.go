@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
@@ -74,6 +75,9 @@ var anyOutput = sync.OnceValue(func() *schema.Output[any] {
 
 // compileTool completes a tool that has only its definition.
 func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMessage) (any, error)) error {
+	if len(t.InputSchema) == 0 {
+		t.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
+	}
 	input, output, err := r.compileSchemas(t)
 	if err != nil {
 		return err
@@ -95,9 +99,6 @@ func (r *Registry) compileTool(t *tool, handler func(context.Context, json.RawMe
 func (r *Registry) compileSchemas(t *tool) (*schema.Input[json.RawMessage], *schema.Output[any], error) {
 	if err := t.check(); err != nil {
 		return nil, nil, err
-	}
-	if len(t.InputSchema) == 0 {
-		t.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
 	}
 	input, err := schema.NewInputWith[json.RawMessage](r.input, withSchema[json.RawMessage](t.InputSchema, t.inputRules)...)
 	if err != nil {
@@ -168,6 +169,9 @@ func (r *Registry) configure(t *tool, options []ToolOption) {
 	t.inputRules, t.resultRules = r.typeRules(), r.typeRules()
 	for _, option := range options {
 		option(t)
+	}
+	if !t.Hints.ReadOnly {
+		t.inputRules = append(t.inputRules, schemaimpl.ForWrite())
 	}
 }
 

@@ -78,7 +78,7 @@ type Comment struct {
 
 	Text   string `json:"text"`
 	TaskID int    `json:"taskId" from:"scope" jsonschema:"minimum=1"`
-	Also   bool   `json:"also,omitempty" validate:"required"`
+	Also   bool   `json:"also,omitempty" doc:"Also."`
 }
 
 func TestManifestHidesScopeFieldsAndServerChecksThem(t *testing.T) {
@@ -93,7 +93,7 @@ func TestManifestHidesScopeFieldsAndServerChecksThem(t *testing.T) {
 	contains(t, input, `"properties":{"text":{"type":"string"},"also":{"type":"boolean"}}`, `"required":["text"]`)
 	equal(t, strings.Contains(input, "taskId"), false)
 	post(r, "/call/task.comment", `{"text":"x","taskId":0}`).want(t, 400, "INVALID_INPUT", `"path":"taskId"`)
-	contains(t, log.String(), "validate tag is not enforced")
+	contains(t, log.String(), "doc tag is not shown")
 }
 
 func TestInputFieldNamedTool(t *testing.T) {

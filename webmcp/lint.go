@@ -59,7 +59,7 @@ func (f *findings) lintValue(path string, s *shape.Shape) {
 		f.add(path, "clients reject the schema %s; use an object with a type or a description", text)
 		return
 	}
-	if types := s.Keyword("type"); types != nil && types[0] == '[' {
+	if len(s.Types) > 1 {
 		f.add(path, "some models reject a list of types; give one type, and leave the field out of required if it is optional")
 	}
 	if s.Keyword("$ref") != nil {

@@ -47,8 +47,18 @@ type ManifestTool struct {
 	Refresh bool `json:"refresh,omitempty"`
 	// TakesFiles reports that the input may hold a [File].
 	TakesFiles bool `json:"takesFiles,omitempty"`
+	// Files lists the schemas in the whole input that describe a [File].
+	Files []ManifestFile `json:"files,omitempty"`
 	// TimeoutMilliseconds is the tool's [Timeout], rounded up, or zero if it has none.
 	TimeoutMilliseconds int64 `json:"timeoutMs,omitempty"`
+}
+
+// A ManifestFile says where a tool's input has a [File], and what its tags allow.
+type ManifestFile struct {
+	// Pointer is a JSON Pointer into the tool's CallSchema, or else its InputSchema.
+	Pointer  string   `json:"pointer"`
+	MaxBytes int      `json:"maxBytes,omitempty"`
+	Accept   []string `json:"accept,omitempty"`
 }
 
 // Manifest returns the registry's tools. Do not change the slices inside them.
@@ -69,7 +79,7 @@ func (r *Registry) Inspect() []inspect.Tool {
 	for _, t := range r.all() {
 		tools = append(tools, inspect.Tool{
 			Name: t.Name, InputType: t.inputType, InputRules: t.inputRules, ResultRules: t.resultRules,
-			MaxInputBytes: r.inputOptions(t).MaxBytes, Mistakes: t.mistakes,
+			MaxInputBytes: r.inputOptions(t).MaxBytes, Mistakes: t.mistakes, Result: t.output,
 		})
 	}
 	return tools

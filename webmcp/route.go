@@ -8,9 +8,11 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
@@ -40,7 +42,7 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 	if method, _, _ := strings.Cut(pattern, " "); !hasTags && (method == http.MethodGet || method == http.MethodHead) {
 		options = append([]ToolOption{ReadOnly()}, options...)
 	}
-	t, input, output := reflectTool[In, Out](r, options)
+	t, input, output := reflectTool[In, Out](r, append(slices.Clip(options), ForInput(schemaimpl.ForRoute(route.Placeholders(pattern)))))
 	mapping, err := route.Parse(pattern, handlerShape(input), t.routeOptions())
 	must(t.declaredBy, err)
 	if hasTags && mapping.IsRead() && t.writes() && !t.Hints.Consequential && !t.Confirm {
@@ -61,6 +63,8 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 func HandleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options ...ToolOption) error {
 	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: "the operation " + op.Mapping.String()}
 	r.configure(t, options)
+	t.inputRules = append(t.inputRules, schemaimpl.Describe[json.RawMessage](op.Input))
+	t.resultRules = append(t.resultRules, schemaimpl.Describe[any](op.Output))
 	input, output, err := r.compileSchemas(t)
 	if err != nil {
 		return err
@@ -98,8 +102,8 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 	}
 	r.warnOfWhatIsNotSent(t, target)
 	if names := target.options.ReturnedHeaders; len(names) > 0 {
-		t.OutputSchema = route.SchemaWithHeaders(names, t.output)
-		t.output, _ = shape.Parse(t.OutputSchema) // it has just been written
+		t.output = route.SchemaWithHeaders(names, t.output)
+		t.OutputSchema = t.output.Document()
 	}
 	run := func(ctx context.Context, input json.RawMessage) (json.RawMessage, error) {
 		c := activeCallFrom(ctx)
@@ -119,9 +123,6 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 		return data, err
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return run(ctx, in.JSON) })
-	if t.Deletes {
-		refuseEmptyFilters(t)
-	}
 	t.tryRequest = func(c *activeCall, input json.RawMessage) error {
 		from := c.sender()
 		from.Key = "stands for the key"
@@ -132,18 +133,6 @@ func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *sche
 		return err
 	}
 	return r.add(t)
-}
-
-// refuseEmptyFilters keeps the repair of an empty string from widening a deletion to everything.
-func refuseEmptyFilters(t *tool) {
-	decode := t.decode
-	t.decode = func(data []byte) (invocation, error) {
-		checked, err := decode(data)
-		if faults := route.Unfiltered(t.input, data, checked.input); err == nil && len(faults) > 0 {
-			return invocation{}, &schema.Error{Faults: faults}
-		}
-		return checked, err
-	}
 }
 
 // handlerShape describes an input by the route's own names, with its fixed fields.

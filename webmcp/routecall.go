@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
@@ -40,7 +41,7 @@ func NewRoute[In, Out any](pattern string, handler http.Handler, options ...Tool
 		}
 		option(t)
 	}
-	fields, err := schema.NewInputWith[In](schema.Options{}, t.inputRules...)
+	fields, err := schema.NewInputWith[In](schema.Options{}, append(t.inputRules, schemaimpl.ForRoute(route.Placeholders(pattern)))...)
 	must(declaredBy, err)
 	if fields.Shape().Kind() != "object" {
 		must(declaredBy, fmt.Errorf("its input is a %v, which has no fields to send; use a struct", reflect.TypeFor[In]()))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -251,11 +250,13 @@ func TestRouteNamesFieldsByTheirFormTags(t *testing.T) {
 	webmcp.HandleRoute[search, string](r, "GET /search", echoQuery, asContact, webmcp.SendForm())
 	post(r, "/call/contact", `{"page":2}`).want(t, 200, "", `"/search?p=2"`)
 
-	var log strings.Builder
-	r = webmcp.New(webmcp.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
-	webmcp.HandleRoute[search, string](r, "GET /search", echoQuery, asContact)
+	r = webmcp.New(quiet)
+	webmcp.HandleRoute[search, string](r, "GET /search?page={page}", echoQuery, asContact)
 	post(r, "/call/contact", `{"page":2}`).want(t, 200, "", `"/search?page=2"`)
-	contains(t, log.String(), "add SendForm")
+
+	// Under the wrong name, the route would get no filter at all.
+	refusal := panicOf(func() { webmcp.HandleRoute[search, string](webmcp.New(quiet), "DELETE /search", echoQuery, asContact) })
+	contains(t, refusal, "add SendForm", "?p={page}")
 }
 
 func TestRouteRefusesAFormFarLargerThanItsInput(t *testing.T) {
@@ -325,6 +326,5 @@ func TestGetRouteWithNoTagsStartsOutReadOnly(t *testing.T) {
 }
 
 func TestAFieldBesideAConstantOfItsNameIsAMistake(t *testing.T) {
-	r := routeTool[order, placed]("GET /orders?item=any", answering(200, "{}"))
-	contains(t, strings.Join(r.Inspect()[0].Mistakes, " "), `"item" goes into the query of GET /orders beside a constant`)
+	contains(t, panicOf(func() { routeTool[order, placed]("GET /orders?item=any", answering(200, "{}")) }), "beside a constant of that name")
 }

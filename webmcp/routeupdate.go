@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
@@ -72,8 +73,8 @@ func (target *routeTarget) checkHiddenFields(t *tool) error {
 	for object, s := range target.input.Walk() {
 		for _, field := range s.Withheld {
 			switch path := rulePath(object, field.Name); {
-			case !target.Mapping.Resets(target.input, object, path, field):
-			case field.LeftOutByOnly:
+			case field.HiddenBy == "readOnly" || !target.Mapping.Resets(target.input, object, path, field):
+			case field.HiddenBy == "Only":
 				unnamed = append(unnamed, path)
 			default:
 				named = append(named, path)
@@ -96,12 +97,11 @@ func (target *routeTarget) checkHiddenFields(t *tool) error {
 func (target *routeTarget) publishAsPatch(t *tool, options schema.Options, renames schema.Rule) (*schema.Input[json.RawMessage], error) {
 	limits, _ := files.ReadInputLimits(target.input) // they have been read before
 	whole := limits.Describe(target.input)
-	before, _ := whole.MarshalJSON() // never fails
-	document := target.Mapping.PatchSchema(whole)
-	if bytes.Equal(before, document) {
+	patched := target.Mapping.PatchSchema(whole)
+	if bytes.Equal(whole.Document(), patched.Document()) {
 		return nil, nil
 	}
-	patch, err := schema.NewInputWith[json.RawMessage](options, schema.Describe[json.RawMessage](string(document)), renames)
+	patch, err := schema.NewInputWith[json.RawMessage](options, schemaimpl.Describe[json.RawMessage](patched), schemaimpl.ForWrite(), renames)
 	if err != nil {
 		return nil, err
 	}

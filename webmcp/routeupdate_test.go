@@ -121,7 +121,7 @@ func TestAnEmptyStringDoesNotTakeTheFilterOffADeletion(t *testing.T) {
 		IDs []int `json:"ids,omitempty"`
 	}
 	route := &recordRoute{}
-	post(routeTool[filter, struct{}]("DELETE /t", route), "/call/t", `{"ids":""}`).want(t, 400, "INVALID_INPUT", "ids: must not be empty")
+	post(routeTool[filter, struct{}]("DELETE /t", route), "/call/t", `{"ids":""}`).want(t, 400, "INVALID_INPUT", "leave")
 	equal(t, route.got, "")
 }
 

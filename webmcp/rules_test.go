@@ -80,8 +80,8 @@ func TestMistakesInRulesPanicAtStartUp(t *testing.T) {
 
 func TestWarningsAboutAResultAreLogged(t *testing.T) {
 	var log logBuffer
-	webmcp.Handle(webmcp.New(webmcp.WithLogger(log.logger())), func(context.Context, Look) (out struct{ Err error }, _ error) { return out, nil })
-	contains(t, log.String(), "Err", "{}", `"tool":"look"`)
+	webmcp.Handle(webmcp.New(webmcp.WithLogger(log.logger())), func(context.Context, Look) (out struct{ Name sql.NullString }, _ error) { return out, nil })
+	contains(t, log.String(), "Name", "a Valid field", `"tool":"look"`)
 }
 
 func TestAToolWithNoDescriptionSaysWhatToRun(t *testing.T) {

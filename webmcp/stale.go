@@ -1,7 +1,6 @@
 package webmcp
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -63,13 +62,12 @@ func (c *activeCall) toolOfAnotherBundle() *Error {
 
 // versionOf returns a digest of the rules for an input, which its descriptions do not change.
 func (t *tool) versionOf(input *shape.Shape) string {
-	rules := jsontext.Value(input.Rewrite(func(_ *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
-		switch keyword {
-		case "description", "title", "examples", "deprecated", "$comment":
-			return nil
-		}
-		return value
-	}))
+	bare := input.Clone()
+	for s := range bare.All() {
+		s.Description = ""
+		s.Set("title", nil).Set("examples", nil).Set("deprecated", nil).Set("$comment", nil)
+	}
+	rules := jsontext.Value(bare.Document())
 	_ = rules.Format(jsontext.ReorderRawObjects(true)) // it has been parsed before
 	for _, name := range t.PersonFields {
 		rules = append(append(rules, ' '), name...)

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
@@ -121,7 +123,7 @@ func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 	if len(t.ScopeFields) > 0 && len(t.Scopes) == 0 && t.Form == "" {
 		return fmt.Errorf("field Tool: the field %q comes from a scope, but the tool has none; add a scope tag, or webmcp.InScopes", t.ScopeFields[0])
 	}
-	whole := t.publish(t.inputFiles.Describe(t.input))
+	t.publish(t.inputFiles.Describe(t.input))
 	t.OutputSchema, t.TakesFiles, t.agentsPath = output.Schema(), t.inputFiles != nil, input.agentsPath
 	t.ChoiceFields, err = choiceFields(t.input)
 	if err != nil {
@@ -137,19 +139,28 @@ func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 
 	t.version = sync.OnceValue(func() string { return t.versionOf(t.input) })
 	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })
-	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) { return schema.Compile(whole, r.inputOptions(t)) })
+	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) {
+		bare := []schema.Rule{schema.Describe[json.RawMessage](string(t.input.Document()))}
+		if !t.Hints.ReadOnly {
+			bare = append(bare, schemaimpl.ForWrite())
+		}
+		return schema.NewInputWith[json.RawMessage](r.inputOptions(t), bare...)
+	})
 	return nil
 }
 
-// publish sets the schemas of the tool's input, and returns that of the whole. An agent's lacks
-// the fields that a scope or the person fills in.
-func (t *tool) publish(input *shape.Shape) json.RawMessage {
-	whole, _ := input.MarshalJSON() // never fails
-	t.InputSchema = whole
+// publish sets the schemas of the tool's input. An agent's lacks the fields that a scope or the person fills in.
+func (t *tool) publish(input *shape.Shape) {
+	t.InputSchema = input.Document()
 	if hidden := slices.Concat(t.ScopeFields, t.PersonFields); len(hidden) > 0 {
-		t.InputSchema, t.CallSchema = input.Without(hidden...), whole
+		t.InputSchema, t.CallSchema = input.Without(hidden...).Document(), t.InputSchema
 	}
-	return whole
+	t.Files = nil
+	limits, _ := files.ReadInputLimits(input) // they have been read before
+	for pointer, limit := range limits.ByPointer() {
+		t.Files = append(t.Files, ManifestFile{pointer, limit.MaxBytes, limit.Accept})
+	}
+	slices.SortFunc(t.Files, func(a, b ManifestFile) int { return strings.Compare(a.Pointer, b.Pointer) })
 }
 
 // inAgentsNames returns the faults that a handler or a route has found, by the paths that the agent knows.

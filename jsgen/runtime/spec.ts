@@ -73,7 +73,7 @@ export function isNullable(schema: Schema | undefined): boolean {
   return !!schema?.anyOf?.some(({ type }) => type === "null");
 }
 
-/** Reports whether a schema is that of webmcp.File, by the mark that webmcp/internal/files gives it. */
+/** Reports whether a schema is that of webmcp.File, by the mark that the generator gives it. */
 export function isFile(schema: Schema | undefined): boolean {
-  return fieldSchema(schema, "data")?.title === "File content";
+  return !!schema && Symbol.for("webmcp.file") in Object(schema);
 }

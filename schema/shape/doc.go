@@ -1,9 +1,14 @@
-// Package shape is the one model of a JSON Schema that the rest of the SDK reads:
-// repair and validation, forms, routes, the lint, MCP and the TypeScript generator.
+// Package shape is the SDK's schema tree. Each source builds one: a Go type, a JSON Schema
+// ([Parse]), an OpenAPI operation or a protobuf message. Every other part reads it: validation,
+// forms, routes, the lint, MCP and the TypeScript generator.
 //
-// [Parse] reads a shape from any JSON Schema. A shape from package schema, which began as
-// a Go type, also knows what JSON Schema cannot say: which struct field each property is,
-// its tags, and which values are secret.
+// A tree also holds what JSON Schema cannot say, such as which struct field each property
+// is, which values are secret, and which are files.
 //
-// Shapes are shared, so treat them as read-only. To change one, edit its [Shape.Draft].
+// While a tool is declared, its tree is built and edited through the fields of [Shape] and
+// [Shape.Set]. [Shape.Freeze] then makes a whole document of it, which is shared and must not be
+// changed. To edit a frozen tree, edit its [Shape.Clone].
+//
+// The package is exported because Go's internal folders cannot be shared between schema, webmcp and
+// jsgen. It is for those packages alone, and may change in any release.
 package shape

@@ -9,8 +9,20 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// references collects what $ref keywords ask for and what they may point to.
-type references struct {
+// link works out what follows from a whole document: each shape's pointer, the target of each $ref
+// that has none yet, and the tags of the unions.
+func (s *Shape) link() {
+	top := scope{base: "memory:///schema.json", draft: newestDraft}
+	l := linker{named: map[string]*Shape{top.base: s}, outlying: map[string]*Shape{}}
+	l.note(s, "", top)
+	l.resolveAll()
+	for each := range s.All() {
+		each.findTag()
+	}
+}
+
+// A linker collects what $ref keywords ask for, and what they may point to.
+type linker struct {
 	// named holds the document and each schema with an $id or an anchor, by absolute URL.
 	named      map[string]*Shape
 	unresolved []reference
@@ -23,37 +35,37 @@ type reference struct {
 	in   scope
 }
 
-func (r *references) name(url string, s *Shape) {
-	if r.named == nil {
-		r.named, r.outlying = map[string]*Shape{}, map[string]*Shape{}
-	}
-	r.named[url] = s
+// A scope is what a schema inherits from those around it.
+type scope struct {
+	// base is the URL against which references are resolved.
+	base  string
+	draft int
 }
 
-// noteReferences records the names and the $ref of s, and returns the scope inside it.
-func (r *references) noteReferences(s *Shape, in scope) scope {
-	id, hasRef := s.text("$id"), s.Keyword("$ref") != nil
+// note records the place, the names and the $ref of s, and of each shape within it.
+func (l *linker) note(s *Shape, pointer string, in scope) {
+	s.pointer, in.draft = pointer, s.draftWithin(in.draft)
+	id, hasRef := s.Text("$id"), s.Keyword("$ref") != nil
 	if in.draft == 4 {
-		id = s.text("id")
+		id = s.Text("id")
 	}
-	anchors := []string{s.text("$anchor"), s.text("$dynamicAnchor")}
+	anchors := []string{s.Text("$anchor"), s.Text("$dynamicAnchor")}
 	if id != "" && (in.draft >= 2019 || !hasRef) {
 		resource, anchor := resolveURL(in.base, id) // older drafts write an anchor as "$id": "#name"
 		if resource != in.base {
-			in.base = resource
-			r.name(resource, s)
+			in.base, l.named[resource] = resource, s
 		}
 		anchors = append(anchors, anchor)
 	}
 	for _, anchor := range anchors {
 		if anchor != "" {
-			r.name(in.base+"#"+anchor, s)
+			l.named[in.base+"#"+anchor] = s
 		}
 	}
-	if hasRef {
-		r.unresolved = append(r.unresolved, reference{s, in})
+	if hasRef && s.Ref == nil {
+		l.unresolved = append(l.unresolved, reference{s, in})
 	}
-	return in
+	s.eachChild(func(at step, child **Shape) { l.note(*child, pointer+at.String(), in) })
 }
 
 // resolveURL makes ref absolute, and splits off its fragment.
@@ -77,41 +89,42 @@ func resolveURL(base, ref string) (resource, fragment string) {
 	return to.String(), fragment
 }
 
-func (p *parser) resolveAll() {
-	for i := 0; i < len(p.unresolved); i++ { // the list grows when an outlying schema is read
-		ref := p.unresolved[i]
-		resource, fragment := resolveURL(ref.in.base, ref.from.text("$ref"))
-		switch target := p.named[resource]; {
+func (l *linker) resolveAll() {
+	for i := 0; i < len(l.unresolved); i++ { // the list grows when an outlying schema is read
+		ref := l.unresolved[i]
+		resource, fragment := resolveURL(ref.in.base, ref.from.Text("$ref"))
+		switch target := l.named[resource]; {
 		case fragment != "" && fragment[0] != '/':
-			ref.from.Ref = p.named[resource+"#"+fragment]
+			ref.from.Ref = l.named[resource+"#"+fragment]
 		case target != nil:
-			ref.from.Ref = p.follow(target, target.pointer+fragment, scope{resource, ref.in.draft})
+			ref.from.Ref = l.follow(target, target.pointer+fragment, scope{resource, ref.in.draft})
 		}
 	}
 }
 
 // follow returns the schema at pointer, which lies within s, or nil if there is none.
-func (p *parser) follow(s *Shape, pointer string, in scope) *Shape {
+func (l *linker) follow(s *Shape, pointer string, in scope) *Shape {
 	if s.pointer == pointer {
 		return s
 	}
-	for _, k := range s.keywords {
-		for i := range k.children {
-			child := k.children[i].Shape
-			if rest, ok := strings.CutPrefix(pointer, child.pointer); ok && (rest == "" || rest[0] == '/') {
-				return p.follow(child, pointer, in)
-			}
+	var next *Shape
+	s.eachChild(func(_ step, child **Shape) {
+		if rest, ok := strings.CutPrefix(pointer, (*child).pointer); ok && (rest == "" || rest[0] == '/') {
+			next = *child
 		}
+	})
+	if next != nil {
+		return l.follow(next, pointer, in)
 	}
-	if p.outlying[pointer] == nil {
-		target, err := p.parse(lookUp(s.source, pointer[len(s.pointer):]), pointer)
+	if l.outlying[pointer] == nil {
+		target, err := parse(lookUp(s.Document(), pointer[len(s.pointer):]), in.draft)
 		if err != nil {
 			return nil
 		}
-		p.outlying[pointer] = target
-		p.interpret(target, in)
+		l.outlying[pointer] = target
+		l.note(target, pointer, in)
 	}
-	return p.outlying[pointer]
+	return l.outlying[pointer]
 }
 
 // lookUp returns the JSON at pointer within value, or nil.

@@ -2,19 +2,19 @@ package shape
 
 import (
 	"encoding/json"
-	"iter"
 	"reflect"
 	"slices"
 )
 
 // A Shape describes the values that may stand at one place in a JSON document. Its fields
-// hold the structure; [Shape.Keyword] has the rules, such as minimum, and all else.
-// The zero Shape is the schema true, which any value fits.
+// hold the structure; [Shape.Keyword] has the constraints, such as minimum, and all else.
+// The zero Shape accepts any value.
 type Shape struct {
 	// Never marks the schema false, which no value fits.
 	Never bool
 	// Types are the JSON Schema types that the type keyword names, such as "integer".
 	Types       []string
+	Role        Role
 	Description string
 	// Default is nil if there is none.
 	Default json.RawMessage
@@ -43,24 +43,53 @@ type Shape struct {
 
 	// Ref is what $ref points to, which may contain this shape. It is nil if there is no
 	// $ref, or if it points outside the document.
-	Ref                 *Shape
+	Ref *Shape
+	// Name is what [Shape.Freeze] calls this shape in $defs, if a Ref points to it.
+	Name                string
 	AllOf, AnyOf, OneOf []*Shape
 	// Tag names the field that tells the branches of AnyOf or OneOf apart, if each is an object
 	// that requires it and gives it strings of its own. Members has the branch for each string.
+	// [Shape.Freeze] works both out.
 	Tag     string
 	Members []Field
 
 	// GoType is the Go type of a value that the schema does not fully describe, such as a
-	// number with its width, an any, or a type that reads itself from text. It is nil
-	// for other values, and for every shape that [Parse] returns.
+	// number with its width, an any, or a type that reads itself from text. It is nil for other values.
 	GoType reflect.Type
+	// Origin is the Go type that the shape was reflected from, or nil.
+	Origin reflect.Type
 	// ConvertedFrom is the Go type that a rule makes travel in this form, or nil.
 	ConvertedFrom reflect.Type
 
-	source   json.RawMessage
-	pointer  string
+	// Order lists keywords in the order that they are written, as a parsed document had them.
+	// The others follow, in the order that invopop/jsonschema has.
+	Order []string
+
+	// keywords are those that have no field above. The slice may be shared, so it is replaced and never changed.
 	keywords []keyword
+	// literal is the JSON of a schema that was not an object, such as true.
+	literal json.RawMessage
+	// legacyTuple marks a Tuple that is written as drafts before 2020-12 have it.
+	legacyTuple bool
+	pointer     string
 }
+
+// A Role says what a value is, where its JSON type does not.
+type Role string
+
+// These are the roles. Most values have none.
+const (
+	// File is an object in the form of a webmcp.File.
+	File Role = "file"
+	// FieldMask is a string that holds a google.protobuf.FieldMask.
+	FieldMask Role = "fieldMask"
+	// Message is an object that protojson reads and writes.
+	Message Role = "message"
+)
+
+// RoleKeyword gives a shape its role in a source that is JSON Schema, such as a JSONSchema method.
+// It is read and never written, since some models reject keywords that they do not know.
+const RoleKeyword = "x-webmcp-role"
 
 // A Field is a named member of an object.
 type Field struct {
@@ -68,19 +97,43 @@ type Field struct {
 	Shape *Shape
 	// Original is the name that the field had before a rule renamed it, or "".
 	Original string
-	// LeftOutByOnly marks a withheld field that Only did not keep, as against one that another rule names.
-	LeftOutByOnly bool
+	// HiddenBy names the rule or the keyword that keeps a withheld field from the agent, such as Only or
+	// readOnly. It is empty for one that is only renamed.
+	HiddenBy string
 	// Go is the struct field that it was reflected from. It is zero if there is none.
 	Go reflect.StructField
+	// GoName names that field in messages, as in shop.Order.Limit.
+	GoName string
 	// Tag has the tags of the struct field, and before them those that a rule has given.
 	Tag reflect.StructTag
 }
 
-// A keyword is one member of a schema object, with the schemas that its value holds.
-type keyword struct {
-	name     string
-	value    json.RawMessage
-	children []Field // named only if the value is an object of schemas
+// Of returns a shape of one JSON Schema type.
+func Of(kind string) *Shape { return &Shape{Types: []string{kind}} }
+
+// AnyDescription is the description that [Any] gives.
+const AnyDescription = "Any JSON value."
+
+// Any returns a shape that accepts every value. It has a description because clients reject an empty schema.
+func Any() *Shape { return &Shape{Description: AnyDescription} }
+
+// Object returns the shape of an object that has no fields yet, and allows no others.
+func Object() *Shape {
+	return &Shape{Types: []string{"object"}, Fields: []Field{}, Others: &Shape{Never: true}}
+}
+
+// List returns the shape of an array.
+func List(items *Shape) *Shape { return &Shape{Types: []string{"array"}, Items: items} }
+
+// Map returns the shape of an object whose members may have any name.
+func Map(values *Shape) *Shape { return &Shape{Types: []string{"object"}, Others: values} }
+
+// AddField adds a field to an object.
+func (s *Shape) AddField(name string, value *Shape, required bool) {
+	s.Fields = append(s.Fields, Field{Name: name, Shape: value})
+	if required {
+		s.Required = append(s.Required, name)
+	}
 }
 
 // Kind returns the one JSON Schema type that s names besides "null", or "" if it names
@@ -99,18 +152,13 @@ func (s *Shape) Kind() string {
 	return kind
 }
 
-// NonNull looks through a choice between one shape and null, which is how a nullable
-// value is described. It returns s itself and false if s is no such choice. The
-// description and the default of a nullable value are those of s, the outer shape.
-func (s *Shape) NonNull() (inner *Shape, nullable bool) {
-	for _, choices := range [][]*Shape{s.AnyOf, s.OneOf} {
-		null := slices.IndexFunc(choices, func(choice *Shape) bool { return slices.Equal(choice.Types, []string{"null"}) })
-		if len(choices) == 2 && null >= 0 {
-			return choices[1-null], true
-		}
-	}
-	return s, false
+// IsUntyped reports whether s says nothing of its values' types, itself or through another shape.
+func (s *Shape) IsUntyped() bool {
+	return s.Types == nil && s.Ref == nil && s.AnyOf == nil && s.OneOf == nil && s.AllOf == nil
 }
+
+// IsClosed reports whether an object may have no member besides its fields.
+func (s *Shape) IsClosed() bool { return s.Others != nil && s.Others.Never && s.Patterns == nil }
 
 // Field returns the shape of the named field, or nil if s has no such field.
 func (s *Shape) Field(name string) *Shape { return named(s.Fields, name) }
@@ -124,39 +172,9 @@ func named(fields []Field, name string) *Shape {
 	return nil
 }
 
-// Keyword returns the JSON value of one of the schema's keywords, or nil if it is absent.
-func (s *Shape) Keyword(name string) json.RawMessage {
-	return s.find(name).value
-}
+// Requires reports whether an object must have the named member.
+func (s *Shape) Requires(name string) bool { return slices.Contains(s.Required, name) }
 
-// Keywords yields each keyword with its JSON value, in the order that they were written.
-func (s *Shape) Keywords() iter.Seq2[string, json.RawMessage] {
-	return func(yield func(string, json.RawMessage) bool) {
-		for _, k := range s.keywords {
-			if !yield(k.name, k.value) {
-				return
-			}
-		}
-	}
-}
-
-// Subschema returns the shape under a keyword whose value is one schema, such as not, if
-// or contains. It returns nil if there is none.
-func (s *Shape) Subschema(name string) *Shape {
-	if k := s.find(name); layoutOf(k.name, k.value) == oneSchema {
-		return k.children[0].Shape
-	}
-	return nil
-}
-
-func (s *Shape) find(name string) keyword {
-	for i := range s.keywords {
-		if s.keywords[i].name == name {
-			return s.keywords[i]
-		}
-	}
-	return keyword{}
-}
-
-// Pointer returns the JSON Pointer to s within its document, such as /properties/title.
+// Pointer returns the JSON Pointer to s within its frozen document, such as /properties/title.
+// A clone keeps the pointer of its original until it is frozen.
 func (s *Shape) Pointer() string { return s.pointer }

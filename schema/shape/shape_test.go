@@ -77,13 +77,13 @@ func TestWriting(t *testing.T) {
 	s := parse(t, document)
 	whole, _ := json.Marshal(s)
 	want(t, "MarshalJSON", string(whole), document)
-	want(t, "Without", string(s.Without("id")), `{"properties":{"minimum":{"anyOf":[{"minimum":2,"x":{"minimum":3}},true]}}}`)
-	want(t, "Rewrite", string(s.Rewrite(func(_ *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
-		if keyword == "minimum" {
-			return nil
-		}
-		return value
-	})), `{"properties":{"id":{},"minimum":{"anyOf":[{"x":{"minimum":3}},true]}},"required":["id"]}`)
+	want(t, "Without", string(s.Without("id").Document()), `{"properties":{"minimum":{"anyOf":[{"minimum":2,"x":{"minimum":3}},true]}}}`)
+	edited := s.Clone()
+	for each := range edited.All() {
+		each.Set("minimum", nil)
+	}
+	want(t, "an edited clone", string(edited.Document()), `{"properties":{"id":{},"minimum":{"anyOf":[{"x":{"minimum":3}},true]}},"required":["id"]}`)
+	want(t, "its original", string(s.Document()), document)
 }
 
 func TestTags(t *testing.T) {
@@ -101,4 +101,34 @@ func TestTags(t *testing.T) {
 			t.Errorf("%s: got %v, want an error that says %q", tag, err, remedy)
 		}
 	}
+}
+
+func TestFreezeMakesADocumentOfABuiltTree(t *testing.T) {
+	node, text := shape.Object(), shape.Of("string")
+	node.Name = "Node"
+	node.AddField("next", &shape.Shape{Ref: node}, false)
+	root := shape.Object()
+	root.AddField("a", text, true)
+	root.AddField("b", text, false)
+	root.AddField("list", &shape.Shape{Ref: node}, false)
+
+	frozen := root.Freeze()
+	want(t, "the document", string(frozen.Document()), `{"$defs":{"Node":{"properties":{"next":{"$ref":"#/$defs/Node"}},"additionalProperties":false,"type":"object"}},`+
+		`"properties":{"a":{"type":"string"},"b":{"type":"string"},"list":{"$ref":"#/$defs/Node"}},"additionalProperties":false,"type":"object","required":["a"]}`)
+	want(t, "the places of a shape that stood twice", frozen.Field("a").Pointer()+" "+frozen.Field("b").Pointer(), "/properties/a /properties/b")
+	want(t, "a definition that nothing uses", frozen.Without("list").Keyword("$defs"), nil)
+}
+
+func TestAReferenceFollowsItsTarget(t *testing.T) {
+	s := parse(t, `{"properties":{"a":{"minimum":1},"b":{"$ref":"#/properties/a"}}}`)
+	renamed := s.Clone()
+	renamed.Fields[0].Name = "z"
+	want(t, "renamed", string(renamed.Freeze().Document()), `{"properties":{"z":{"minimum":1},"b":{"$ref":"#/properties/z"}}}`)
+	want(t, "removed", string(s.Without("a").Document()), `{"properties":{"b":{"$ref":"#/$defs/a"}},"$defs":{"a":{"minimum":1}}}`)
+}
+
+func TestARoleIsReadAndNeverWritten(t *testing.T) {
+	s := parse(t, `{"type":"object","x-webmcp-role":"file"}`)
+	want(t, "the role", s.Role, shape.File)
+	want(t, "the document", string(s.Document()), `{"type":"object"}`)
 }

@@ -4,10 +4,11 @@ import "slices"
 
 // findTag fills in Tag and Members, if some field tells the branches of s apart.
 func (s *Shape) findTag() {
-	branches := slices.Concat(s.AnyOf, s.OneOf)
-	if len(branches) == 0 {
+	s.Tag, s.Members = "", nil
+	if (len(s.AnyOf) == 0) == (len(s.OneOf) == 0) {
 		return
 	}
+	branches := slices.Concat(s.AnyOf, s.OneOf)
 	for _, field := range branches[0].target().Fields {
 		if s.Members = membersBy(field.Name, branches); s.Members != nil {
 			s.Tag = field.Name
@@ -19,12 +20,12 @@ func (s *Shape) findTag() {
 func membersBy(tag string, branches []*Shape) (members []Field) {
 	for _, branch := range branches {
 		object := branch.target()
-		if !slices.Equal(object.Types, []string{"object"}) || !slices.Contains(object.Required, tag) || object.Field(tag) == nil {
+		if !slices.Equal(object.Types, []string{"object"}) || !object.Requires(tag) || object.Field(tag) == nil {
 			return nil
 		}
 		field := object.Field(tag).target()
-		names := texts(field.Keyword("enum"))
-		if name := field.text("const"); name != "" {
+		names := textsOf(field.Keyword("enum"))
+		if name := field.Text("const"); name != "" {
 			names = []string{name}
 		}
 		if len(names) == 0 {

@@ -3,29 +3,82 @@ package shape
 import (
 	"iter"
 	"slices"
+	"strconv"
+	"strings"
 )
+
+// A step leads from a shape to one that is written directly within it.
+type step struct {
+	keyword string
+	layout  layout
+	name    string
+	index   int
+}
+
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+// String returns the step as a part of a JSON Pointer.
+func (at step) String() string {
+	switch at.layout {
+	case schemaList:
+		return "/" + at.keyword + "/" + strconv.Itoa(at.index)
+	case namedSchemas:
+		return "/" + at.keyword + "/" + pointerEscapes.Replace(at.name)
+	default:
+		return "/" + at.keyword
+	}
+}
+
+// eachChild calls visit with the address of each shape that is written directly within s.
+func (s *Shape) eachChild(visit func(at step, child **Shape)) {
+	one := func(keyword string, child **Shape) {
+		if *child != nil {
+			visit(step{keyword: keyword, layout: oneSchema}, child)
+		}
+	}
+	list := func(keyword string, children []*Shape) {
+		for i := range children {
+			visit(step{keyword: keyword, layout: schemaList, index: i}, &children[i])
+		}
+	}
+	several := func(keyword string, layout layout, children []Field) {
+		for i := range children {
+			visit(step{keyword, layout, children[i].Name, i}, &children[i].Shape)
+		}
+	}
+	for i := range s.keywords {
+		several(s.keywords[i].name, s.keywords[i].layout, s.keywords[i].children)
+	}
+	list("allOf", s.AllOf)
+	list("anyOf", s.AnyOf)
+	list("oneOf", s.OneOf)
+	tuple, rest := s.arrayKeywords()
+	list(tuple, s.Tuple)
+	one(rest, &s.Items)
+	several("properties", namedSchemas, s.Fields)
+	several("patternProperties", namedSchemas, s.Patterns)
+	one("additionalProperties", &s.Others)
+	one("propertyNames", &s.Keys)
+}
+
+// eachWithin calls visit for s, which stands at pointer, and for each shape that is written within it.
+func (s *Shape) eachWithin(pointer string, visit func(each *Shape, pointer string)) {
+	visit(s, pointer)
+	s.eachChild(func(at step, child **Shape) { (*child).eachWithin(pointer+at.String(), visit) })
+}
 
 // All yields s and every shape that it holds or refers to, each once.
 func (s *Shape) All() iter.Seq[*Shape] {
 	return func(yield func(*Shape) bool) {
-		seen := map[*Shape]bool{}
-		var visit func(*Shape) bool
-		visit = func(s *Shape) bool {
-			if s == nil || seen[s] {
-				return true
+		seen, more := map[*Shape]bool{}, true
+		var visit func(*Shape)
+		visit = func(s *Shape) {
+			if s == nil || seen[s] || !more {
+				return
 			}
-			seen[s] = true
-			if !yield(s) {
-				return false
-			}
-			for _, k := range s.keywords {
-				for i := range k.children {
-					if !visit(k.children[i].Shape) {
-						return false
-					}
-				}
-			}
-			return visit(s.Ref)
+			seen[s], more = true, yield(s)
+			s.eachChild(func(_ step, child **Shape) { visit(*child) })
+			visit(s.Ref)
 		}
 		visit(s)
 	}

@@ -1,94 +1,128 @@
 package shape
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// MarshalJSON returns the JSON Schema that s was read from.
-func (s *Shape) MarshalJSON() ([]byte, error) {
-	if s.source == nil {
-		return []byte("true"), nil
-	}
-	return slices.Clone(s.source), nil
-}
+// Document returns the JSON Schema of a frozen shape.
+func (s *Shape) Document() json.RawMessage { return s.appendJSON(nil) }
 
-// Rewrite writes the JSON Schema with changes. It calls edit for each keyword of s and of
-// every schema inside it, innermost first, so a value that holds schemas has been rewritten
-// already. What edit returns takes the value's place, and nil leaves the keyword out.
-func (s *Shape) Rewrite(edit func(s *Shape, keyword string, value json.RawMessage) json.RawMessage) json.RawMessage {
-	if len(s.keywords) == 0 {
-		unchanged, _ := s.MarshalJSON() // never fails
-		return unchanged
+// MarshalJSON returns [Shape.Document].
+func (s *Shape) MarshalJSON() ([]byte, error) { return s.Document(), nil }
+
+func (s *Shape) appendJSON(out []byte) []byte {
+	if s.Never {
+		return append(out, "false"...)
 	}
-	out := []byte{'{'}
-	for _, k := range s.keywords {
-		value := k.write(func(child Field) json.RawMessage { return child.Shape.Rewrite(edit) })
-		out = appendMember(out, k.name, edit(s, k.name, value))
+	all := s.sortedKeywords()
+	if len(all) == 0 && s.literal != nil {
+		return append(out, s.literal...)
+	}
+	out = append(out, '{')
+	for i := range all {
+		out = all[i].appendValue(appendName(appendComma(out, i), all[i].name))
 	}
 	return append(out, '}')
 }
 
-// Without writes the JSON Schema of an object less some of its fields.
-func (s *Shape) Without(fields ...string) json.RawMessage {
-	gone := func(name string) bool { return slices.Contains(fields, name) }
-	return s.Rewrite(func(inner *Shape, keyword string, value json.RawMessage) json.RawMessage {
-		switch {
-		case inner != s:
-		case keyword == "properties":
-			return s.find(keyword).write(func(field Field) json.RawMessage {
-				if gone(field.Name) {
-					return nil
-				}
-				return field.Shape.source
-			})
-		case keyword == "required":
-			required := slices.DeleteFunc(slices.Clone(s.Required), gone)
-			if len(required) == 0 {
-				return nil // some models reject an empty list
-			}
-			value, _ = json.Marshal(required) // strings always encode
-		}
-		return value
-	})
-}
-
-// write returns the keyword's value, with each schema in it written by writeChild.
-func (k keyword) write(writeChild func(Field) json.RawMessage) json.RawMessage {
-	switch layoutOf(k.name, k.value) {
+func (k *keyword) appendValue(out []byte) []byte {
+	switch k.layout {
 	case oneSchema:
-		return writeChild(k.children[0])
+		return k.children[0].Shape.appendJSON(out)
 	case schemaList:
-		out := []byte{'['}
-		for _, child := range k.children {
-			out = append(appendComma(out), writeChild(child)...)
+		out = append(out, '[')
+		for i := range k.children {
+			out = k.children[i].Shape.appendJSON(appendComma(out, i))
 		}
 		return append(out, ']')
 	case namedSchemas:
-		out := []byte{'{'}
-		for _, child := range k.children {
-			out = appendMember(out, child.Name, writeChild(child))
+		out = append(out, '{')
+		for i := range k.children {
+			out = k.children[i].Shape.appendJSON(appendName(appendComma(out, i), k.children[i].Name))
 		}
 		return append(out, '}')
 	default:
-		return k.value
+		return append(out, k.value...)
 	}
 }
 
-// appendMember adds a member to an object that is being written, unless its value is nil.
-func appendMember(object []byte, name string, value json.RawMessage) []byte {
-	if value == nil {
-		return object
+func appendComma(out []byte, index int) []byte {
+	if index == 0 {
+		return out
 	}
-	quoted, _ := json.Marshal(name) // strings always encode
-	object = append(appendComma(object), quoted...)
-	return append(append(object, ':'), value...)
+	return append(out, ',')
 }
 
-// appendComma adds a comma, unless only the opening bracket has been written.
-func appendComma(container []byte) []byte {
-	if len(container) == 1 {
-		return container
-	}
-	return append(container, ',')
+func appendName(out []byte, name string) []byte { return append(appendQuoted(out, name), ':') }
+
+func appendQuoted(out []byte, text string) []byte {
+	out, _ = jsontext.AppendQuote(out, text) // it mends what is not UTF-8
+	return out
 }
+
+// allKeywords returns the keywords that the fields of s hold, and the others.
+func (s *Shape) allKeywords() []keyword {
+	all := make([]keyword, 0, len(s.keywords)+5)
+	s.eachChild(func(at step, child **Shape) {
+		if len(all) == 0 || all[len(all)-1].name != at.keyword {
+			all = append(all, keyword{name: at.keyword, layout: at.layout})
+		}
+		last := &all[len(all)-1]
+		last.children = append(last.children, Field{Name: at.name, Shape: *child})
+	})
+	add := func(name string, value []byte) { all = append(all, keyword{name: name, value: value}) }
+	if s.Fields != nil && len(s.Fields) == 0 {
+		add("properties", []byte("{}"))
+	}
+	if len(s.Types) == 1 {
+		add("type", appendQuoted(nil, s.Types[0]))
+	} else if s.Types != nil {
+		add("type", JSON(s.Types))
+	}
+	if len(s.Required) > 0 { // some models reject an empty list
+		add("required", JSON(s.Required))
+	}
+	if s.Description != "" {
+		add("description", appendQuoted(nil, s.Description))
+	}
+	if s.Default != nil {
+		add("default", s.Default)
+	}
+	for _, k := range s.keywords {
+		if k.layout == noSchema && find(all, k.name) == nil {
+			all = append(all, k)
+		}
+	}
+	return all
+}
+
+func (s *Shape) sortedKeywords() []keyword {
+	rank := func(name string) int {
+		if i := slices.Index(s.Order, name); i >= 0 {
+			return i - len(s.Order)
+		}
+		return cmp.Or(usualOrder[name], len(usualOrder)+1)
+	}
+	all := s.allKeywords()
+	slices.SortStableFunc(all, func(a, b keyword) int { return rank(a.name) - rank(b.name) })
+	return all
+}
+
+// usualOrder is that of invopop/jsonschema, from 1.
+var usualOrder = func() map[string]int {
+	ranks := map[string]int{}
+	for i, name := range []string{
+		"$schema", "$id", "$anchor", "$ref", "$dynamicRef", "$defs", "$comment", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
+		"dependentSchemas", "prefixItems", "items", "contains", "properties", "patternProperties", "additionalProperties", "propertyNames",
+		"type", "enum", "const", "multipleOf", "maximum", "exclusiveMaximum", "minimum", "exclusiveMinimum", "maxLength", "minLength", "pattern",
+		"maxItems", "minItems", "uniqueItems", "maxContains", "minContains", "maxProperties", "minProperties", "required", "dependentRequired",
+		"format", "contentEncoding", "contentMediaType", "contentSchema", "title", "description", "default", "deprecated", "readOnly", "writeOnly", "examples",
+	} {
+		ranks[name] = i + 1
+	}
+	return ranks
+}()

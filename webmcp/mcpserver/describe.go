@@ -30,22 +30,13 @@ func describe(t webmcp.ManifestTool) *mcp.Tool {
 // input's own fields. The official TypeScript client otherwise rejects the whole list of tools.
 func withoutBooleanFields(document json.RawMessage) json.RawMessage {
 	input, _ := shape.Parse(document) // the registry has parsed it before
-	return input.Rewrite(func(s *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
-		if s != input || keyword != "properties" {
-			return value
+	input = input.Clone()
+	for i, field := range input.Fields {
+		if field.Shape.Never {
+			input.Fields[i].Shape = new(shape.Shape).Set("not", &shape.Shape{})
+		} else if len(field.Shape.Keywords()) == 0 {
+			input.Fields[i].Shape = &shape.Shape{}
 		}
-		var fields members
-		for _, field := range s.Fields {
-			source, _ := field.Shape.MarshalJSON() // never fails
-			switch string(source) {
-			case "true":
-				source = []byte(`{}`)
-			case "false":
-				source = []byte(`{"not":{}}`)
-			}
-			fields = append(fields, member{field.Name, json.RawMessage(source)})
-		}
-		written, _ := fields.MarshalJSON() // each schema is JSON already
-		return written
-	})
+	}
+	return input.Document()
 }

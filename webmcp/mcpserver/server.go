@@ -35,11 +35,12 @@ func newServer(r *webmcp.Registry, implementation *mcp.Implementation, options *
 	if slices.ContainsFunc(tools, func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }) {
 		server.AddReceivingMiddleware(listAuthorized(r))
 	}
-	for _, t := range tools {
+	inspected := r.Inspect()
+	for i, t := range tools {
 		if t.Page || len(t.PersonFields) > 0 {
 			continue
 		}
-		data, _ := shape.Parse(t.OutputSchema) // the registry has parsed it before
+		data := inspected[i].Result
 		listed, output := describe(t), resultSchema(data)
 		listed.OutputSchema = output
 		server.AddTool(listed, handle(r, t, data, checkerOf(output)))

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -122,6 +123,9 @@ func (api *API) advice(id string) string {
 	}
 	if len(near) > 0 {
 		return fmt.Sprintf("use one of %q", near)
+	}
+	if meant := schemaimpl.Closest(id, api.ids); meant != "" {
+		return fmt.Sprintf("did you mean %q?", meant)
 	}
 	return "Operations lists those that it has"
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 const (
@@ -20,8 +21,6 @@ const (
 	// maxConverted bounds the work on one schema, whose choices may multiply.
 	maxConverted = 100_000
 )
-
-const definitionsPrefix = "#/$defs/"
 
 // A converter makes plain schemas of a document's: references are inlined, allOf is merged,
 // and the differences between versions of OpenAPI are gone.
@@ -33,24 +32,26 @@ type converter struct {
 	// null, and Go writes null for a nil pointer, slice or map.
 	assumesNulls bool
 	known        map[string]*conversion
-	definitions  map[string]*node
+	// names has those that definitions have taken.
+	names map[string]bool
+	notes map[*shape.Shape]note
 	// tags holds the schema that gives each branch of a discriminator its value.
 	tags map[*openapi3.SchemaRef]*openapi3.SchemaRef
 	// size counts the nodes that the schema so far is written as, and work those that were made.
 	size, work int
 }
 
-// A conversion is what one merger comes to. Its node is nil while that is being worked out.
+// A conversion is what one merger comes to. Its shape is nil while that is being worked out.
 type conversion struct {
-	node *node
-	size int
-	// name is set once the schema has a place in $defs.
-	name string
+	shape *shape.Shape
+	size  int
+	// definition is set once the schema has a place in $defs.
+	definition *shape.Shape
 }
 
 func newConverter(forInput bool) *converter {
 	return &converter{
-		forInput: forInput, known: map[string]*conversion{}, definitions: map[string]*node{},
+		forInput: forInput, known: map[string]*conversion{}, names: map[string]bool{}, notes: map[*shape.Shape]note{},
 		tags: map[*openapi3.SchemaRef]*openapi3.SchemaRef{},
 	}
 }
@@ -61,50 +62,31 @@ func (c *converter) allowFiles(allow bool) {
 	clear(c.known)
 }
 
-// document returns the JSON of a whole schema, with the definitions that it needs.
-func (c *converter) document(root *node) (json.RawMessage, error) {
+// keywordOrder begins with what a value is, and ends with what it holds.
+var keywordOrder = strings.Fields(`type $ref anyOf title description enum writeOnly format contentEncoding pattern minLength maxLength
+	minimum exclusiveMinimum maximum exclusiveMaximum multipleOf prefixItems items minItems maxItems uniqueItems
+	properties patternProperties required additionalProperties minProperties maxProperties $defs`)
+
+// freeze returns a whole schema, with the definitions that it needs.
+func (c *converter) freeze(root *shape.Shape) (*shape.Shape, error) {
 	if c.work > maxConverted {
 		return nil, fmt.Errorf("its schema has more than %d parts once its choices are multiplied out", maxConverted)
 	}
-	whole := *root
-	whole.Definitions = map[string]*node{}
-	c.addDefinitions(root, whole.Definitions, map[*node]bool{})
-	return whole.encode()
-}
-
-func (c *converter) addDefinitions(n *node, used map[string]*node, seen map[*node]bool) {
-	if n == nil || seen[n] {
-		return
+	for s := range root.All() {
+		s.Order = keywordOrder
 	}
-	seen[n] = true
-	others, _ := n.Others.(*node)
-	inner := slices.Concat(n.AnyOf, n.Tuple, []*node{n.Items, others})
-	for _, p := range slices.Concat(n.Properties, n.Patterns) {
-		inner = append(inner, p.value)
-	}
-	if name, isRef := strings.CutPrefix(n.Ref, definitionsPrefix); isRef {
-		used[name] = c.definitions[name]
-		inner = append(inner, used[name])
-	}
-	for _, each := range inner {
-		c.addDefinitions(each, used, seen)
-	}
-}
-
-// expand returns the definition that n refers to, or else n.
-func (c *converter) expand(n *node) *node {
-	return cmp.Or(c.definitions[strings.TrimPrefix(n.Ref, definitionsPrefix)], n)
+	return root.Freeze(), nil
 }
 
 // convert returns the schema of a value that must fit all of some schemas. Any may be nil.
-func (c *converter) convert(schemas ...*openapi3.SchemaRef) *node {
+func (c *converter) convert(schemas ...*openapi3.SchemaRef) *shape.Shape {
 	return c.convertMerger(merger{}.with(schemas...))
 }
 
-func (c *converter) convertMerger(m merger) *node {
+func (c *converter) convertMerger(m merger) *shape.Shape {
 	c.work++
 	if len(m.parts) == 0 || c.work > maxConverted {
-		return anyValue()
+		return shape.Any()
 	}
 	key, before := m.key(), c.size
 	known := c.known[key]
@@ -112,51 +94,53 @@ func (c *converter) convertMerger(m merger) *node {
 	case known == nil:
 		known = &conversion{}
 		c.known[key] = known
-		known.node = c.describe(m)
+		known.shape = c.describe(m)
 		known.size = c.size - before + 1
 		if known.size > maxInlined {
-			c.reserveName(known, m)
+			c.define(known, m)
 		}
-		if known.name != "" {
-			c.definitions[known.name] = known.node.nonNull()
+		if definition := known.definition; definition != nil {
+			name, described := definition.Name, c.nonNull(known.shape)
+			*definition, c.notes[definition] = *described, c.notes[described]
+			definition.Name = name
 		}
-	case known.node == nil: // the schema contains itself
-		c.reserveName(known, m)
+	case known.shape == nil: // the schema contains itself
+		c.define(known, m)
 	}
-	if known.name == "" {
+	if known.definition == nil {
 		c.size = before + known.size
-		return known.node
+		return known.shape
 	}
 	c.size = before + 1
-	ref := &node{Ref: definitionsPrefix + known.name}
-	if m.allowsNull() || known.node != nil && known.node.nonNull() != known.node {
-		return anyOf([]*node{ref, {Type: "null"}})
+	ref := &shape.Shape{Ref: known.definition}
+	if m.allowsNull() || known.shape != nil && c.nonNull(known.shape) != known.shape {
+		return ref.OrNull()
 	}
 	return ref
 }
 
-func (c *converter) reserveName(known *conversion, m merger) {
+func (c *converter) define(known *conversion, m merger) {
 	base := notInToolName.ReplaceAllString(cmp.Or(m.name, "Value"), "_")
-	for i := 1; known.name == ""; i++ {
+	for i := 1; known.definition == nil; i++ {
 		name := base
 		if i > 1 {
 			name += strconv.Itoa(i)
 		}
-		if c.definitions[name] == nil {
-			known.name, c.definitions[name] = name, anyValue() // which holds the name until the schema is known
+		if !c.names[name] {
+			known.definition, c.names[name] = &shape.Shape{Name: name}, true // it is filled in once the schema is known
 		}
 	}
 }
 
 // describe returns the schema of a merger, with its description.
-func (c *converter) describe(m merger) *node {
-	var choices []*node
+func (c *converter) describe(m merger) *shape.Shape {
+	var choices []*shape.Shape
 	branches, owner := m.nextChoice()
 	var rule []presence
 	switch {
 	case branches != nil && m.onlyConstrains(branches):
 		rule = presenceOf(branches, len(owner.OneOf) > 0)
-		choices = []*node{c.convertMerger(m.settle(owner))}
+		choices = []*shape.Shape{c.convertMerger(m.settle(owner))}
 	case branches != nil:
 		for _, branch := range branches {
 			choices = append(choices, c.convertMerger(m.settle(owner).with(branch, c.tagOf(owner, branch))))
@@ -167,18 +151,17 @@ func (c *converter) describe(m merger) *node {
 		}
 	}
 	if m.allowsNull() {
-		choices = append(choices, &node{Type: "null"})
+		choices = append(choices, shape.Of("null"))
 	}
-	n := *anyOf(choices)
-	c.annotate(&n, m, rule)
-	return &n
+	joined := c.anyOf(choices...)
+	return c.annotate(c.copyOf(joined, joined), m, rule)
 }
 
 // annotate adds the description, and says there what the schema does not enforce.
-func (c *converter) annotate(n *node, m merger, rule []presence) {
-	fallback := ""
+func (c *converter) annotate(s *shape.Shape, m merger, rule []presence) *shape.Shape {
+	known, fallback := c.notes[s], ""
 	for _, part := range slices.Backward(m.parts[m.firstOwn:]) {
-		n.ownDescription = cmp.Or(part.Description, n.ownDescription)
+		known.own = cmp.Or(part.Description, known.own)
 		// The route applies its own default. Were it filled in here, an update would overwrite
 		// the fields that the agent left alone.
 		if value, err := json.Marshal(part.Default); c.forInput && part.Default != nil && err == nil {
@@ -186,14 +169,17 @@ func (c *converter) annotate(n *node, m merger, rule []presence) {
 		}
 	}
 	if c.forInput {
-		n.presence = slices.Concat(rule, n.presence)
-		n.remarks = sentences(n.remarks, adviceOn(rule), fallback)
+		known.presence = slices.Concat(rule, known.presence)
+		known.remarks = sentences(known.remarks, adviceOn(rule), fallback)
 	}
-	n.Description = cmp.Or(sentences(n.ownDescription, n.remarks), n.Description)
-	n.WriteOnly = m.has(func(s *openapi3.Schema) bool { return s.WriteOnly })
+	c.notes[s], s.Description = known, cmp.Or(sentences(known.own, known.remarks), s.Description)
+	if m.has(func(s *openapi3.Schema) bool { return s.WriteOnly }) {
+		s.Set("writeOnly", true)
+	}
 	if m.has(func(s *openapi3.Schema) bool { return s.Format == "password" }) {
-		n.Format = "password"
+		s.Set("format", "password")
 	}
+	return s
 }
 
 // tagOf returns a schema that gives the discriminator of owner the values that choose branch, or nil.

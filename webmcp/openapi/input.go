@@ -12,6 +12,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
@@ -20,18 +21,18 @@ const bodyField = "body"
 
 // An input is the schema of a tool's input, and the mapping of its fields, as they are built.
 type input struct {
-	schema    *node
+	schema    *shape.Shape
 	mapping   *route.Mapping
 	converter *converter
 	// presence is what a body whose properties stand beside the parameters asks of them together.
 	presence []presence
 	// body is nil unless that is an object with properties.
-	body *node
+	body *shape.Shape
 }
 
 // input describes the operation's parameters and body, and adds them to a mapping.
 func (op *operation) input(mapping *route.Mapping) (*input, error) {
-	in := &input{schema: &node{Type: "object", Properties: properties{}, Others: false}, mapping: mapping, converter: newConverter(true)}
+	in := &input{schema: shape.Object(), mapping: mapping, converter: newConverter(true)}
 	if slices.ContainsFunc(op.Parameters, func(p *openapi3.ParameterRef) bool { return p.Value.In == "querystring" }) {
 		return nil, errors.New("it describes its whole query as one value; declare each part as a parameter")
 	}
@@ -86,22 +87,26 @@ func (in *input) addParameter(p *openapi3.Parameter) error {
 		return fmt.Errorf("the parameter %q has the style %q, which a %s cannot have", p.Name, placed.Style, p.In)
 	}
 	// A URL has no way to say null, and leaving the parameter out means the same.
-	value := *in.converter.convert(cmp.Or(described, openapi3.NewStringSchema().NewRef())).nonNull()
+	c := in.converter
+	value := c.nonNull(c.convert(cmp.Or(described, openapi3.NewStringSchema().NewRef())))
+	value = c.copyOf(value, value)
 	isRequired := p.Required || placed.In == route.InPath
-	switch {
+	switch pattern := value.Text("pattern"); {
 	case isMap:
-		placed.Style, value = route.Brackets, node{Type: "object", Others: new(value)}
-	case placed.In == route.InPath && strings.Contains(strings.ReplaceAll(value.Pattern, "[^/]", ""), "/") && strings.Contains(value.Pattern, "[^/]"):
+		placed.Style, value = route.Brackets, shape.Map(value)
+	case placed.In == route.InPath && strings.Contains(strings.ReplaceAll(pattern, "[^/]", ""), "/") && strings.Contains(pattern, "[^/]"):
 		// The value is a resource's name, such as memos/[^/]+.
-		placed.Slashes, value.Pattern = true, "^"+strings.Trim(value.Pattern, "^$")+"$"
+		placed.Slashes = true
+		value.Set("pattern", "^"+strings.Trim(pattern, "^$")+"$")
 	case p.Required && placed.In != route.InPath && described != nil && described.Value.Default != nil:
 		placed.Default, _ = json.Marshal(described.Value.Default) // it came from JSON
 		isRequired = false
 	case p.Required && placed.In == route.InHeader:
-		value.remarks, isRequired = sentences(value.remarks, "Required, unless the site sets it."), false
+		isRequired = false
+		c.remark(value, "Required, unless the site sets it.")
 	}
-	value.Description = sentences(cmp.Or(p.Description, value.ownDescription), value.remarks)
-	in.add(placed.Field, &value, isRequired)
+	value.Description = sentences(cmp.Or(p.Description, c.notes[value].own), c.notes[value].remarks)
+	in.schema.AddField(placed.Field, value, isRequired)
 	in.mapping.Parameters = append(in.mapping.Parameters, placed)
 	return nil
 }
@@ -132,17 +137,10 @@ func styleOf(how *openapi3.SerializationMethod, extensions map[string]any, place
 
 // freeName returns name, or if the input has such a field already, one like query_name.
 func (in *input) freeName(place, name string) string {
-	for in.schema.Properties.get(name) != nil {
+	for in.schema.Field(name) != nil {
 		name = place + "_" + name
 	}
 	return name
-}
-
-func (in *input) add(name string, value *node, required bool) {
-	in.schema.Properties = append(in.schema.Properties, property{name, value})
-	if required {
-		in.schema.Required = append(in.schema.Required, name)
-	}
 }
 
 func (in *input) addBody(body *openapi3.RequestBody) error {
@@ -151,64 +149,65 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 	mapped := &route.Body{MediaType: mediaType, Members: map[string]route.Member{}}
 	in.mapping.Body = mapped
 
-	var value *node
+	var value *shape.Shape
+	c := in.converter
 	switch kind := kindOf(mediaType, content.Schema); kind {
 	case jsonContent:
-		value = in.converter.convert(content.Schema)
+		value = c.convert(content.Schema)
 		if !route.IsJSON(mediaType) || isRange(mediaType) {
 			mapped.MediaType = route.JSON
 		}
 	case formContent:
 		mapped.MediaType = route.Essence(mediaType)
-		in.converter.allowFiles(mapped.MediaType == route.Multipart)
-		value = in.converter.expand(in.converter.convert(content.Schema).nonNull())
-		if value.isFile || value.Type != "object" && value.AnyOf == nil {
+		c.allowFiles(mapped.MediaType == route.Multipart)
+		value = c.expand(c.nonNull(c.convert(content.Schema)))
+		if value.Role == shape.File || value.Kind() != "object" && value.AnyOf == nil {
 			return fmt.Errorf("its body is %s, and the document does not name the parts; give its schema properties", mapped.MediaType)
 		}
 		if mapped.MediaType == route.Multipart {
-			value = withUntypedFiles(value)
+			value = c.withUntypedFiles(value)
 		}
-		mapped.Members = in.membersOf(value, content)
+		mapped.Members = membersOf(value, content)
 	case textContent:
-		value = in.converter.convert(cmp.Or(content.Schema, openapi3.NewStringSchema().NewRef())).nonNull()
-		if value.Type == "object" || value.Type == "array" || value.AnyOf != nil || value.Ref != "" {
+		value = c.nonNull(c.convert(cmp.Or(content.Schema, openapi3.NewStringSchema().NewRef())))
+		if value.Kind() == "object" || value.Kind() == "array" || value.AnyOf != nil || value.Ref != nil {
 			return fmt.Errorf("its body is %s, which cannot be written from a schema; let it take JSON or a form too", mediaType)
 		}
 		if isRange(mediaType) {
 			mapped.MediaType = "text/plain"
 		}
 	default:
-		value = fileNode("")
+		value = fileShape("")
 	}
 
-	whole := in.converter.expand(value.nonNull())
-	if whole.Properties != nil && !whole.isFile {
+	whole := c.expand(c.nonNull(value))
+	if whole.Fields != nil && whole.Role != shape.File {
 		in.body = whole
 	}
-	clashes := slices.ContainsFunc(whole.Properties, func(p property) bool { return in.schema.Properties.get(p.name) != nil })
-	if whole.Properties == nil || whole.isFile || clashes {
+	clashes := slices.ContainsFunc(whole.Fields, func(p shape.Field) bool { return in.schema.Field(p.Name) != nil })
+	if whole.Fields == nil || whole.Role == shape.File || clashes {
 		mapped.Field = in.freeName("request", bodyField)
 		described := *value
 		described.Description = cmp.Or(described.Description, body.Description)
-		in.add(mapped.Field, &described, body.Required)
+		in.schema.AddField(mapped.Field, &described, body.Required)
 		return nil
 	}
 	// Documents often fail to mark a body as required, and an update with none would mean nothing.
 	isRequired := body.Required || in.mapping.Method == http.MethodPut || in.mapping.Method == http.MethodPatch
 	var names []string
-	for _, p := range whole.Properties {
-		in.add(p.name, p.value, isRequired && slices.Contains(whole.Required, p.name))
-		names = append(names, p.name)
+	for _, p := range whole.Fields {
+		in.schema.AddField(p.Name, p.Shape, isRequired && slices.Contains(whole.Required, p.Name))
+		names = append(names, p.Name)
 	}
-	in.schema.Others, in.schema.Patterns, in.presence = whole.Others, whole.Patterns, whole.presence
+	in.schema.Others, in.schema.Patterns, in.presence = whole.Others, whole.Patterns, c.notes[whole].presence
 	if !isRequired && len(whole.Required) > 0 {
 		mapped.IsOptional = true
 		in.presence = append(slices.Clip(in.presence), presence{sets: [][]string{whole.Required}, onlyWith: names})
 	}
-	if whole.MinProperties > 0 && whole.Others == false && len(whole.Required) == 0 {
+	if whole.Keyword("minProperties") != nil && whole.Others != nil && whole.Others.Never && len(whole.Required) == 0 {
 		var each [][]string
-		for _, p := range whole.Properties {
-			each = append(each, []string{p.name})
+		for _, p := range whole.Fields {
+			each = append(each, []string{p.Name})
 		}
 		in.presence = append(slices.Clip(in.presence), presence{sets: each})
 	}
@@ -216,29 +215,32 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 }
 
 // withUntypedFiles takes each part that has no type for a file, which is how OpenAPI 3.1 describes one.
-func withUntypedFiles(form *node) *node {
-	isUntyped := func(n *node) bool { return n != nil && n.Type == "" && n.Ref == "" && n.AnyOf == nil }
-	typed := *form
-	typed.Properties = slices.Clone(form.Properties)
-	for i, p := range form.Properties {
-		if isUntyped(p.value) {
-			typed.Properties[i].value = fileNode(p.value.ownDescription)
-		} else if isUntyped(p.value.Items) {
-			list := *p.value
-			list.Items, typed.Properties[i].value = fileNode(""), &list
+func (c *converter) withUntypedFiles(form *shape.Shape) *shape.Shape {
+	typed := c.copyOf(form, form)
+	typed.Fields = slices.Clone(form.Fields)
+	for i, p := range form.Fields {
+		if p.Shape.IsUntyped() {
+			typed.Fields[i].Shape = fileShape(c.notes[p.Shape].own)
+		} else if p.Shape.Items != nil && p.Shape.Items.IsUntyped() {
+			list := *p.Shape
+			list.Items, typed.Fields[i].Shape = fileShape(""), &list
 		}
 	}
-	return &typed
+	return typed
 }
 
 // membersOf says how each property of a form is written.
-func (in *input) membersOf(form *node, content *openapi3.MediaType) map[string]route.Member {
+func membersOf(form *shape.Shape, content *openapi3.MediaType) map[string]route.Member {
 	members := map[string]route.Member{}
-	for _, p := range form.Properties {
-		encoding := cmp.Or(content.Encoding[p.name], &openapi3.Encoding{})
-		placed := route.Parameter{Name: p.name}
-		placed.Style, placed.Explode = styleOf(encoding.SerializationMethod(), p.value.nonNull().extensions, route.InQuery)
-		isObject := in.converter.expand(p.value.nonNull()).Type == "object"
+	for _, p := range form.Fields {
+		encoding := cmp.Or(content.Encoding[p.Name], &openapi3.Encoding{})
+		placed := route.Parameter{Name: p.Name}
+		var extensions map[string]any
+		if described := content.Schema.Value.Properties[p.Name]; described != nil {
+			extensions = described.Value.Extensions
+		}
+		placed.Style, placed.Explode = styleOf(encoding.SerializationMethod(), extensions, route.InQuery)
+		isObject := p.Shape.Resolve().Kind() == "object"
 		if encoding.Style == "" && encoding.Explode == nil && (isObject || route.IsJSON(encoding.ContentType)) {
 			placed.Style = route.AsJSON
 		}
@@ -246,7 +248,7 @@ func (in *input) membersOf(form *node, content *openapi3.MediaType) map[string]r
 		if !strings.ContainsAny(encoding.ContentType, ",*") { // otherwise a file's own type says which
 			member.MediaType = encoding.ContentType
 		}
-		members[p.name] = member
+		members[p.Name] = member
 	}
 	return members
 }

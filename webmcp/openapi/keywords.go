@@ -6,41 +6,48 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // describeKind returns the schema of those values of a merger that have one JSON type.
-func (c *converter) describeKind(m merger, kind string) *node {
-	n := &node{Type: kind, extensions: m.parts[0].Extensions}
+func (c *converter) describeKind(m merger, kind string) *shape.Shape {
+	n := shape.Of(kind)
 	switch {
 	case kind == "":
-		return anyValue()
+		return shape.Any()
 	case kind == "object":
 		c.addObjectKeywords(n, m)
 	case kind == "array":
 		c.addArrayKeywords(n, m)
 	case kind == "string" && c.allowsFiles && m.has(isBinary):
-		return fileNode("")
+		return fileShape("")
 	case kind == "string" && c.forInput:
-		addStringRules(n, m)
+		c.addStringRules(n, m)
 	case kind != "boolean" && c.forInput:
 		addNumberRules(n, m)
 	}
 	if m.enumIsDamaged(kind) {
 		return n
 	}
+	var members []any
 	for _, value := range m.enum() {
-		if isOfKind(value, kind) && !slices.ContainsFunc(n.Enum, func(other any) bool { return reflect.DeepEqual(value, other) }) {
-			n.Enum = append(n.Enum, value)
+		if isOfKind(value, kind) && !slices.ContainsFunc(members, func(other any) bool { return reflect.DeepEqual(value, other) }) {
+			members = append(members, value)
 		}
+	}
+	if members != nil {
+		n.Set("enum", members)
 	}
 	return n
 }
 
-func (c *converter) addObjectKeywords(n *node, m merger) {
+func (c *converter) addObjectKeywords(n *shape.Shape, m merger) {
 	described, patterns := map[string][]*openapi3.SchemaRef{}, map[string][]*openapi3.SchemaRef{}
 	var required []string
 	var others []*openapi3.SchemaRef
@@ -59,41 +66,38 @@ func (c *converter) addObjectKeywords(n *node, m merger) {
 			isOpen, isClosed = isOpen || *extra.Has, isClosed || !*extra.Has
 		}
 		if c.forInput {
-			n.MinProperties, n.MaxProperties = max(n.MinProperties, part.MinProps), least(n.MaxProperties, part.MaxProps)
+			limitCount(n, "Properties", part.MinProps, part.MaxProps)
 		}
 	}
 	// An object that lists its properties and says nothing of others is closed to an agent,
 	// whose other keys are nearly always mistakes.
 	isClosed = isClosed || !isOpen && len(described) > 0 && !m.standsForSubtypes()
 	if len(described) > 0 || isClosed && len(patterns) == 0 {
-		n.Properties = properties{}
+		n.Fields = []shape.Field{}
 	}
 	// The parser does not keep the order of properties, but it does keep that of required.
 	for _, name := range slices.Concat(required, slices.Sorted(maps.Keys(described))) {
 		value := merger{}.with(described[name]...)
-		if n.Properties.get(name) != nil || value.has(c.isLeftOut) {
+		if n.Field(name) != nil || value.has(c.isLeftOut) {
 			continue
 		}
 		converted, isRequired := c.convertMerger(value), slices.Contains(required, name)
-		mayBeNil := !isRequired || converted.Type == "array" || converted.Type == "object" && converted.Properties == nil
+		mayBeNil := !isRequired || converted.Kind() == "array" || converted.Kind() == "object" && converted.Fields == nil
 		if c.assumesNulls && mayBeNil {
-			converted = anyOf([]*node{converted, {Type: "null"}})
+			converted = c.anyOf(converted, shape.Of("null"))
 		}
-		n.Properties = append(n.Properties, property{name, converted})
-		if isRequired {
-			n.Required = append(n.Required, name)
-		}
+		n.AddField(name, converted, isRequired)
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(patterns)) {
 		if isUsable(pattern) {
-			n.Patterns = append(n.Patterns, property{pattern, c.convert(patterns[pattern]...)})
+			n.Patterns = append(n.Patterns, shape.Field{Name: pattern, Shape: c.convert(patterns[pattern]...)})
 		} else {
 			isClosed, others = false, nil
 		}
 	}
 	switch {
 	case isClosed && c.forInput:
-		n.Others = false
+		n.Others = &shape.Shape{Never: true}
 	case !isClosed && others != nil:
 		n.Others = c.convert(others...)
 	}
@@ -105,7 +109,7 @@ func (c *converter) isLeftOut(s *openapi3.Schema) bool {
 	return c.forInput && s.ReadOnly || s.Always != nil && !*s.Always
 }
 
-func (c *converter) addArrayKeywords(n *node, m merger) {
+func (c *converter) addArrayKeywords(n *shape.Shape, m merger) {
 	var items []*openapi3.SchemaRef
 	for _, part := range m.parts {
 		items = append(items, part.Items)
@@ -115,63 +119,93 @@ func (c *converter) addArrayKeywords(n *node, m merger) {
 			}
 		}
 		if c.forInput {
-			n.MinItems, n.MaxItems = max(n.MinItems, part.MinItems), least(n.MaxItems, part.MaxItems)
-			n.UniqueItems = n.UniqueItems || part.UniqueItems
+			limitCount(n, "Items", part.MinItems, part.MaxItems)
+		}
+		if c.forInput && part.UniqueItems {
+			n.Set("uniqueItems", true)
 		}
 	}
 	n.Items = c.convert(items...)
 	if (merger{}).with(items...).has(func(s *openapi3.Schema) bool { return s.Always != nil && !*s.Always }) {
-		n.MaxItems = least(n.MaxItems, new(uint64(len(n.Tuple))))
+		limitCount(n, "Items", 0, new(uint64(len(n.Tuple))))
 	}
 }
 
-func addStringRules(n *node, m merger) {
+func (c *converter) addStringRules(n *shape.Shape, m merger) {
+	var format, encoding, pattern string
 	for _, part := range m.parts {
-		n.MinLength, n.MaxLength = max(n.MinLength, part.MinLength), least(n.MaxLength, part.MaxLength)
+		limitCount(n, "Length", part.MinLength, part.MaxLength)
 		switch part.Format {
 		case "byte":
-			n.ContentEncoding = "base64"
+			encoding = "base64"
 		case "binary", "password":
-		case "duration": // Documents use the word for ISO 8601's form and for Go's alike, so the route has to judge.
-			n.remarks = sentences(n.remarks, "A duration, such as PT90M or 1h30m, whichever the site takes.")
+		case "duration": // Documents use the word for ISO 8601's form and for Go's alike, so the route has to check it.
+			c.remark(n, "A duration, such as PT90M or 1h30m, whichever the site takes.")
 		default:
-			n.Format, n.ContentEncoding = cmp.Or(n.Format, part.Format), cmp.Or(n.ContentEncoding, part.ContentEncoding)
+			format, encoding = cmp.Or(format, part.Format), cmp.Or(encoding, part.ContentEncoding)
 		}
 		switch {
-		case part.Pattern == "" || part.Pattern == n.Pattern:
-		case n.Pattern == "" && isUsable(part.Pattern):
-			n.Pattern = part.Pattern
+		case part.Pattern == "" || part.Pattern == pattern:
+		case pattern == "" && isUsable(part.Pattern):
+			pattern = part.Pattern
 		default:
-			n.remarks = sentences(n.remarks, "It must match "+part.Pattern)
+			c.remark(n, "It must match "+part.Pattern)
+		}
+	}
+	for name, text := range map[string]string{"format": format, "contentEncoding": encoding, "pattern": pattern} {
+		if text != "" {
+			n.Set(name, text)
 		}
 	}
 }
 
 // isUsable reports whether package schema can check a pattern. It cannot, for one, look ahead.
 func isUsable(pattern string) bool {
-	text, err := (&node{Type: "string", Pattern: pattern}).encode()
-	if err == nil {
-		_, err = schema.Compile(text, schema.Options{})
-	}
+	_, err := schema.Compile(shape.Of("string").Set("pattern", pattern).Document(), schema.Options{})
 	return err == nil
 }
 
-func addNumberRules(n *node, m merger) {
+func addNumberRules(n *shape.Shape, m merger) {
 	for _, part := range m.parts {
 		// OpenAPI 3.0 marks a bound as exclusive, where 3.1 has a bound of its own.
 		if part.ExclusiveMin.IsTrue() {
-			n.ExclusiveMinimum = greatest(n.ExclusiveMinimum, part.Min)
+			tighten(n, "exclusiveMinimum", part.Min)
 		} else {
-			n.Minimum, n.ExclusiveMinimum = greatest(n.Minimum, part.Min), greatest(n.ExclusiveMinimum, part.ExclusiveMin.Value)
+			tighten(n, "minimum", part.Min)
+			tighten(n, "exclusiveMinimum", part.ExclusiveMin.Value)
 		}
 		if part.ExclusiveMax.IsTrue() {
-			n.ExclusiveMaximum = least(n.ExclusiveMaximum, part.Max)
+			tighten(n, "exclusiveMaximum", part.Max)
 		} else {
-			n.Maximum, n.ExclusiveMaximum = least(n.Maximum, part.Max), least(n.ExclusiveMaximum, part.ExclusiveMax.Value)
+			tighten(n, "maximum", part.Max)
+			tighten(n, "exclusiveMaximum", part.ExclusiveMax.Value)
 		}
 		if part.Format == "int32" {
-			n.Minimum, n.Maximum = greatest(n.Minimum, new(float64(math.MinInt32))), least(n.Maximum, new(float64(math.MaxInt32)))
+			tighten(n, "minimum", new(float64(math.MinInt32)))
+			tighten(n, "maximum", new(float64(math.MaxInt32)))
 		}
-		n.MultipleOf = cmp.Or(n.MultipleOf, part.MultipleOf)
+		if part.MultipleOf != nil && n.Keyword("multipleOf") == nil {
+			n.Set("multipleOf", *part.MultipleOf)
+		}
+	}
+}
+
+// limitCount tightens a pair of bounds. The unit ends their names, as in minItems.
+func limitCount(n *shape.Shape, unit string, least uint64, most *uint64) {
+	if least > 0 {
+		tighten(n, "min"+unit, &least)
+	}
+	tighten(n, "max"+unit, most)
+}
+
+// tighten gives a bound a value, unless that is nil or the bound has a tighter one.
+func tighten[T float64 | uint64](n *shape.Shape, bound string, value *T) {
+	if value == nil {
+		return
+	}
+	present, err := strconv.ParseFloat(string(n.Keyword(bound)), 64)
+	isLower := strings.Contains(strings.ToLower(bound), "min")
+	if err != nil || float64(*value) > present == isLower {
+		n.Set(bound, *value)
 	}
 }

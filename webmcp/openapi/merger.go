@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -195,19 +194,4 @@ func isOfKind(value any, kind string) bool {
 		return kind == "object"
 	}
 	return false
-}
-
-// least and greatest return the tighter of two bounds, either of which may be absent.
-func least[T cmp.Ordered](a, b *T) *T {
-	if a == nil || b != nil && *b < *a {
-		return b
-	}
-	return a
-}
-
-func greatest[T cmp.Ordered](a, b *T) *T {
-	if a == nil || b != nil && *b > *a {
-		return b
-	}
-	return a
 }

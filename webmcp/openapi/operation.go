@@ -10,7 +10,6 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
@@ -45,22 +44,19 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 		Name: op.toolName(), Description: op.toolDescription(in),
 		Hints: webmcp.Hints{ReadOnly: op.method == http.MethodGet || op.method == http.MethodHead},
 	}
-	def.InputSchema, err = in.converter.document(in.schema)
+	input, err := in.converter.freeze(in.schema)
 	if err != nil {
 		return def, target, err
 	}
-	def.OutputSchema = out.schema
 	mapping.Accept = out.mediaType
 	if mapping.Body != nil {
-		mapping.Body.Takes, err = shape.Parse(def.InputSchema)
-		if field := mapping.Body.Field; err == nil && field != "" {
-			mapping.Body.Takes = mapping.Body.Takes.Field(field)
-		}
+		mapping.Body.Takes = cmp.Or(input.Field(mapping.Body.Field), input)
 	}
 	return def, route.Operation{
+		Input: input, Output: out.schema,
 		Mapping: mapping, Prepare: checkOf(in.presence), Result: out.read,
 		OnlyRedirects: out.onlyRedirects, AnswersWithPage: route.Essence(out.mediaType) == "text/html",
-	}, err
+	}, nil
 }
 
 // mapping returns where the operation's requests go, as yet with no fields in them.

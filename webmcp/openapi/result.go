@@ -13,12 +13,13 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // A result says how the replies of an operation become its tool's results.
 type result struct {
-	schema json.RawMessage
+	schema *shape.Shape
 	// mediaType is the one to ask for. It is empty if the document describes no content.
 	mediaType     string
 	kind          contentKind
@@ -36,10 +37,10 @@ type result struct {
 
 // result describes the operation's successful responses. The first with content decides the media type.
 // The request's body may be nil.
-func (op *operation) result(request *node) (*result, error) {
+func (op *operation) result(request *shape.Shape) (*result, error) {
 	out, converter := &result{}, newConverter(false)
 	converter.assumesNulls = op.document.isSwagger
-	var choices []*node
+	var choices []*shape.Shape
 	hasSuccess, hasRedirect := false, false
 	responses := op.Responses.Map()
 	for _, status := range slices.Sorted(maps.Keys(responses)) {
@@ -60,51 +61,49 @@ func (op *operation) result(request *node) (*result, error) {
 		}
 		switch {
 		case op.method == http.MethodHead || status == "204" || status == "205":
-			choices, out.mayBeEmpty = append(choices, &node{Type: "null"}), true
+			choices, out.mayBeEmpty = append(choices, shape.Of("null")), true
 		case mediaType == "" || kind != out.kind || kind == jsonContent && described == nil:
 			out.isUndescribed = true // many documents leave out a body that is really there
 		case kind == streamContent:
 			return nil, errors.New("it answers with a stream of events, and a tool has one result")
 		case kind == jsonContent && holdsLines(mediaType, described):
-			choices, out.isLines = append(choices, &node{Type: "array", Items: converter.convert(described)}), true
+			choices, out.isLines = append(choices, shape.List(converter.convert(described))), true
 		case kind == jsonContent:
 			choices = append(choices, converter.convert(described))
 		case kind == textContent:
-			choices = append(choices, &node{Type: "string"})
+			choices = append(choices, shape.Of("string"))
 		default:
-			choices = append(choices, fileNode(""))
+			choices = append(choices, fileShape(""))
 		}
 	}
 	out.onlyRedirects = hasRedirect && !hasSuccess
 	out.isUndescribed = out.isUndescribed || !hasSuccess
-	whole := converter.expand(anyOf(choices))
+	whole := converter.expand(converter.anyOf(choices...))
 	switch {
 	case out.onlyRedirects:
-		whole = &node{Description: "Where the site redirects to, or else what it answers."}
+		whole = &shape.Shape{Description: "Where the site redirects to, or else what it answers."}
 	case out.isUndescribed:
-		whole = anyValue()
-		clear(converter.definitions)
+		whole = shape.Any()
 	}
-	whole = withWriteOnly(whole, request)
-	out.isString, out.isList = whole.nonNull().Type == "string", whole.Type == "array"
+	out.isString, out.isList = converter.nonNull(whole).Kind() == "string", whole.Kind() == "array"
 	var err error
-	out.schema, err = converter.document(whole)
+	out.schema, err = converter.freeze(withWriteOnly(whole, request))
 	return out, err
 }
 
 // withWriteOnly declares a request's writeOnly properties in its reply too, so that they are left out if the route echoes them.
-func withWriteOnly(reply, request *node) *node {
-	if request == nil || reply.Properties == nil {
+func withWriteOnly(reply, request *shape.Shape) *shape.Shape {
+	if request == nil || reply.Fields == nil {
 		return reply
 	}
 	declared := *reply
-	declared.Properties = slices.Clone(reply.Properties)
-	for _, p := range request.Properties {
-		switch i := slices.IndexFunc(reply.Properties, func(other property) bool { return other.name == p.name }); {
+	declared.Fields = slices.Clone(reply.Fields)
+	for _, p := range request.Fields {
+		switch i := slices.IndexFunc(reply.Fields, func(other shape.Field) bool { return other.Name == p.Name }); {
 		case i >= 0:
-			declared.Properties[i].value = withWriteOnly(reply.Properties[i].value, p.value)
-		case p.value.WriteOnly:
-			declared.Properties = append(declared.Properties, property{p.name, &node{WriteOnly: true}})
+			declared.Fields[i].Shape = withWriteOnly(reply.Fields[i].Shape, p.Shape)
+		case p.Shape.Flag("writeOnly"):
+			declared.AddField(p.Name, new(shape.Shape).Set("writeOnly", true), false)
 		}
 	}
 	return &declared

@@ -24,14 +24,10 @@ func (op *operation) mergeWithRead(in *input) {
 	if err != nil || out.kind != jsonContent {
 		return
 	}
-	record, err := shape.Parse(out.schema)
-	if err != nil {
-		return
-	}
-	record, _ = record.NonNull()
-	isReturned := func(p property) bool { return record.Field(p.name) != nil }
-	isLacking := func(p property) bool { return !isReturned(p) && !p.value.WriteOnly }
-	if !slices.ContainsFunc(in.body.Properties, isReturned) || slices.ContainsFunc(in.body.Properties, isLacking) {
+	record, _ := out.schema.NonNull()
+	isReturned := func(p shape.Field) bool { return record.Field(p.Name) != nil }
+	isLacking := func(p shape.Field) bool { return !isReturned(p) && !p.Shape.Flag("writeOnly") }
+	if !slices.ContainsFunc(in.body.Fields, isReturned) || slices.ContainsFunc(in.body.Fields, isLacking) {
 		return
 	}
 	if mapping := read.mappingFrom(in.mapping); mapping != nil {

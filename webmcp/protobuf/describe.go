@@ -1,52 +1,31 @@
 package protobuf
 
 import (
-	"bytes"
-	"encoding/json"
 	"iter"
 	"math"
 	"slices"
 	"strings"
 
-	orderedmap "github.com/pb33f/ordered-map/v2"
+	"github.com/gowebmcp/sdk/schema/shape"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
-
-	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
-// keywords are a JSON Schema.
-type keywords map[string]any
-
-// A describer writes the schema of one message's protojson.
+// A describer builds the schema of one message's protojson.
 type describer struct {
 	input bool
 	// followsAnnotations is for a method's messages, whose google.api.field_behavior says which way each field travels.
 	followsAnnotations bool
 	// definitions holds the messages that contain themselves, by their full names.
-	definitions keywords
+	definitions map[string]*shape.Shape
 }
 
-func newDescriber(input bool) describer { return describer{input: input, definitions: keywords{}} }
-
-func describe(message protoreflect.MessageDescriptor, input bool) (string, error) {
-	d := newDescriber(input)
-	document, err := d.document(d.message(message))
-	return string(document), err
-}
-
-// document returns a whole schema, with the definitions that it refers to.
-func (d describer) document(root keywords) (json.RawMessage, error) {
-	document, err := json.Marshal(root)
-	if bytes.Contains(document, []byte(`"$ref":`)) {
-		root["$defs"] = d.definitions
-		document, err = json.Marshal(root)
-	}
-	return document, err
+func newDescriber(input bool) describer {
+	return describer{input: input, definitions: map[string]*shape.Shape{}}
 }
 
 // message inlines a message, unless it contains itself.
-func (d describer) message(message protoreflect.MessageDescriptor) keywords {
+func (d describer) message(message protoreflect.MessageDescriptor) *shape.Shape {
 	if own := d.wellKnown(message); own != nil {
 		return own
 	}
@@ -55,10 +34,12 @@ func (d describer) message(message protoreflect.MessageDescriptor) keywords {
 	}
 	name := string(message.FullName())
 	if d.definitions[name] == nil {
-		d.definitions[name] = true // holds the name until the message is described
-		d.definitions[name] = d.object(message)
+		definition := &shape.Shape{} // which the message refers to while it is described
+		d.definitions[name] = definition
+		*definition = *d.object(message)
+		definition.Name = name
 	}
-	return keywords{"$ref": "#/$defs/" + name}
+	return &shape.Shape{Ref: d.definitions[name]}
 }
 
 // reaches reports whether a message holds the one with a name, at any depth.
@@ -103,20 +84,8 @@ func isRequiredField(field protoreflect.FieldDescriptor) bool {
 	return field.Cardinality() == protoreflect.Required || has(field, required)
 }
 
-// orNull lets a value be null too. Its description stays outside, where a reader looks for it.
-func orNull(s keywords) keywords {
-	outer := keywords{"anyOf": []keywords{s, {"type": "null"}}}
-	for _, name := range []string{"description", "writeOnly"} {
-		if value, isSet := s[name]; isSet {
-			outer[name] = value
-			delete(s, name)
-		}
-	}
-	return outer
-}
-
-func (d describer) object(message protoreflect.MessageDescriptor) keywords {
-	return d.objectOf(message, func(field protoreflect.FieldDescriptor) (_ keywords, isRequired bool) {
+func (d describer) object(message protoreflect.MessageDescriptor) *shape.Shape {
+	return d.objectOf(message, func(field protoreflect.FieldDescriptor) (_ *shape.Shape, isRequired bool) {
 		switch {
 		case !d.followsAnnotations:
 		case d.input && has(field, outputOnly):
@@ -124,50 +93,39 @@ func (d describer) object(message protoreflect.MessageDescriptor) keywords {
 		case d.input:
 			return d.field(field), isRequiredField(field)
 		case has(field, inputOnly):
-			return keywords{"writeOnly": true}, false
+			return new(shape.Shape).Set("writeOnly", true), false
 		}
 		return d.field(field), field.Cardinality() == protoreflect.Required || !d.input && !field.HasPresence()
 	})
 }
 
 // objectOf describes a message by a function that describes each field, or returns nil to leave it out.
-func (d describer) objectOf(message protoreflect.MessageDescriptor, describe func(protoreflect.FieldDescriptor) (_ keywords, isRequired bool)) keywords {
-	properties := orderedmap.New[string, keywords]()
-	var required []string
+func (d describer) objectOf(message protoreflect.MessageDescriptor, describe func(protoreflect.FieldDescriptor) (_ *shape.Shape, isRequired bool)) *shape.Shape {
+	object := shape.Object()
+	object.Role = shape.Message
 	for field := range fieldsOf(message) {
-		described, isRequired := describe(field)
-		if described != nil {
-			properties.Set(field.JSONName(), described)
-		}
-		if isRequired {
-			required = append(required, field.JSONName())
+		if described, isRequired := describe(field); described != nil {
+			object.AddField(field.JSONName(), described, isRequired)
 		}
 	}
-	object := keywords{"type": "object", "properties": properties}
-	if d.input || message.ExtensionRanges().Len() == 0 { // extensions are written under names of their own
-		object["additionalProperties"] = false
-	}
-	if required != nil {
-		object["required"] = required
+	if !d.input && message.ExtensionRanges().Len() > 0 { // extensions are written under names of their own
+		object.Others = nil
 	}
 	return object
 }
 
-func (d describer) field(field protoreflect.FieldDescriptor) keywords {
-	var s keywords
+func (d describer) field(field protoreflect.FieldDescriptor) *shape.Shape {
+	var s *shape.Shape
 	switch {
 	case field.IsMap():
-		s = keywords{"type": "object", "additionalProperties": d.value(field.MapValue())}
-		if keys := keysOf(field.MapKey().Kind()); keys != nil {
-			s["propertyNames"] = keys
-		}
+		s = shape.Map(d.value(field.MapValue()))
+		s.Keys = keysOf(field.MapKey().Kind())
 	case field.IsList():
-		s = keywords{"type": "array", "items": d.value(field)}
+		s = shape.List(d.value(field))
 	default:
 		s = d.value(field)
 	}
-	form, _ := s["description"].(string)
-	description := []string{toldBehavior.ReplaceAllString(commentOn(field), ""), form}
+	description := []string{toldBehavior.ReplaceAllString(commentOn(field), ""), s.Description}
 	// Models reject oneOf, so the choice is told here and checked when the message is read.
 	if oneof := field.ContainingOneof(); oneof != nil && oneof.Fields().Len() > 1 {
 		var names []string
@@ -176,14 +134,12 @@ func (d describer) field(field protoreflect.FieldDescriptor) keywords {
 		}
 		description = append(description, "At most one of "+strings.Join(names, ", ")+" is set.")
 	}
-	if description = slices.DeleteFunc(description, func(part string) bool { return part == "" }); len(description) > 0 {
-		s["description"] = strings.Join(description, " ")
-	}
+	s.Description = strings.Join(slices.DeleteFunc(description, func(part string) bool { return part == "" }), " ")
 	// Either keyword makes it secret, but a result would lose a field that is writeOnly.
 	if isRedacted(field) && d.input {
-		s["writeOnly"] = true
+		s.Set("writeOnly", true)
 	} else if isRedacted(field) {
-		s["format"] = "password"
+		s.Set("format", "password")
 	}
 	return s
 }
@@ -194,26 +150,26 @@ const (
 )
 
 // value describes one value of a field, which for a list is one item.
-func (d describer) value(field protoreflect.FieldDescriptor) keywords {
+func (d describer) value(field protoreflect.FieldDescriptor) *shape.Shape {
 	switch field.Kind() {
 	case protoreflect.BoolKind:
-		return keywords{"type": "boolean"}
+		return shape.Of("boolean")
 	case protoreflect.StringKind:
-		return keywords{"type": "string"}
+		return shape.Of("string")
 	case protoreflect.BytesKind:
-		return keywords{"type": "string", "contentEncoding": "base64"}
+		return shape.Of("string").Set("contentEncoding", "base64")
 	case protoreflect.Int32Kind, protoreflect.Sint32Kind, protoreflect.Sfixed32Kind:
 		if d.followsAnnotations { // The bounds would cost every turn their bytes, and protojson checks them.
-			return keywords{"type": "integer"}
+			return shape.Of("integer")
 		}
-		return keywords{"type": "integer", "minimum": math.MinInt32, "maximum": math.MaxInt32}
+		return shape.Of("integer").Set("minimum", math.MinInt32).Set("maximum", math.MaxInt32)
 	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind:
-		return keywords{"type": "integer", "minimum": 0, "maximum": uint32(math.MaxUint32)}
+		return shape.Of("integer").Set("minimum", 0).Set("maximum", uint32(math.MaxUint32))
 	case protoreflect.FloatKind, protoreflect.DoubleKind:
 		if d.input {
-			return keywords{"type": "number"}
+			return shape.Of("number")
 		}
-		return keywords{"anyOf": []keywords{{"type": "number"}, {"type": "string", "enum": []string{"NaN", "Infinity", "-Infinity"}}}}
+		return &shape.Shape{AnyOf: []*shape.Shape{shape.Of("number"), shape.Of("string").Set("enum", []string{"NaN", "Infinity", "-Infinity"})}}
 	case protoreflect.EnumKind:
 		return describeEnum(field.Enum(), d.input && d.followsAnnotations)
 	case protoreflect.MessageKind, protoreflect.GroupKind:
@@ -223,23 +179,23 @@ func (d describer) value(field protoreflect.FieldDescriptor) keywords {
 }
 
 // keysOf describes the keys of a map, and returns nil if any string will do.
-func keysOf(kind protoreflect.Kind) keywords {
+func keysOf(kind protoreflect.Kind) *shape.Shape {
 	switch kind {
 	case protoreflect.StringKind:
 		return nil
 	case protoreflect.BoolKind:
-		return keywords{"type": "string", "enum": []string{"true", "false"}}
+		return shape.Of("string").Set("enum", []string{"true", "false"})
 	case protoreflect.Uint32Kind, protoreflect.Fixed32Kind, protoreflect.Uint64Kind, protoreflect.Fixed64Kind:
-		return keywords{"type": "string", "pattern": unsignedPattern}
+		return shape.Of("string").Set("pattern", unsignedPattern)
 	}
-	return keywords{"type": "string", "pattern": signedPattern}
+	return shape.Of("string").Set("pattern", signedPattern)
 }
 
 const nullValue = "google.protobuf.NullValue"
 
-func describeEnum(enum protoreflect.EnumDescriptor, hidesUnspecified bool) keywords {
+func describeEnum(enum protoreflect.EnumDescriptor, hidesUnspecified bool) *shape.Shape {
 	if enum.FullName() == nullValue {
-		return keywords{"type": "null"}
+		return shape.Of("null")
 	}
 	var names []protoreflect.Name
 	for i := range enum.Values().Len() {
@@ -248,27 +204,29 @@ func describeEnum(enum protoreflect.EnumDescriptor, hidesUnspecified bool) keywo
 			names = append(names, value.Name())
 		}
 	}
-	return keywords{"type": "string", "enum": names}
+	return shape.Of("string").Set("enum", names)
 }
 
 // wellKnown returns the schema of a message that protojson has a special form for, or nil.
-func (d describer) wellKnown(message protoreflect.MessageDescriptor) keywords {
+func (d describer) wellKnown(message protoreflect.MessageDescriptor) *shape.Shape {
 	if !isWellKnown(message) {
 		return nil
 	}
 	switch message.Name() {
 	case "Timestamp":
-		return keywords{"type": "string", "format": "date-time"}
+		return shape.Of("string").Set("format", "date-time")
 	case "Duration":
-		return keywords{"type": "string", "pattern": `^-?[0-9]+(\.[0-9]{1,9})?s$`, "description": "Seconds followed by s, as in 90s or 1.5s."}
+		return shape.Of("string").Set("pattern", `^-?[0-9]+(\.[0-9]{1,9})?s$`).Set("description", "Seconds followed by s, as in 90s or 1.5s.")
 	case "FieldMask":
-		return keywords{"type": "string", "title": route.FieldMaskTitle, "description": "Field names with commas between them, as in title,author.displayName."}
+		mask := shape.Of("string").Set("description", "Field names with commas between them, as in title,author.displayName.")
+		mask.Role = shape.FieldMask
+		return mask
 	case "Struct":
-		return keywords{"type": "object"}
+		return shape.Of("object")
 	case "Value":
-		return keywords{"description": "Any JSON value."}
+		return shape.Any()
 	case "ListValue":
-		return keywords{"type": "array", "items": keywords{"description": "Any JSON value."}}
+		return shape.List(shape.Any())
 	case "Any":
 		return d.anyMessage()
 	case "BoolValue", "BytesValue", "DoubleValue", "FloatValue", "Int32Value", "Int64Value", "StringValue", "UInt32Value", "UInt64Value":
@@ -277,13 +235,10 @@ func (d describer) wellKnown(message protoreflect.MessageDescriptor) keywords {
 	return nil
 }
 
-func (d describer) anyMessage() keywords {
-	s := keywords{"type": "object", "description": "A message's fields, and its @type.", "properties": keywords{
-		"@type": keywords{"type": "string", "description": "As in type.googleapis.com/package.Message."},
-	}}
-	if d.input { // without its type, the message's fields would be dropped in silence
-		s["required"] = []string{"@type"}
-	}
+func (d describer) anyMessage() *shape.Shape {
+	s := shape.Of("object").Set("description", "A message's fields, and its @type.")
+	isRequired := d.input // without its type, the message's fields would be dropped in silence
+	s.AddField("@type", shape.Of("string").Set("description", "As in type.googleapis.com/package.Message."), isRequired)
 	return s
 }
 

@@ -16,7 +16,6 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/gowebmcp/sdk/schema"
-	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
@@ -51,25 +50,17 @@ func handle(r *webmcp.Registry, name string, handler http.Handler, options []web
 	if err != nil {
 		return err
 	}
-	input, err := request.schema()
-	if err != nil {
-		return err
-	}
-	op := route.Operation{Mapping: request.mapping, Prepare: request.prepare}
+	op := route.Operation{Input: request.schema(), Mapping: request.mapping, Prepare: request.prepare}
 	if u := request.update; u != nil && u.resource == method.Output() && request.rule.responseBody == "" {
 		op.Ignored = u.ignoredIn
 	}
-	output, err := describeResult(&op, method.Output(), request.rule.responseBody)
-	if err != nil {
-		return err
-	}
+	describeResult(&op, method.Output(), request.rule.responseBody)
 	methodOptions, _ := method.Options().(*descriptorpb.MethodOptions)
 	words := strings.ToLower(wordBreak.ReplaceAllString(string(method.Name()), "$1$3 $2$4"))
 	return webmcp.HandleOperation(r, webmcp.Definition{
 		Name:        strings.ReplaceAll(words, " ", "_"),
 		Description: cmp.Or(commentOnMethod(method), strings.ToUpper(words[:1])+words[1:]+"."),
 		Hints:       webmcp.Hints{ReadOnly: request.mapping.IsRead() || methodOptions.GetIdempotencyLevel() == descriptorpb.MethodOptions_NO_SIDE_EFFECTS},
-		InputSchema: input, OutputSchema: output,
 	}, op, handler, append(options[:len(options):len(options)], webmcp.ForInput(messageRules...))...) // so that ConfirmWith can take the message
 }
 
@@ -100,9 +91,9 @@ func findMethod(name protoreflect.FullName) (protoreflect.MethodDescriptor, erro
 
 const httpBody = "google.api.HttpBody"
 
-// describeResult returns the schema of a method's result, and has op read its responses. If only is
+// describeResult gives op the schema of a method's result, and has it read responses. If only is
 // not empty, a response is that field of the message.
-func describeResult(op *route.Operation, message protoreflect.MessageDescriptor, only string) (json.RawMessage, error) {
+func describeResult(op *route.Operation, message protoreflect.MessageDescriptor, only string) {
 	d := newDescriber(false)
 	d.followsAnnotations = true
 	root := d.message(message)
@@ -110,10 +101,8 @@ func describeResult(op *route.Operation, message protoreflect.MessageDescriptor,
 	if field != nil {
 		root = d.field(field)
 	}
-	document, err := d.document(root)
-	if err != nil {
-		return nil, err
-	}
+	op.Output = root.Freeze()
+	op.Response = op.Output
 	op.Result = func(response *route.Response) (json.RawMessage, error) {
 		body := response.Body
 		if field != nil {
@@ -131,8 +120,6 @@ func describeResult(op *route.Operation, message protoreflect.MessageDescriptor,
 		}
 		return written, err
 	}
-	op.Response, err = shape.Parse(document)
-	return document, err
 }
 
 // checkMessage holds an input to the rules that its schema leaves out, such as a oneof's.

@@ -19,6 +19,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -27,21 +29,21 @@ import (
 func WithMessages() webmcp.Option { return webmcp.WithTypes(messageRules...) }
 
 var messageRules = []schema.Rule{
-	schema.Implementers(describeMessageType, writeMessage, readMessage),
-	schema.Implementers(describeEnumType, writeEnum, readEnum),
+	schemaimpl.Implementers(describeMessageType, writeMessage, readMessage),
+	schemaimpl.Implementers(describeEnumType, writeEnum, readEnum),
 }
 
-func describeMessageType(t reflect.Type, input bool) (string, error) {
+func describeMessageType(t reflect.Type, input bool) (*shape.Shape, error) {
 	if err := checkEmbedding(t); err != nil {
-		return "", err
+		return nil, err
 	}
 	message := reflect.New(t).Interface().(proto.Message)
 	allocateEmbedded(message)
 	descriptor := message.ProtoReflect().Descriptor()
 	if descriptor == nil {
-		return "", fmt.Errorf("%s has no descriptor until it is made; use a generated message", t)
+		return nil, fmt.Errorf("%s has no descriptor until it is made; use a generated message", t)
 	}
-	return describe(descriptor, input)
+	return newDescriber(input).message(descriptor), nil
 }
 
 var messageType = reflect.TypeFor[proto.Message]()
@@ -141,12 +143,11 @@ func anyDepth(data []byte) int {
 	}
 }
 
-func describeEnumType(t reflect.Type, _ bool) (string, error) {
+func describeEnumType(t reflect.Type, _ bool) (*shape.Shape, error) {
 	if t.Kind() != reflect.Int32 {
-		return "", fmt.Errorf("%s embeds a protobuf enum; give the enum a field with a name", t)
+		return nil, fmt.Errorf("%s embeds a protobuf enum; give the enum a field with a name", t)
 	}
-	document, err := json.Marshal(describeEnum(reflect.New(t).Interface().(protoreflect.Enum).Descriptor(), false))
-	return string(document), err
+	return describeEnum(reflect.New(t).Interface().(protoreflect.Enum).Descriptor(), false), nil
 }
 
 func writeEnum(enum protoreflect.Enum) ([]byte, error) {

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
@@ -135,27 +136,25 @@ func fitsQuery(field protoreflect.FieldDescriptor) bool {
 }
 
 // schema describes the input.
-func (r *request) schema() (json.RawMessage, error) {
+func (r *request) schema() *shape.Shape {
 	d := newDescriber(true)
 	d.followsAnnotations = true
-	return d.document(r.describeAt(d, r.message, ""))
+	return r.describeAt(d, r.message, "")
 }
 
 // describeAt describes a message that has a place of its own in the request: the request itself, its
 // resource, or one that the path reaches into. The prefix is its dotted JSON name and a dot.
-func (r *request) describeAt(d describer, message protoreflect.MessageDescriptor, prefix string) keywords {
+func (r *request) describeAt(d describer, message protoreflect.MessageDescriptor, prefix string) *shape.Shape {
 	isPatch := r.update != nil && strings.HasPrefix(prefix, r.update.prefix)
 	isNew := r.update == nil && r.rule.method == http.MethodPost && r.bodyField() != nil && prefix == r.bodyField().JSONName()+"."
-	return d.objectOf(message, func(field protoreflect.FieldDescriptor) (_ keywords, isRequired bool) {
+	return d.objectOf(message, func(field protoreflect.FieldDescriptor) (_ *shape.Shape, isRequired bool) {
 		at := prefix + field.JSONName()
 		template, isInPath := r.inPath[at]
 		leadsToPath := slices.ContainsFunc(r.mapping.Parameters, func(p route.Parameter) bool { return p.In == route.InPath && strings.HasPrefix(p.Field, at+".") })
 		isIdentifier := isPatch && has(field, identifier) && prefix == r.update.prefix
 		switch {
 		case isInPath && template != "":
-			described := d.field(field)
-			described["pattern"] = route.TemplatePattern(template)
-			return described, true
+			return d.field(field).Set("pattern", route.TemplatePattern(template)), true
 		case isInPath || isIdentifier:
 			return d.field(field), true
 		case r.update != nil && field == r.update.mask, has(field, outputOnly) && !leadsToPath,
@@ -167,13 +166,11 @@ func (r *request) describeAt(d describer, message protoreflect.MessageDescriptor
 		described := d.field(field)
 		if hasFields(field) && (leadsToPath || isResource || field == r.bodyField() || isPatch && !isRecursive(field.Message())) {
 			own := r.describeAt(d, field.Message(), at+".")
-			if description, isSet := described["description"]; isSet {
-				own["description"] = description
-			}
+			own.Description = described.Description
 			described = own
 		}
-		if isPatch && field.HasPresence() && !leadsToPath { // null clears it
-			described = orNull(described)
+		if isPatch && field.HasPresence() && !leadsToPath && !described.IsUntyped() { // null clears it
+			described = described.OrNull()
 		}
 		return described, leadsToPath || isResource || !isPatch && isRequiredField(field)
 	})

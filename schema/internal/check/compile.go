@@ -8,7 +8,6 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/decimal"
 	"github.com/gowebmcp/sdk/schema/internal/pattern"
-	"github.com/gowebmcp/sdk/schema/internal/scan"
 	"github.com/gowebmcp/sdk/schema/internal/unique"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -54,14 +53,14 @@ func (c *compiler) readDialect(root *shape.Shape) bool {
 func (c *compiler) compile(r *rule, s *shape.Shape) {
 	r.holder = codec.HolderOf(s)
 	if c.draft7 && s.Keyword("$ref") != nil { // in that draft, nothing beside a $ref counts
-		c.compileKeyword(r, s, "$ref", s.Keyword("$ref"))
+		c.compileKeyword(r, s, "$ref")
 		return
 	}
 	if s.Never {
 		r.types = 0
 	}
-	for name, value := range s.Keywords() {
-		c.compileKeyword(r, s, name, value)
+	for _, name := range s.Keywords() {
+		c.compileKeyword(r, s, name)
 	}
 	c.compileFields(r, s)
 	r.tuple, r.items = c.each(s.Tuple), c.rules[s.Items]
@@ -86,9 +85,9 @@ func readers(s *shape.Shape) int {
 	return count
 }
 
-func (c *compiler) compileKeyword(r *rule, s *shape.Shape, name string, value json.RawMessage) {
+func (c *compiler) compileKeyword(r *rule, s *shape.Shape, name string) {
 	count := func() int {
-		n, err := strconv.Atoi(string(value))
+		n, err := strconv.Atoi(string(s.Keyword(name)))
 		r.unknown = r.unknown || err != nil // as for 2.0
 		return n
 	}
@@ -96,9 +95,9 @@ func (c *compiler) compileKeyword(r *rule, s *shape.Shape, name string, value js
 	case "type":
 		r.types = typesNamed(s.Types)
 	case "enum":
-		r.choices = append(r.choices, readChoices(value))
+		r.choices = append(r.choices, readChoices(s.Keyword(name)))
 	case "const":
-		r.choices = append(r.choices, readChoices([]byte("["+string(value)+"]")))
+		r.choices = append(r.choices, readChoices([]byte("["+string(s.Keyword(name))+"]")))
 	case "minLength":
 		r.length.least = count()
 	case "maxLength":
@@ -112,22 +111,22 @@ func (c *compiler) compileKeyword(r *rule, s *shape.Shape, name string, value js
 	case "maxProperties":
 		r.memberCount.most = count()
 	case "minimum", "exclusiveMinimum":
-		r.bounds = append(r.bounds, bound{decimal.Parse(value), 1, name == "minimum"})
+		r.bounds = append(r.bounds, bound{decimal.Parse(s.Keyword(name)), 1, name == "minimum"})
 	case "maximum", "exclusiveMaximum":
-		r.bounds = append(r.bounds, bound{decimal.Parse(value), -1, name == "maximum"})
+		r.bounds = append(r.bounds, bound{decimal.Parse(s.Keyword(name)), -1, name == "maximum"})
 	case "multipleOf":
-		r.multipleOf = new(decimal.Parse(value))
+		r.multipleOf = new(decimal.Parse(s.Keyword(name)))
 		r.unknown = r.unknown || r.multipleOf.Digits() > decimal.MaxDivisorDigits
 	case "pattern":
-		r.pattern = compilePattern(r, string(scan.Unquote(value)))
+		r.pattern = compilePattern(r, s.Text(name))
 	case "format":
-		r.format = c.formats(string(scan.Unquote(value)))
+		r.format = c.formats(s.Text(name))
 	case "uniqueItems":
-		r.uniqueItems, r.goItems = string(value) == "true", unique.GoItems(s)
+		r.uniqueItems, r.goItems = s.Flag(name), unique.GoItems(s)
 	case "dependentRequired":
-		r.unknown = r.unknown || c.draft7 || json.Unmarshal(value, &r.dependents) != nil
+		r.unknown = r.unknown || c.draft7 || json.Unmarshal(s.Keyword(name), &r.dependents) != nil
 	case "$ref", "allOf", "anyOf", "oneOf", "not", "if":
-		c.combine(r, s, name, value)
+		c.combine(r, s, name)
 	case "properties", "required", "patternProperties", "additionalProperties", "propertyNames",
 		"items", "prefixItems", "additionalItems", "then", "else":
 		// The shape has read these.
@@ -145,14 +144,14 @@ func compilePattern(r *rule, source string) *pattern.Pattern {
 	return compiled
 }
 
-func (c *compiler) combine(r *rule, s *shape.Shape, name string, value json.RawMessage) {
+func (c *compiler) combine(r *rule, s *shape.Shape, name string) {
 	if r.combined == nil {
 		r.combined = &combination{}
 	}
 	switch with := r.combined; name {
 	case "$ref":
 		with.all = append(with.all, c.rules[s.Ref])
-		r.unknown = r.unknown || s.Ref == nil || !strings.HasPrefix(string(value), `"#`)
+		r.unknown = r.unknown || s.Ref == nil || !strings.HasPrefix(s.Text(name), "#")
 	case "allOf":
 		with.all = append(with.all, c.each(s.AllOf)...)
 	case "anyOf":

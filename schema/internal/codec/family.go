@@ -6,17 +6,18 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // A Family is all the types that implement one interface, and share a JSON form.
 type Family struct {
-	Describe func(t reflect.Type, input bool) (string, error)
+	Describe func(t reflect.Type, input bool) (*shape.Shape, error)
 	common   reflect.Type
 	hooks
 }
 
 // NewFamily returns the family of the interface I.
-func NewFamily[I any](describe func(reflect.Type, bool) (string, error), write func(I) ([]byte, error), read func([]byte, I) error) Family {
+func NewFamily[I any](describe func(reflect.Type, bool) (*shape.Shape, error), write func(I) ([]byte, error), read func([]byte, I) error) Family {
 	f := Family{Describe: describe, common: reflect.TypeFor[I]()}
 	f.write = jsonv2.MarshalToFunc(func(enc *jsontext.Encoder, value I) error {
 		data, err := write(value)

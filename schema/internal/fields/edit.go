@@ -1,4 +1,4 @@
-// Package fields applies the rules that name fields by path. They edit a draft of the shape, and
+// Package fields applies the rules that name fields by path. They edit a copy of the shape, and
 // give one [Mapping] each way between the JSON that a handler deals in and the JSON that an agent does.
 package fields
 
@@ -31,6 +31,13 @@ const (
 	Fixed       Change = "Fixed"
 	Annotate    Change = "Annotate"
 	Only        Change = "Only"
+	// Writable keeps a readOnly field in an input, if there is one of that name, as a route's path needs its ID.
+	// With no paths, it keeps them all.
+	Writable Change = "Writable"
+
+	// These keywords hide a field as a rule would: from an input, and from a result.
+	readOnly  Change = "readOnly"
+	writeOnly Change = "writeOnly"
 )
 
 // isLocal reports whether a change is made only where its path leads. Any other, made in a
@@ -64,7 +71,7 @@ type mark struct {
 	unlisted bool
 }
 
-// An editor changes a draft, in which each field keeps its place and its name until the end.
+// An editor changes a copy of a shape, in which each field keeps its place and its name until the end.
 type editor struct {
 	root  *shape.Shape
 	input bool
@@ -74,20 +81,25 @@ type editor struct {
 	Edited
 }
 
-// Apply makes the edits to the schema of an input, or else of a result. A result also loses
-// its writeOnly fields.
+// Apply makes the edits to the schema of an input, or else of a result. An input also loses its
+// readOnly fields, and a result its writeOnly fields.
 func Apply(root *shape.Shape, edits []Edit, input bool) (Edited, error) {
-	if len(edits) == 0 && (input || len(writeOnlyFields(root)) == 0) {
+	otherWay := writeOnly
+	if input {
+		otherWay = readOnly
+	}
+	if slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Change == Writable && edit.Paths == nil }) {
+		otherWay = ""
+	}
+	if len(flagged(root, otherWay)) == 0 && !slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Change != Writable }) {
 		return Edited{Shape: root, HandlerShape: root, Secrets: secretNames(root, nil)}, nil
 	}
-	e := &editor{root: root.Draft(), input: input, marks: map[target]mark{}, exclusive: map[*shape.Shape]bool{}}
+	e := &editor{root: root.Clone(), input: input, marks: map[target]mark{}, exclusive: map[*shape.Shape]bool{}}
 	if err := e.applyAll(edits); err != nil {
 		return Edited{}, err
 	}
-	if !input {
-		for _, t := range writeOnlyFields(e.root) {
-			e.hide(t, "writeOnly")
-		}
+	for _, t := range flagged(e.root, otherWay) {
+		e.hide(t, otherWay)
 	}
 	for _, edit := range edits {
 		if err := e.checkSeen(edit); err != nil {
@@ -128,7 +140,9 @@ func (e *editor) applyAll(edits []Edit) error {
 
 func (e *editor) apply(edit Edit, path string) error {
 	steps, err := e.resolve(edit.Change, path)
-	if err != nil {
+	if err != nil && edit.Change == Writable {
+		return nil // the route says what is wrong with its pattern
+	} else if err != nil {
 		return err
 	}
 	last := steps[len(steps)-1]
@@ -159,10 +173,12 @@ func (e *editor) change(edit Edit, t target) error {
 		e.hide(t, Omit)
 	case Secret:
 		t.field().Secret = true
+	case Writable:
+		allowInput(t.field())
 	case Optional, Required:
 		e.setRequired(t, edit.Change == Required)
 	case Description:
-		describe(t.field(), edit.Text)
+		t.field().Description = edit.Text
 	case Annotate:
 		return e.annotate(t, reflect.StructTag(edit.Text))
 	case Rename:
@@ -212,7 +228,8 @@ func (e *editor) setRequired(t target, required bool) {
 	}
 	t.object.Required = append(t.object.Required, t.name)
 	if e.input { // a default would stand in for the absent field
-		t.field().Set("default", nil)
+		t.field().Default = nil
+		allowInput(t.field())
 	}
 }
 
@@ -223,9 +240,11 @@ func (e *editor) annotate(t target, tag reflect.StructTag) error {
 	}
 	for _, key := range keys {
 		switch {
-		case key == "jsonschema":
+		case key == "jsonschema" || key == "description" || key == "maxBytes" || key == "accept":
+		case key == "secret" && tag.Get(key) == "true":
+			t.field().Secret = true
 		case key != "choices" && key != "from":
-			return fmt.Errorf("the %s tag cannot be added; use jsonschema, choices or from, or a rule such as Description or Secret", key)
+			return fmt.Errorf(`the %s tag cannot be added; use jsonschema, description, secret:"true", choices, from, maxBytes or accept`, key)
 		case !e.input:
 			return fmt.Errorf("the %s tag means nothing in a result; give the rule to the input", key)
 		case key == "choices" && tag.Get(key) != "scope":
@@ -241,7 +260,7 @@ func (e *editor) annotate(t target, tag reflect.StructTag) error {
 	}
 	dropSentence := func(told *regexp.Regexp) {
 		if old := field.Shape.Description; told.MatchString(old) && !strings.Contains(tag.Get("jsonschema"), "description=") {
-			describe(field.Shape, strings.TrimSpace(told.ReplaceAllString(old, "")))
+			field.Shape.Description = strings.TrimSpace(told.ReplaceAllString(old, ""))
 		}
 	}
 	if hasDefault {
@@ -250,6 +269,7 @@ func (e *editor) annotate(t target, tag reflect.StructTag) error {
 	if strings.Contains(tag.Get("jsonschema"), "maximum=") {
 		dropSentence(toldMaximum)
 	}
+	field.Shape.Description = cmp.Or(tag.Get("description"), field.Shape.Description)
 	return err
 }
 
@@ -259,14 +279,6 @@ var (
 	toldDefault = regexp.MustCompile(`\b(Default: ("[^"]*"|\S+)|(If unspecified,|Defaults to|The default( value)? is)[^.]*\d[^.]*)\.( |$)`)
 	toldMaximum = regexp.MustCompile(`\bThe maximum( value)? is \d[^.]*\.( |$)`)
 )
-
-func describe(s *shape.Shape, text string) {
-	value, _ := json.Marshal(text) // strings always encode
-	if text == "" {
-		value = nil
-	}
-	s.Set("description", value)
-}
 
 // checkSeen refuses a rule about how the agent sees a field, if another rule hides that field.
 func (e *editor) checkSeen(edit Edit) error {
@@ -279,7 +291,7 @@ func (e *editor) checkSeen(edit Edit) error {
 			by, targets := e.marks[step.targets()[0]].hiddenBy, step.targets()
 			isSeen := slices.ContainsFunc(targets, func(t target) bool { return e.marks[t].hiddenBy == "" })
 			switch {
-			case isSeen || by == "writeOnly" && edit.Change == Annotate:
+			case isSeen || (by == writeOnly || by == readOnly) && edit.Change == Annotate:
 			case by == Only:
 				return fmt.Errorf("in %s: Only leaves out %q; add it there by that name, or remove this rule", edit.Change, path)
 			default:
@@ -290,14 +302,22 @@ func (e *editor) checkSeen(edit Edit) error {
 	return nil
 }
 
-func writeOnlyFields(root *shape.Shape) (found []target) {
-	isWriteOnly := func(s *shape.Shape) bool { return string(s.Keyword("writeOnly")) == "true" }
+// flagged returns the fields that have the keyword readOnly or writeOnly. One that a scope or the person
+// fills in is not the agent's to write anyway, and stays.
+func flagged(root *shape.Shape, keyword Change) (found []target) {
+	hasFlag := func(s *shape.Shape) bool { return s.Flag(string(keyword)) }
 	for s := range root.All() {
 		for _, field := range s.Fields {
-			if slices.ContainsFunc(field.Shape.Held(), isWriteOnly) {
+			if slices.ContainsFunc(field.Shape.Held(), hasFlag) && (keyword == writeOnly || field.Tag.Get("from") == "") {
 				found = append(found, target{s, field.Name})
 			}
 		}
 	}
 	return found
+}
+
+func allowInput(field *shape.Shape) {
+	for _, each := range field.Alternatives(nil) {
+		each.Set(string(readOnly), nil)
+	}
 }

@@ -33,14 +33,14 @@ type FixedValue struct {
 	JSON                []byte
 }
 
-// finish makes the mappings from the draft, and then takes it to the handler's shape and on to the agent's.
+// finish makes the mappings from the edited tree, and then takes it to the handler's shape and on to the agent's.
 func (e *editor) finish(original *shape.Shape) (Edited, error) {
 	all := slices.Collect(e.root.All())
 	isMapped, hiding := false, maps.Clone(e.exclusive)
 	for t, m := range e.marks {
 		isMapped = isMapped || m.alias != "" || m.fixed != nil
 		if m.hiddenBy != "" && m.fixed == nil {
-			hiding[t.object] = true
+			hiding[t.object] = hiding[t.object] || m.hiddenBy != readOnly
 		}
 	}
 	needsGuard := e.input && !closeAll(all, hiding)
@@ -61,13 +61,13 @@ func (e *editor) finish(original *shape.Shape) (Edited, error) {
 		if s.Default != nil && e.ToAgent != nil {
 			defaults[s], _ = forward.mapping(s).Apply(s.Default)
 			if own, refused := backward.mapping(s).Apply(defaults[s]); refused == nil {
-				s.Set("default", own)
+				s.Default = own
 			}
 		}
 		for _, field := range s.Fields {
 			t := target{s, field.Name}
 			supplied[t] = e.supplied(t) != nil
-			if e.marks[t].hiddenBy != "" && !supplied[t] && field.Go.Type == nil && slices.Contains(s.Required, t.name) {
+			if by := e.marks[t].hiddenBy; by != "" && by != readOnly && !supplied[t] && field.Go.Type == nil && slices.Contains(s.Required, t.name) {
 				s.Unmet = append(s.Unmet, t.name)
 			}
 		}
@@ -81,24 +81,24 @@ func (e *editor) finish(original *shape.Shape) (Edited, error) {
 		}
 	}
 	if isMapped {
-		e.HandlerShape = e.root.Finish()
+		e.HandlerShape = e.root.Prune().Freeze()
 	}
 	for _, s := range all {
 		e.remove(s, func(t target) bool { return e.marks[t].hiddenBy != "" })
 		s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return supplied[target{s, name}] })
 		e.rename(s)
 		if value := defaults[s]; value != nil && s.Default != nil {
-			s.Set("default", value)
+			s.Default = value
 		}
 	}
-	e.Shape = e.root.Finish()
+	e.Shape = e.root.Prune().Freeze()
 	e.HandlerShape = cmp.Or(e.HandlerShape, e.Shape)
 	e.Relaxed = relaxedFields(original, e.HandlerShape)
 	return e.Edited, nil
 }
 
-// closeAll closes some objects of an input, in which the sender could otherwise still set a hidden
-// field. It reports whether it could close them all. It cannot where another schema has more fields
+// closeAll closes the objects of an input that map to true, in which the sender could otherwise still set a hidden
+// field. It reports whether all the objects are closed. It cannot where another schema has more fields
 // for the same object, and the mapping must then refuse the hidden ones.
 func closeAll(all []*shape.Shape, objects map[*shape.Shape]bool) bool {
 	sharesItsValue := map[*shape.Shape]bool{}
@@ -109,11 +109,11 @@ func closeAll(all []*shape.Shape, objects map[*shape.Shape]bool) bool {
 		}
 	}
 	closed := true
-	for object := range objects {
-		if object.Patterns == nil && !sharesItsValue[object] {
-			object.Set("additionalProperties", []byte("false"))
+	for object, shouldClose := range objects {
+		if shouldClose && object.Patterns == nil && !sharesItsValue[object] {
+			object.Others = &shape.Shape{Never: true}
 		}
-		closed = closed && isClosed(object)
+		closed = closed && object.IsClosed()
 	}
 	return closed
 }
@@ -149,7 +149,7 @@ func (e *editor) remove(s *shape.Shape, isGone func(target) bool) {
 	s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f shape.Field) bool {
 		gone := isGone(target{s, f.Name})
 		if gone {
-			f.LeftOutByOnly = e.marks[target{s, f.Name}].hiddenBy == Only
+			f.HiddenBy = string(e.marks[target{s, f.Name}].hiddenBy)
 			s.Withheld = append(s.Withheld, f)
 		}
 		return gone
@@ -176,8 +176,7 @@ func (e *editor) rename(s *shape.Shape) {
 		for name, others := range dependents {
 			renamed[nameOf(name)] = renameAll(slices.DeleteFunc(others, func(other string) bool { return e.marks[target{s, other}].fixed != nil }))
 		}
-		value, _ := json.Marshal(renamed) // strings always encode
-		s.Set("dependentRequired", value)
+		s.Set("dependentRequired", renamed)
 	}
 }
 

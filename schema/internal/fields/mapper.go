@@ -21,7 +21,7 @@ const (
 	hiding
 )
 
-// A mapper builds the mappings of one direction from a draft and its marks.
+// A mapper builds the mappings of one direction from the edited tree and its marks.
 type mapper struct {
 	*editor
 	direction direction
@@ -137,7 +137,7 @@ func (b *mapper) supply(m *Mapping, field step) {
 	if value == nil {
 		return
 	}
-	if slices.ContainsFunc(field.objects, func(s *shape.Shape) bool { return isClosed(s) && s.Field(field.name) == nil }) {
+	if slices.ContainsFunc(field.objects, func(s *shape.Shape) bool { return s.IsClosed() && s.Field(field.name) == nil }) {
 		b.err = fmt.Errorf("in Fixed: only some members of a union have %q, and no tag says which one a value is; let the agent send it", field.name)
 	}
 	m.supplied = append(m.supplied, member{field.name, append(keyOf(field.name), value...)})

@@ -136,13 +136,8 @@ func isWithin(inner, outer *shape.Shape, name string) bool {
 	}
 	return !slices.ContainsFunc(inner.Fields, func(f shape.Field) bool {
 		other := outer.Field(f.Name)
-		return other == nil || (f.Name == name || !isNamed) && !bytes.Equal(textOf(f.Shape), textOf(other))
+		return other == nil || (f.Name == name || !isNamed) && !bytes.Equal(f.Shape.Document(), other.Document())
 	})
-}
-
-func textOf(s *shape.Shape) []byte {
-	text, _ := s.MarshalJSON() // never fails
-	return text
 }
 
 // find makes sure that a step has a target. A result may hold fields that its schema does not
@@ -163,7 +158,7 @@ func (e *editor) find(at step, change Change) error {
 		return fmt.Errorf("did you mean %q for %q?", meant, at.name) //nolint:staticcheck // a question
 	}
 	for _, object := range at.objects {
-		isOpen := !object.Never && (object.Types == nil || slices.Contains(object.Types, "object")) && !isClosed(object)
+		isOpen := !object.Never && (object.Types == nil || slices.Contains(object.Types, "object")) && !object.IsClosed()
 		isUnknown := len(names) == 0 && len(object.Alternatives(nil)) == 1
 		if !e.input && at.name != "" && isOpen && (change == Omit && object.Fields != nil || isUnknown && (change == Omit || change == Only)) {
 			object.Fields = append(object.Fields, shape.Field{Name: at.name, Shape: &shape.Shape{}})
@@ -177,10 +172,6 @@ func (e *editor) find(at step, change Change) error {
 		return fmt.Errorf("the schema knows of no fields where %q is", at.name)
 	}
 	return fmt.Errorf("the fields there are %s", strings.Join(slices.Compact(names), ", "))
-}
-
-func isClosed(object *shape.Shape) bool {
-	return object.Others != nil && object.Others.Never && object.Patterns == nil
 }
 
 // withConditions returns some objects, with the schemas that put conditions on them.

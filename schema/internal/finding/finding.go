@@ -50,6 +50,8 @@ type Finding struct {
 	// Value is the JSON at Path, or its key if OfKey is set. It is nil if it is missing.
 	Value []byte
 	OfKey bool
+	// MayBeAbsent marks an empty string in an optional field, whose sender may have meant to give no value.
+	MayBeAbsent bool
 	// Rule is the JSON Schema keyword that the value breaks, or one of the constants below.
 	Rule string
 	// Shape is the schema that has the rule, where the wording needs it.

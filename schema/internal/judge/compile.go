@@ -41,8 +41,7 @@ func newCompiler(document []byte) (*jsonschema.Compiler, any, error) {
 }
 
 func compile(root *shape.Shape, maxFaults int) (*validator, error) {
-	document, _ := root.MarshalJSON() // never fails
-	compiler, tree, err := newCompiler(document)
+	compiler, tree, err := newCompiler(root.Document())
 	if err != nil {
 		return nil, err
 	}

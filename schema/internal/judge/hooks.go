@@ -174,6 +174,9 @@ func (v *validator) judgeMember(ctx *jsonschema.ValidatorContext, stock *jsonsch
 	property, described := stock.Properties[m.step.Name]
 	if described {
 		findings = v.judge(ctx, property, m.value)
+		if len(findings) > 0 && string(v.text.Value(m.value)) == `""` && !source.Requires(m.step.Name) {
+			findings[0].MayBeAbsent = true
+		}
 	}
 	for pattern, s := range stock.PatternProperties {
 		if pattern.MatchString(m.step.Name) {

@@ -158,9 +158,7 @@ func companions(s *shape.Shape) []*shape.Shape {
 		all = slices.Insert(all, 0, s.Ref)
 	}
 	for _, union := range [][]*shape.Shape{s.AnyOf, s.OneOf} {
-		branches := slices.DeleteFunc(slices.Clone(union), func(branch *shape.Shape) bool {
-			return slices.Equal(branch.Types, []string{"null"})
-		})
+		branches := slices.DeleteFunc(slices.Clone(union), (*shape.Shape).IsNull)
 		if len(branches) == 1 {
 			all = append(all, branches[0])
 		}
@@ -256,7 +254,7 @@ func (b *builder) fillObject(p *Place) {
 			p.Fields = append(p.Fields, Field{
 				Name:     name,
 				Place:    b.child(p, func(s *shape.Shape) *shape.Shape { return b.member(s, name) }),
-				Required: p.Has(func(s *shape.Shape) bool { return slices.Contains(s.Required, name) }),
+				Required: p.Has(func(s *shape.Shape) bool { return s.Requires(name) }),
 			})
 		}
 		for _, each := range s.Patterns {

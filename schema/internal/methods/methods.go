@@ -51,10 +51,10 @@ func (p planner) plan(t reflect.Type) *Walk {
 	if w, ok := p.known[t]; ok {
 		return w
 	}
-	if !codec.Contains(t, func(t reflect.Type) bool { return validates(t) || p.unions[t] != nil }) {
+	if !codec.Contains(t, func(t reflect.Type) bool { return Validates(t) || p.unions[t] != nil }) {
 		return nil
 	}
-	w := &Walk{validates: validates(t), nullable: codec.NullableElem(t) != nil}
+	w := &Walk{validates: Validates(t), nullable: codec.NullableElem(t) != nil}
 	p.known[t] = w
 	switch kind := t.Kind(); {
 	case w.nullable:
@@ -79,12 +79,13 @@ func (p planner) plan(t reflect.Type) *Walk {
 	return w
 }
 
-func validates(t reflect.Type) bool {
+// Validates reports whether t has a Validate method, or embeds a struct that has.
+func Validates(t reflect.Type) bool {
 	if codec.Implements[Validator](t) {
 		return true
 	}
 	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		if f := t.Field(i); isFlattened(f) && validates(f.Type) {
+		if f := t.Field(i); isFlattened(f) && Validates(f.Type) {
 			return true
 		}
 	}

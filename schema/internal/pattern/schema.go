@@ -1,62 +1,29 @@
 package pattern
 
-import (
-	"encoding/json"
-	"slices"
+import "github.com/gowebmcp/sdk/schema/shape"
 
-	"github.com/gowebmcp/sdk/schema/shape"
-)
-
-// Publish returns s with every pattern in ECMA-262. It returns s itself, whose JSON is then
-// the very same, unless a pattern has to be spelt anew.
+// Publish returns a frozen copy of s with every pattern in ECMA-262.
 func Publish(s *shape.Shape) (*shape.Shape, error) {
-	respelt := map[string]string{}
+	s = s.Freeze()
+	isRespelt := false
 	for each := range s.All() {
-		sources := []string{Of(each)}
-		for _, p := range each.Patterns {
-			sources = append(sources, p.Name)
-		}
-		for _, source := range slices.DeleteFunc(sources, func(source string) bool { return source == "" }) {
+		if source := each.Text("pattern"); source != "" {
 			portable, err := Portable(source)
 			if err != nil {
 				return nil, err
 			}
-			if portable != source {
-				respelt[source] = portable
+			each.Set("pattern", portable)
+		}
+		for i, p := range each.Patterns {
+			portable, err := Portable(p.Name)
+			if err != nil {
+				return nil, err
 			}
+			each.Patterns[i].Name, isRespelt = portable, isRespelt || portable != p.Name
 		}
 	}
-	if len(respelt) == 0 {
-		return s, nil
+	if isRespelt { // a pattern is a step of a pointer
+		s = s.Freeze()
 	}
-	return shape.Parse(s.Rewrite(func(each *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
-		switch {
-		case keyword == "pattern" && respelt[Of(each)] != "":
-			value, _ = json.Marshal(respelt[Of(each)]) // strings always encode
-		case keyword == "patternProperties" && each.Patterns != nil:
-			value = renameMembers(value, respelt)
-		}
-		return value
-	}))
-}
-
-// Of returns the pattern keyword of s, or "".
-func Of(s *shape.Shape) (source string) {
-	if value := s.Keyword("pattern"); value != nil {
-		_ = json.Unmarshal(value, &source) // the validator refuses one that is not a string
-	}
-	return source
-}
-
-func renameMembers(object json.RawMessage, names map[string]string) json.RawMessage {
-	var members map[string]json.RawMessage
-	_ = json.Unmarshal(object, &members) // it has been parsed before
-	for old, name := range names {
-		if member, ok := members[old]; ok {
-			delete(members, old)
-			members[name] = member
-		}
-	}
-	renamed, _ := json.Marshal(members)
-	return renamed
+	return s, nil
 }

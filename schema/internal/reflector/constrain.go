@@ -1,23 +1,21 @@
 package reflector
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/invopop/jsonschema"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/decimal"
 	"github.com/gowebmcp/sdk/schema/internal/format"
 	"github.com/gowebmcp/sdk/schema/internal/pattern"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // checkUnion refuses a keyword that would let in JSON types which the Go type cannot read.
-func (r *reflector) checkUnion(s *jsonschema.Schema, t reflect.Type, k keyword) {
+func (r *reflector) checkUnion(s *shape.Shape, t reflect.Type, k keyword) {
 	if strings.HasSuffix(k.name, "_ref") {
 		for ref := range strings.SplitSeq(k.value, ";") {
 			if !strings.HasPrefix(ref, "#") {
@@ -28,11 +26,11 @@ func (r *reflector) checkUnion(s *jsonschema.Schema, t reflect.Type, k keyword) 
 			s = s.Items
 		}
 	}
-	narrows := k.name == "type" && (k.value == s.Type || k.value == "integer" && s.Type == "number")
-	if s.Type != "" && !narrows && !codec.ReadsJSON(t) {
-		r.fail("%s=%s disagrees with %s, whose JSON is of type %s; use any or json.RawMessage, or remove it", k.name, k.value, t, s.Type)
+	narrows := k.name == "type" && (k.value == s.Kind() || k.value == "integer" && s.Kind() == "number")
+	if s.Kind() != "" && !narrows && !codec.ReadsJSON(t) {
+		r.fail("%s=%s disagrees with %s, whose JSON is of type %s; use any or json.RawMessage, or remove it", k.name, k.value, t, s.Kind())
 	}
-	if s.Description == anyDescription {
+	if s.Description == shape.AnyDescription {
 		s.Description = ""
 	}
 }
@@ -46,24 +44,24 @@ var targetTypes = map[target][]string{
 }
 
 // checkKeyword refuses a keyword that does not fit the schema, or whose value makes no sense.
-func (r *reflector) checkKeyword(s *jsonschema.Schema, k keyword) {
+func (r *reflector) checkKeyword(s *shape.Shape, k keyword) {
 	rule := keywordRules[k.name]
-	if types := targetTypes[rule.on]; !slices.Contains(types, s.Type) {
+	if types := targetTypes[rule.on]; !slices.Contains(types, s.Kind()) {
 		instead := map[string]string{
 			"string": "minLength or maxLength", "integer": "minimum or maximum", "number": "minimum or maximum",
 			"array": "minItems or maxItems", "object": "minProperties or maxProperties",
-		}[s.Type]
+		}[s.Kind()]
 		if instead == "" {
 			r.fail("%s applies to type %s, which this is not; remove it", k.name, strings.Join(types, " or "))
 		}
-		r.fail("%s applies to type %s, not %s; remove it, or use %s", k.name, strings.Join(types, " or "), s.Type, instead)
+		r.fail("%s applies to type %s, not %s; remove it, or use %s", k.name, strings.Join(types, " or "), s.Kind(), instead)
 	}
 	switch {
 	case rule.value == countValue:
 		if _, err := strconv.ParseUint(k.value, 10, 31); err != nil {
 			r.fail("%s=%s is not a count; write a whole number, 0 or more", k.name, k.value)
 		}
-		if s.Type == "array" && s.MinItems != nil && s.MinItems == s.MaxItems {
+		if s.Kind() == "array" && s.Origin != nil && s.Origin.Kind() == reflect.Array && s.GoType == nil {
 			r.fail("%s cannot change the length of a Go array; use a slice", k.name)
 		}
 	case rule.value == numberValue:
@@ -74,12 +72,12 @@ func (r *reflector) checkKeyword(s *jsonschema.Schema, k keyword) {
 		}
 	case k.name == "format" && format.Examples[k.value] == "" && k.value != "password":
 		r.fail("unknown format %q; use a pattern, or one of %s", k.value, strings.Join(format.Names(), ", "))
-	case k.name == "enum" && s.Enum != nil && !r.factsOf(s).hasSourceEnum && !slices.Contains(s.Enum, r.member(s, k)):
+	case k.name == "enum" && s.Keyword("enum") != nil && !r.hasSourceEnum(s) && !slices.Contains(membersOf(s, "enum"), r.member(s, k)):
 		r.fail("enum=%s is not among the members of the field's type; remove it, or add it to the Enum method", k.value)
 	}
 }
 
-func (r *reflector) checkBound(s *jsonschema.Schema, k keyword) {
+func (r *reflector) checkBound(s *shape.Shape, k keyword) {
 	if !isNumber(k.value) {
 		r.fail("%s=%s is not a number; write one such as 5 or 2.5", k.name, k.value)
 	}
@@ -90,50 +88,55 @@ func (r *reflector) checkBound(s *jsonschema.Schema, k keyword) {
 		}
 		return
 	}
-	if t := r.factsOf(s).goType; t != nil && codec.IsInteger(t) {
+	if t := s.GoType; t != nil && codec.IsInteger(t) {
 		if low, high := codec.IntegerRange(t); value.Compare(exact(low)) < 0 || value.Compare(exact(high)) > 0 {
 			r.fail("%s=%s is outside the range of %s, %s to %s; correct it, or use a wider type", k.name, k.value, t, low, high)
 		}
 	}
 }
 
-// member reads the value of a default, enum or example keyword as s's type.
-func (r *reflector) member(s *jsonschema.Schema, k keyword) any {
-	switch s.Type {
+// member returns the JSON of a default, enum or example keyword, as a value of s's type.
+func (r *reflector) member(s *shape.Shape, k keyword) string {
+	switch s.Kind() {
 	case "string":
-		return k.value
+		return quoted(k.value)
 	case "boolean":
 		if k.value == "true" || k.value == "false" {
-			return k.value == "true"
+			return k.value
 		}
 	case "integer", "number":
-		if isNumber(k.value) && (s.Type == "number" || exact(k.value).IsInteger()) {
-			return json.Number(k.value)
+		if isNumber(k.value) && (s.Kind() == "number" || exact(k.value).IsInteger()) {
+			return k.value
 		}
 	default:
 		r.fail("%s applies to strings, numbers, booleans and arrays of them; remove it", k.name)
 	}
-	r.fail("%s=%s is not of type %s; correct it", k.name, k.value, s.Type)
-	return nil
+	r.fail("%s=%s is not of type %s; correct it", k.name, k.value, s.Kind())
+	return ""
 }
 
-func (r *reflector) checkSatisfiable(s *jsonschema.Schema) {
-	count := func(n *uint64) json.Number {
-		if n == nil {
-			return ""
-		}
-		return json.Number(strconv.FormatUint(*n, 10))
-	}
-	for _, pair := range [][2]json.Number{
-		{s.Minimum, s.Maximum}, {s.ExclusiveMinimum, s.ExclusiveMaximum},
-		{s.Minimum, s.ExclusiveMaximum}, {s.ExclusiveMinimum, s.Maximum},
-		{count(s.MinLength), count(s.MaxLength)}, {count(s.MinItems), count(s.MaxItems)},
-		{count(s.MinProperties), count(s.MaxProperties)},
+func (r *reflector) checkSatisfiable(s *shape.Shape) {
+	for _, pair := range [][2]string{
+		{"minimum", "maximum"}, {"exclusiveMinimum", "exclusiveMaximum"}, {"minimum", "exclusiveMaximum"}, {"exclusiveMinimum", "maximum"},
+		{"minLength", "maxLength"}, {"minItems", "maxItems"}, {"minProperties", "maxProperties"},
 	} {
-		if pair[0] != "" && pair[1] != "" && exact(pair[0]).Compare(exact(pair[1])) > 0 {
-			r.fail("the lower bound %s is above the upper bound %s, so nothing is valid; correct one", pair[0], pair[1])
+		if lower, upper := boundOf(s, pair[0]), boundOf(s, pair[1]); lower != "" && upper != "" && exact(lower).Compare(exact(upper)) > 0 {
+			r.fail("the lower bound %s is above the upper bound %s, so nothing is valid; correct one", lower, upper)
 		}
 	}
+}
+
+// boundOf returns the number that a keyword has, or "".
+func boundOf(s *shape.Shape, keyword string) string {
+	if value := string(s.Keyword(keyword)); isNumber(value) {
+		return value
+	}
+	return ""
+}
+
+// hasSourceEnum reports whether an enum lists the constants in the source, which a tag may replace.
+func (r *reflector) hasSourceEnum(s *shape.Shape) bool {
+	return s.Origin != nil && !reflect.New(s.Origin).MethodByName("Enum").IsValid() && r.constantsOf(s.Origin) != nil
 }
 
 // isNumber reports whether text is a JSON number that is cheap to compute with.

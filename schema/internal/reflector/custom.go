@@ -1,12 +1,9 @@
 package reflector
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"reflect"
 	"slices"
-
-	"github.com/invopop/jsonschema"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/shape"
@@ -34,8 +31,8 @@ func (r *reflector) standIn(t reflect.Type) (_ reflect.Type, nullable bool) {
 
 // noteConversion records that s describes a t that travels as another type. Where a secret of t
 // could be anywhere in that, all of it is secret.
-func (r *reflector) noteConversion(s *jsonschema.Schema, t, as reflect.Type) {
-	r.factsOf(s).convertedFrom = t
+func (r *reflector) noteConversion(s *shape.Shape, t, as reflect.Type) {
+	s.ConvertedFrom = t
 	r.Secrets = append(r.Secrets, SecretsOfConversion(t, as)...)
 	if len(SecretsWithin(t)) <= len(SecretsWithin(as)) || len(fieldNames(as)) > 0 {
 		return
@@ -43,7 +40,7 @@ func (r *reflector) noteConversion(s *jsonschema.Schema, t, as reflect.Type) {
 	if r.declared.path == "" {
 		r.fail("%s has a secret field and travels as %s, where a trace could not tell which part is secret; convert it to a struct, or put it in a field", t, as)
 	}
-	r.factsOf(s).secret = true
+	s.Secret = true
 }
 
 // SecretsOfConversion returns the JSON names that are secret where t travels as another type: those
@@ -63,79 +60,46 @@ func fieldNames(t reflect.Type) []string {
 }
 
 // describeAsTold returns the schema that a rule gives to t.
-func (r *reflector) describeAsTold(t reflect.Type, document []byte) *jsonschema.Schema {
-	told, err := shape.Parse(document)
-	if err != nil {
-		r.fail("the schema given for %s: %v", t, err)
-	}
+func (r *reflector) describeAsTold(t reflect.Type, told *shape.Shape) *shape.Shape {
 	for each := range told.All() {
 		if each.Keyword("$ref") != nil || each.Keyword("$id") != nil {
 			r.fail("the schema given for %s has a $ref or an $id, which would mean something else inside another schema; inline it", t)
 		}
 	}
 	r.Handwritten = true
-	s := &jsonschema.Schema{Extras: map[string]any{}}
-	for name, value := range told.Keywords() {
-		if !setParsed(s, name, value) && name != "$schema" {
-			s.Extras[name] = value
-		}
-	}
-	if len(s.Extras) == 0 {
-		s.Extras = nil
-	}
-	s = clone(s)
+	s := orAny(told.Clone().Set("$schema", nil))
 	r.noteSecretsWithin(t)
 	if _, isConverted := r.Custom.Conversions[t]; isConverted {
 		return s
 	}
 	if !r.hasCodecMethods(t) && t.Kind() != reflect.Interface {
-		r.checkDeclaredType(t, s.Type)
+		r.checkDeclaredType(t, s.Kind())
 	}
-	return r.heldBy(t, s)
-}
-
-// setParsed puts a keyword that a field's tag may go on to change into its field of s.
-func setParsed(s *jsonschema.Schema, name string, value json.RawMessage) bool {
-	rule, isTagKeyword := keywordRules[name]
-	field := schemaField(s, name)
-	if !isTagKeyword || rule.on == onField || name == "anchor" || !field.IsValid() {
-		return false
-	}
-	return unmarshalExactly(value, field.Addr().Interface()) == nil
-}
-
-func unmarshalExactly(data []byte, target any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	return decoder.Decode(target)
+	r.checkUndescribed(t, s)
+	return heldBy(t, s)
 }
 
 // describeUnion returns a branch for each member, with the tag as its first field. It uses
 // anyOf and enum, since some models reject oneOf and const.
-func (r *reflector) describeUnion(t reflect.Type, union *codec.Union) *jsonschema.Schema {
-	s := &jsonschema.Schema{}
+func (r *reflector) describeUnion(t reflect.Type, union *codec.Union) *shape.Shape {
+	s := &shape.Shape{}
 	for _, member := range union.Members {
 		branch := r.describeValue(codec.Deref(member.Type))
-		if branch.Properties == nil {
+		if branch.Fields == nil {
 			r.fail("the member %s of the union %s is not an object with known fields, so it has no place for the tag; wrap it in a struct", member.Type, t)
 		}
-		if own := branch.Properties.Value(union.Tag); own != nil && own.Type != "string" {
-			r.fail("%s has a field %q, which is the tag of its union, but is not a string; rename one", member.Type, union.Tag)
-		}
-		fields := branch.Properties
-		branch.Properties = jsonschema.NewProperties()
-		branch.Properties.Set(union.Tag, &jsonschema.Schema{Type: "string", Enum: []any{member.Name}})
-		for name, field := range fields.FromOldest() {
-			if name != union.Tag {
-				branch.Properties.Set(name, field)
+		tag := shape.Field{Name: union.Tag}
+		if i := slices.IndexFunc(branch.Fields, func(f shape.Field) bool { return f.Name == union.Tag }); i >= 0 {
+			if tag = branch.Fields[i]; tag.Shape.Kind() != "string" {
+				r.fail("%s has a field %q, which is the tag of its union, but is not a string; rename one", member.Type, union.Tag)
 			}
+			branch.Fields = slices.Delete(branch.Fields, i, i+1)
 		}
-		others := slices.DeleteFunc(slices.Clone(branch.Required), func(name string) bool { return name == union.Tag })
-		branch.Required = append([]string{union.Tag}, others...)
-		if branch.Description == "" {
-			branch.Description = r.commentsOn(codec.Deref(member.Type)).Doc
-		}
+		tag.Shape = shape.Of("string").Set("enum", []string{member.Name})
+		branch.Fields = slices.Insert(branch.Fields, 0, tag)
+		branch.Required = slices.Insert(slices.DeleteFunc(branch.Required, func(name string) bool { return name == union.Tag }), 0, union.Tag)
+		branch.Description = cmp.Or(branch.Description, r.commentsOn(codec.Deref(member.Type)).Doc)
 		s.AnyOf = append(s.AnyOf, branch)
 	}
-	return r.heldBy(t, s)
+	return heldBy(t, s)
 }

@@ -4,22 +4,21 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/invopop/jsonschema"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // applyExtras reads a jsonschema_extras tag, with the meaning that invopop/jsonschema gives
 // it: key=value pairs that go into the schema unchecked.
-func (r *reflector) applyExtras(s *jsonschema.Schema, tag string) {
+func (r *reflector) applyExtras(s *shape.Shape, tag string) {
 	const keptComma = "\x00"
+	extras := map[string]any{}
 	for pair := range strings.SplitSeq(strings.ReplaceAll(tag, `\,`, keptComma), ",") {
 		key, text, ok := strings.Cut(strings.ReplaceAll(pair, keptComma, ","), "=")
 		if !ok {
 			continue
 		}
-		if s.Extras == nil {
-			s.Extras = map[string]any{}
-		}
-		s.Extras[key], r.Handwritten = extraValue(key, text, s.Extras[key]), true
+		extras[key], r.Handwritten = extraValue(key, text, extras[key]), true
+		s.Set(key, extras[key])
 	}
 }
 

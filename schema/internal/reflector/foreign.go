@@ -8,10 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/invopop/jsonschema"
-
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 var (
@@ -23,7 +22,7 @@ const describeRemedy = "say what it is with schema.Describe or schema.Convert"
 
 // describeSelfCoding returns the schema of a type that reads or writes itself, or nil if its
 // JSON follows from its kind. Reflection cannot see into a method, so it tries the type out.
-func (r *reflector) describeSelfCoding(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) describeSelfCoding(t reflect.Type) *shape.Shape {
 	ownJSON, text := r.codecMethods(t)
 	if !ownJSON && !text {
 		if r.Input && (codec.WritesText(t) || codec.WritesJSON(t) && t.Kind() != reflect.Struct) {
@@ -31,7 +30,6 @@ func (r *reflector) describeSelfCoding(t reflect.Type) *jsonschema.Schema {
 		}
 		return nil
 	}
-	r.warnOfHiddenFields(t)
 	r.noteSecretsWithin(t)
 	if s := r.describeTime(t); s != nil {
 		return s
@@ -41,39 +39,29 @@ func (r *reflector) describeSelfCoding(t reflect.Type) *jsonschema.Schema {
 	case !ownJSON || text && (!codec.WritesJSON(t) || strings.HasPrefix(zero, `"`)):
 		return describeText(t, zero)
 	case codec.IsDecimal(t):
-		return &jsonschema.Schema{Type: "number"}
+		return shape.Of("number")
 	case t.PkgPath() == "math/big" && t.Name() == "Int":
-		return &jsonschema.Schema{Type: "integer"}
+		return shape.Of("integer")
 	}
 	if s := r.guess(t); s != nil {
 		return s
 	}
+	if r.Input && len(namesWithin(t, hasConstraint)) > 0 {
+		r.unenforced("%s reads its own JSON, so the jsonschema tags inside it are not enforced; check them in a Validate method, or %s", t, describeRemedy)
+	}
 	r.warn("%s has its own JSON form, which reflection cannot see, so it is described as any value; %s", t, describeRemedy)
-	return anyValue()
+	return shape.Any()
 }
 
-func describeText(t reflect.Type, zero string) *jsonschema.Schema {
-	s := &jsonschema.Schema{Type: "string"}
+func describeText(t reflect.Type, zero string) *shape.Shape {
+	s := shape.Of("string")
 	switch {
 	case zero == `"00000000-0000-0000-0000-000000000000"`:
-		s.Format = "uuid"
+		s.Set("format", "uuid")
 	case t == reflect.TypeFor[net.IP]() || t == reflect.TypeFor[netip.Addr]():
 		s.Description = "An IPv4 or IPv6 address."
 	}
 	return s
-}
-
-// warnOfHiddenFields is for a struct that embeds a type such as time.Time, and whose JSON is that type's alone.
-func (r *reflector) warnOfHiddenFields(t reflect.Type) {
-	if t.Kind() != reflect.Struct || t.NumField() < 2 || len(codec.Fields(t)) == 0 {
-		return
-	}
-	for f := range t.Fields() {
-		inner := codec.Deref(f.Type)
-		if f.Anonymous && r.hasCodecMethods(inner) && codec.TryWrite(sampleOf(t)) == codec.TryWrite(sampleOf(inner)) {
-			r.warn("%s takes its JSON methods from the embedded %s, which hides its other fields; give that field a name", t, f.Type)
-		}
-	}
 }
 
 // noteSecretsWithin keeps the names of the secret fields in a type whose fields are not described.
@@ -101,18 +89,33 @@ func namesWithin(t reflect.Type, test func(codec.Field) bool) (names []string) {
 }
 
 // timeForms are the forms in which a type that holds a time may write sampleTime.
-var timeForms = map[string]jsonschema.Schema{
-	`"2027-03-12T09:30:45Z"`:     {Type: "string", Format: "date-time"},
-	`"2027-03-12T09:30:45.000Z"`: {Type: "string", Format: "date-time"},
-	`"2027-03-12"`:               {Type: "string", Format: "date"},
-	`1804843845`:                 {Type: "integer", Description: "Seconds since 1970."},
-	`1804843845000`:              {Type: "integer", Description: "Milliseconds since 1970."},
+var timeForms = map[string]scalar{
+	`"2027-03-12T09:30:45Z"`:     {kind: "string", format: "date-time"},
+	`"2027-03-12T09:30:45.000Z"`: {kind: "string", format: "date-time"},
+	`"2027-03-12"`:               {kind: "string", format: "date"},
+	`1804843845`:                 {kind: "integer", description: "Seconds since 1970."},
+	`1804843845000`:              {kind: "integer", description: "Milliseconds since 1970."},
+}
+
+// A scalar is a row of a table of shapes.
+type scalar struct{ kind, format, pattern, description string }
+
+func (row scalar) shape() *shape.Shape {
+	s := shape.Of(row.kind)
+	s.Description = row.description
+	if row.format != "" {
+		s.Set("format", row.format)
+	}
+	if row.pattern != "" {
+		s.Set("pattern", row.pattern)
+	}
+	return s
 }
 
 // describeTime returns the schema of a type that is a time or embeds one, and otherwise nil.
-func (r *reflector) describeTime(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) describeTime(t reflect.Type) *shape.Shape {
 	if t == timeType {
-		return &jsonschema.Schema{Type: "string", Format: "date-time"}
+		return shape.Of("string").Set("format", "date-time")
 	}
 	if t.Kind() != reflect.Struct {
 		return nil
@@ -125,26 +128,26 @@ func (r *reflector) describeTime(t reflect.Type) *jsonschema.Schema {
 	if _, readable := codec.TryRead(t, written); written == "" || r.Input && !readable {
 		return nil
 	}
-	s, known := timeForms[written]
+	form, known := timeForms[written]
 	switch {
 	case !known && written[0] != '"':
 		return nil
 	case !known:
-		s = jsonschema.Schema{Type: "string", Description: "A time in the form " + written + "."}
+		form = scalar{kind: "string", description: "A time in the form " + written + "."}
 	case !r.Input && zero == `""`:
-		s.Format = ""
+		form.format = ""
 	}
 	if !r.Input && zero == "null" {
-		return orNull(&s)
+		return form.shape().OrNull()
 	}
-	return &s
+	return form.shape()
 }
 
 // guess returns the schema that a type's samples agree on, or nil. An input is only ever
 // narrowed by it, to a form that the type has been seen to read.
-func (r *reflector) guess(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) guess(t reflect.Type) *shape.Shape {
 	if members := r.enumMembers(t); members != nil {
-		return &jsonschema.Schema{Type: commonType(members)}
+		return &shape.Shape{Types: commonType(members)}
 	}
 	if t.Kind() == reflect.Struct && r.Input && len(codec.Fields(t)) > 0 && !codec.WritesJSON(t) && !codec.WritesText(t) {
 		written := codec.TryWrite(sampleOf(t))
@@ -163,17 +166,16 @@ func (r *reflector) guess(t reflect.Type) *jsonschema.Schema {
 		return nil
 	}
 	r.warn("%s has its own JSON form, of which only the type, %s, could be learnt; %s", t, kinds[0], describeRemedy)
-	return &jsonschema.Schema{Type: kinds[0]}
+	return shape.Of(kinds[0])
 }
 
-// commonType returns the JSON type that all members have, or "".
-func commonType(members []any) string {
-	var kinds []string
+// commonType returns the one JSON type that all members have, or nil.
+func commonType(members []string) (kinds []string) {
 	for _, member := range members {
-		kinds = append(kinds, scan.TypeName(codec.TryWrite(reflect.ValueOf(&member).Elem())[0]))
+		kinds = append(kinds, scan.TypeName(member[0]))
 	}
 	if kinds = slices.Compact(kinds); len(kinds) == 1 {
-		return kinds[0]
+		return kinds
 	}
-	return ""
+	return nil
 }

@@ -2,14 +2,15 @@ package reflector
 
 import (
 	"cmp"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/invopop/jsonschema"
-
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/format"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 var (
@@ -26,7 +27,7 @@ var (
 )
 
 // applyHuma applies the tags of danielgtaylor/huma to a field's schema.
-func (r *reflector) applyHuma(s *jsonschema.Schema, f codec.Field, own []keyword) presence {
+func (r *reflector) applyHuma(s *shape.Shape, f codec.Field, own []keyword) presence {
 	items := innermostItems(s)
 	for _, k := range r.humaKeywordsOf(f, items) {
 		target := s
@@ -35,8 +36,8 @@ func (r *reflector) applyHuma(s *jsonschema.Schema, f codec.Field, own []keyword
 		}
 		switch types := targetTypes[keywordRules[k.name].on]; {
 		case overridden(own, k.name):
-		case types != nil && !slices.Contains(types, target.Type):
-			r.skip(k.name + ":" + k.value)
+		case types != nil && !slices.Contains(types, target.Kind()):
+			r.warn("huma ignores %s:%q on this type, and so does the schema", k.name, k.value)
 		default:
 			r.checkHumaKeyword(target, k)
 			r.set(target, k)
@@ -44,23 +45,26 @@ func (r *reflector) applyHuma(s *jsonschema.Schema, f codec.Field, own []keyword
 	}
 	r.applyHumaEnum(items, f, own)
 	if value := f.Tag.Get("default"); value != "" && r.Input && !overridden(own, "default") {
-		s.Default = r.humaValue(s, "default", value)
+		s.Default = json.RawMessage(r.humaValue(s, "default", value))
 	}
 	if value := f.Tag.Get("example"); value != "" && !overridden(own, "example") {
-		s.Examples, r.Handwritten = []any{r.humaValue(s, "example", value)}, true
+		r.Handwritten = true
+		s.Set("examples", listOf([]string{r.humaValue(s, "example", value)}))
 	}
 	s.Description = cmp.Or(f.Tag.Get("doc"), s.Description)
-	s.Deprecated = s.Deprecated || f.Tag.Get("deprecated") == "true"
+	if f.Tag.Get("deprecated") == "true" {
+		s.Set("deprecated", true)
+	}
 	return humaPresence(f)
 }
 
-func (r *reflector) checkHumaKeyword(s *jsonschema.Schema, k keyword) {
+func (r *reflector) checkHumaKeyword(s *shape.Shape, k keyword) {
 	if keywordRules[k.name].on >= onScalar {
 		r.checkKeyword(s, k)
 	}
 }
 
-func (r *reflector) humaKeywordsOf(f codec.Field, items *jsonschema.Schema) []keyword {
+func (r *reflector) humaKeywordsOf(f codec.Field, items *shape.Shape) []keyword {
 	var keywords []keyword
 	for _, name := range humaKeywords {
 		if value := f.Tag.Get(name); value != "" {
@@ -68,7 +72,7 @@ func (r *reflector) humaKeywordsOf(f codec.Field, items *jsonschema.Schema) []ke
 		}
 	}
 	switch name := strings.TrimPrefix(f.Tag.Get("format"), "idn-"); {
-	case name == "" || items.Type != "string":
+	case name == "" || items.Kind() != "string":
 	case name == "duration" || name == "ip" || name == "date-time-http": // huma's duration is Go's, not ISO 8601's
 		r.skip("format:" + name)
 	case format.Examples[name] != "" || name == "password":
@@ -80,7 +84,7 @@ func (r *reflector) humaKeywordsOf(f codec.Field, items *jsonschema.Schema) []ke
 	return keywords
 }
 
-func (r *reflector) applyHumaEnum(items *jsonschema.Schema, f codec.Field, own []keyword) {
+func (r *reflector) applyHumaEnum(items *shape.Shape, f codec.Field, own []keyword) {
 	var members []string
 	if list := f.Tag.Get("enum"); list != "" {
 		members = strings.Split(list, ",")
@@ -91,29 +95,29 @@ func (r *reflector) applyHumaEnum(items *jsonschema.Schema, f codec.Field, own [
 	if members == nil || overridden(own, "enum") {
 		return
 	}
-	items.Enum = nil
-	for _, member := range members {
-		items.Enum = append(items.Enum, r.humaValue(items, "enum", member))
+	for i, member := range members {
+		members[i] = r.humaValue(items, "enum", member)
 	}
+	items.Set("enum", listOf(members))
 }
 
-// humaValue reads a value as huma does: text as it is, a list of strings with commas, and all else as JSON.
-func (r *reflector) humaValue(s *jsonschema.Schema, tag, text string) any {
+// humaValue returns the JSON of a value as huma reads it: text as it is, a list of strings with commas, and all else as JSON.
+func (r *reflector) humaValue(s *shape.Shape, tag, text string) string {
 	switch {
-	case s.Type == "string":
-		return text
-	case s.Type == "array" && s.Items.Type == "string" && !strings.HasPrefix(text, "["):
-		var items []any
+	case s.Kind() == "string":
+		return quoted(text)
+	case s.Kind() == "array" && s.Items.Kind() == "string" && !strings.HasPrefix(text, "["):
+		var items []string
 		for item := range strings.SplitSeq(text, ",") {
-			items = append(items, strings.TrimSpace(item))
+			items = append(items, quoted(strings.TrimSpace(item)))
 		}
-		return items
+		return string(listOf(items))
 	}
-	var value any
-	if err := unmarshalExactly([]byte(text), &value); err != nil {
+	value := jsontext.Value(text)
+	if err := value.Compact(); err != nil {
 		r.fail("the %s tag's value %s is not JSON; correct it", tag, text)
 	}
-	return value
+	return string(value)
 }
 
 func humaPresence(f codec.Field) presence {
@@ -130,22 +134,21 @@ func humaPresence(f codec.Field) presence {
 
 // humaAllowsNull reports whether huma takes null for a field. For one that may be absent, a
 // repair does that already.
-func humaAllowsNull(s *jsonschema.Schema, f codec.Field) bool {
+func humaAllowsNull(s *shape.Shape, f codec.Field) bool {
 	if said := f.Tag.Get("nullable"); said != "" {
 		return said == "true"
 	}
-	isScalarPointer := f.Type.Kind() == reflect.Pointer && slices.Contains(targetTypes[onScalar], s.Type)
-	return humaPresence(f) == mustBePresent && (isScalarPointer || s.Type == "array")
+	isScalarPointer := f.Type.Kind() == reflect.Pointer && slices.Contains(targetTypes[onScalar], s.Kind())
+	return humaPresence(f) == mustBePresent && (isScalarPointer || s.Kind() == "array")
 }
 
 // addHumaDependents applies a dependentRequired tag to the field's object.
-func addHumaDependents(object *jsonschema.Schema, f codec.Field) {
+func addHumaDependents(object *shape.Shape, f codec.Field) {
 	names := strings.TrimSpace(f.Tag.Get("dependentRequired"))
 	if names == "" {
 		return
 	}
-	if object.DependentRequired == nil {
-		object.DependentRequired = map[string][]string{}
-	}
-	object.DependentRequired[f.JSONName] = strings.Split(names, ",")
+	var dependents map[string][]string
+	_ = json.Unmarshal(object.Keyword("dependentRequired"), &dependents) // there may be none yet
+	object.Set("dependentRequired", with(dependents, f.JSONName, strings.Split(names, ",")))
 }

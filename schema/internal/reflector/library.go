@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/invopop/jsonschema"
-
 	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // A governance says which other libraries' tags rule a field. A struct is ruled by a library
@@ -67,7 +66,7 @@ const (
 
 // applyLibraries applies the tags of the libraries that rule a field, except for the
 // keywords that its own tag sets.
-func (r *reflector) applyLibraries(s *jsonschema.Schema, f codec.Field, own []keyword) presence {
+func (r *reflector) applyLibraries(s *shape.Shape, f codec.Field, own []keyword) presence {
 	said := unsaid
 	if r.ruled.huma {
 		said = r.applyHuma(s, f, own)
@@ -84,16 +83,7 @@ func overridden(own []keyword, name string) bool {
 	return slices.ContainsFunc(own, func(k keyword) bool { return family(k.name) == family(name) })
 }
 
-// skip notes a rule that JSON Schema cannot say.
+// skip notes a rule of another library that JSON Schema cannot say.
 func (r *reflector) skip(rule string) {
-	if note := r.field + " " + rule; r.Input && !slices.Contains(r.skipped, note) {
-		r.skipped = append(r.skipped, note)
-	}
-}
-
-func (r *reflector) warnOfSkippedRules() {
-	if len(r.skipped) > 0 {
-		r.Warnings = append(r.Warnings, "these rules have no meaning in JSON Schema, so they are not enforced or shown to agents: "+
-			strings.Join(r.skipped, "; ")+". Check them in a Validate method")
-	}
+	r.unenforced("the rule %s has no meaning in JSON Schema, so it is not enforced or shown to agents; check it in a Validate method", rule)
 }

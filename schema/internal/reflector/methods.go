@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"net/url"
 	"reflect"
+	"slices"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/invopop/jsonschema"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // zeroAs returns a pointer to the zero value of t, if that has the methods of I.
@@ -35,16 +37,16 @@ func (r *reflector) hasCodecMethods(t reflect.Type) bool {
 
 // describeByMethods returns the schema of a type whose JSON form does not follow
 // from its kind, and nil for any other.
-func (r *reflector) describeByMethods(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) describeByMethods(t reflect.Type) *shape.Shape {
 	switch t {
 	case reflect.TypeFor[json.RawMessage](), reflect.TypeFor[jsontext.Value]():
-		return anyValue()
+		return shape.Any()
 	case reflect.TypeFor[json.Number]():
-		return &jsonschema.Schema{Type: "number"}
+		return shape.Of("number")
 	case reflect.TypeFor[url.URL]():
 		r.fail(`url.URL is not written as text in JSON; use a string with jsonschema:"format=uri", or schema.Convert`)
 	}
-	var s *jsonschema.Schema
+	var s *shape.Shape
 	switch own := reflect.New(t).Interface().(type) {
 	case interface{ JSONSchemaAlias() any }:
 		s = r.describe(reflect.TypeOf(own.JSONSchemaAlias()))
@@ -57,21 +59,24 @@ func (r *reflector) describeByMethods(t reflect.Type) *jsonschema.Schema {
 		return nil
 	}
 	if !r.hasCodecMethods(t) {
-		r.checkDeclaredType(t, s.Type)
+		r.checkDeclaredType(t, s.Kind())
 	}
-	return r.heldBy(t, s)
+	r.checkUndescribed(t, s)
+	return heldBy(t, s)
 }
 
 // describeDeclared takes the schema that a type's JSONSchema method returned.
-func (r *reflector) describeDeclared(t reflect.Type, declared *jsonschema.Schema) *jsonschema.Schema {
+func (r *reflector) describeDeclared(t reflect.Type, declared *jsonschema.Schema) *shape.Shape {
 	if declared == nil {
 		r.fail("the JSONSchema method of %s returned nil; return a schema", t)
 	}
 	r.Handwritten = true
-	s := clone(declared)
-	if t.Kind() == reflect.Struct {
-		for _, f := range codec.Fields(t) {
-			r.noteField(s, f)
+	s := orAny(r.fromInvopop(declared, nil))
+	r.noteSecretsWithin(t)
+	for i := 0; t.Kind() == reflect.Struct && i < len(s.Fields); i++ {
+		fields := codec.Fields(t)
+		if j := slices.IndexFunc(fields, func(f codec.Field) bool { return f.JSONName == s.Fields[i].Name }); j >= 0 {
+			s.Fields[i] = r.fieldOf(fields[j], s.Fields[i].Shape)
 		}
 	}
 	return s
@@ -106,8 +111,8 @@ func jsonTypeOf(t reflect.Type) string {
 	return "object"
 }
 
-// enumMembers returns the JSON values that t's Enum method lists, if it has one.
-func (r *reflector) enumMembers(t reflect.Type) []any {
+// enumMembers returns the JSON of the values that t's Enum method lists, if it has one.
+func (r *reflector) enumMembers(t reflect.Type) []string {
 	listed := r.callEnum(t)
 	if listed == nil {
 		return nil
@@ -118,14 +123,10 @@ func (r *reflector) enumMembers(t reflect.Type) []any {
 		}
 	}
 	data, err := jsonv2.Marshal(listed, codec.WriteAny)
-	var members []any
-	if err == nil {
-		err = unmarshalExactly(data, &members)
-	}
 	if err != nil {
 		r.fail("a member listed by the Enum method of %s cannot be written (%v); remove it", t, err)
 	}
-	return members
+	return itemsOf(data)
 }
 
 func withoutMethods(member any) any {

@@ -1,66 +1,45 @@
 package reflector
 
 import (
-	"encoding/json"
+	"bytes"
 	"slices"
+	"strings"
 
-	"github.com/invopop/jsonschema"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // narrow adds limits to s, so that a value must keep both theirs and its own.
-func narrow(s, limits *jsonschema.Schema) {
-	const lower, upper = 1, -1
-	tightenBound(&s.Minimum, limits.Minimum, lower)
-	tightenBound(&s.ExclusiveMinimum, limits.ExclusiveMinimum, lower)
-	tightenBound(&s.Maximum, limits.Maximum, upper)
-	tightenBound(&s.ExclusiveMaximum, limits.ExclusiveMaximum, upper)
-	tightenCounts(&s.MinLength, &s.MaxLength, limits.MinLength, limits.MaxLength)
-	tightenCounts(&s.MinItems, &s.MaxItems, limits.MinItems, limits.MaxItems)
-	tightenCounts(&s.MinProperties, &s.MaxProperties, limits.MinProperties, limits.MaxProperties)
-	s.UniqueItems = s.UniqueItems || limits.UniqueItems
-
-	// A schema holds only one of each of these, so a second goes into allOf.
-	second := &jsonschema.Schema{}
-	shared := slices.DeleteFunc(slices.Clone(limits.Enum), func(member any) bool { return s.Enum != nil && !slices.Contains(s.Enum, member) })
-	if len(shared) > 0 {
-		s.Enum = shared
-	} else {
-		second.Enum = limits.Enum
+func narrow(s, limits *shape.Shape) {
+	second := &shape.Shape{} // a schema holds each keyword once, so a second use goes into allOf
+	for _, name := range limits.Keywords() {
+		own, other := s.Keyword(name), limits.Keyword(name)
+		switch {
+		case name == "type":
+		case name == "allOf":
+			s.AllOf = append(slices.Clip(s.AllOf), limits.AllOf...)
+		case own == nil || bytes.Equal(own, other) || isTighter(name, string(other), string(own)):
+			s.Set(name, other)
+		case name == "enum" && len(sharedMembers(s, limits)) > 0:
+			s.Set(name, listOf(sharedMembers(s, limits)))
+		case !isNumber(string(own)):
+			second.Set(name, other)
+		}
 	}
-	setOnce(&s.Pattern, &second.Pattern, limits.Pattern)
-	setOnce(&s.Format, &second.Format, limits.Format)
-	setOnce(&s.Not, &second.Not, limits.Not)
-	if s.AnyOf == nil {
-		s.AnyOf = limits.AnyOf
-	} else {
-		second.AnyOf = limits.AnyOf
-	}
-	s.AllOf = append(slices.Clip(s.AllOf), limits.AllOf...)
-	if second.Enum != nil || second.Pattern != "" || second.Format != "" || second.Not != nil || second.AnyOf != nil {
-		s.AllOf = append(s.AllOf, second)
+	if len(second.Keywords()) > 0 {
+		s.AllOf = append(slices.Clip(s.AllOf), second)
 	}
 }
 
-func tightenBound(bound *json.Number, other json.Number, tighterSide int) {
-	if other != "" && (*bound == "" || exact(other).Compare(exact(*bound)) == tighterSide) {
-		*bound = other
+// isTighter reports whether a value of a bound, such as minimum or maxItems, allows less than another.
+func isTighter(bound, value, than string) bool {
+	if !isNumber(value) || !isNumber(than) {
+		return false
 	}
+	isLower := strings.HasPrefix(bound, "min") || bound == "exclusiveMinimum"
+	return exact(value).Compare(exact(than)) > 0 == isLower
 }
 
-func tightenCounts(least, most **uint64, otherLeast, otherMost *uint64) {
-	if otherLeast != nil && (*least == nil || *otherLeast > **least) {
-		*least = otherLeast
-	}
-	if otherMost != nil && (*most == nil || *otherMost < **most) {
-		*most = otherMost
-	}
-}
-
-func setOnce[T comparable](first, second *T, value T) {
-	var unset T
-	if *first == unset || *first == value {
-		*first = value
-	} else {
-		*second = value
-	}
+func sharedMembers(s, limits *shape.Shape) []string {
+	own := membersOf(s, "enum")
+	return slices.DeleteFunc(membersOf(limits, "enum"), func(member string) bool { return !slices.Contains(own, member) })
 }

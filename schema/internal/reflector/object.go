@@ -2,25 +2,27 @@ package reflector
 
 import (
 	"cmp"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/invopop/jsonschema"
-
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/methods"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-func (r *reflector) describeStruct(t reflect.Type) *jsonschema.Schema {
-	outer, declared, ruled := r.field, r.declared, r.ruled
+func (r *reflector) describeStruct(t reflect.Type) *shape.Shape {
+	outer, declared, ruled, validated := r.field, r.declared, r.ruled, r.validated
 	r.checkStructTags(t, map[reflect.Type]bool{})
-	object := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+	object := shape.Object()
 	for _, f := range codec.Fields(t) {
 		r.field, r.declared, r.ruled = nameField(outer, f.Owner, f.Name), declarationOf(f, declared), r.governanceOf(t, f, ruled)
+		r.validated = validated || methods.Validates(t) || methods.Validates(codec.ValueType(f.Type))
+		r.checkForeignTags(f)
 		r.addField(object, t, f)
 	}
-	r.field, r.declared, r.ruled = outer, declared, ruled
+	r.field, r.declared, r.ruled, r.validated = outer, declared, ruled, validated
 	return object
 }
 
@@ -32,7 +34,7 @@ func nameField(outer string, owner reflect.Type, name string) string {
 }
 
 // addField describes a field of the struct parent, and adds it to the struct's schema.
-func (r *reflector) addField(object *jsonschema.Schema, parent reflect.Type, f codec.Field) {
+func (r *reflector) addField(object *shape.Shape, parent reflect.Type, f codec.Field) {
 	keywords := r.parseKeywords(f.Tag.Get("jsonschema"))
 	if has(keywords, "-") {
 		if !r.Input {
@@ -51,7 +53,7 @@ func (r *reflector) addField(object *jsonschema.Schema, parent reflect.Type, f c
 		optional = said == mayBeAbsent || said == unsaid && (optional || f.Type.Kind() == reflect.Pointer || nullable)
 		optional = (optional || s.Default != nil) && !has(keywords, "required")
 		if optional && f.Type.Kind() == reflect.Struct && !nullable && !f.ViaPointer() && fillsItself(s) {
-			s.Default = map[string]any{} // so that the defaults inside apply
+			s.Default = json.RawMessage("{}") // so that the defaults inside apply
 		}
 	}
 	if r.Input && r.ruled.huma {
@@ -59,14 +61,13 @@ func (r *reflector) addField(object *jsonschema.Schema, parent reflect.Type, f c
 		nullable = nullable || humaAllowsNull(s, f)
 	}
 	if nullable || has(keywords, "nullable") {
-		s = orNull(s)
+		s = s.OrNull()
 	}
-	object.Properties.Set(f.JSONName, s)
+	object.Fields = append(object.Fields, r.fieldOf(f, s))
 	if !optional {
 		object.Required = append(object.Required, f.JSONName)
 	}
 	r.addToGroups(object, f.JSONName, keywords)
-	r.noteField(object, f)
 }
 
 func (r *reflector) checkEmbeddedPointers(f codec.Field) {
@@ -79,7 +80,7 @@ func (r *reflector) checkEmbeddedPointers(f codec.Field) {
 }
 
 // describeField returns the schema of a field's values other than null, with its tags applied.
-func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords []keyword) (s *jsonschema.Schema, nullable bool, said presence) {
+func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords []keyword) (s *shape.Shape, nullable bool, said presence) {
 	t := f.Type
 	if aliases, ok := zeroAs[interface{ JSONSchemaProperty(string) any }](parent); ok {
 		if alias := aliases.JSONSchemaProperty(f.JSONName); alias != nil {
@@ -100,28 +101,23 @@ func (r *reflector) describeField(parent reflect.Type, f codec.Field, keywords [
 		s.Description = comment
 	}
 	said = r.applyLibraries(s, f, keywords)
-	r.applyKeywords(s, codec.ValueType(t), keywords)
+	r.applyUnions(s, codec.ValueType(t), keywords)
+	r.applyKeywords(s, s, innermostItems(s), keywords)
 	r.applyExtras(s, f.Tag.Get("jsonschema_extras"))
 	s.Description = cmp.Or(f.Tag.Get("description"), f.Tag.Get("jsonschema_description"), s.Description)
 	s.Description = joinSentences(s.Description, r.noteOn(t))
 	return s, nullable, said
 }
 
-// noteField keeps the Go facts of a field beside its struct's schema.
-func (r *reflector) noteField(object *jsonschema.Schema, f codec.Field) {
-	facts, secret := r.factsOf(object), f.Tag.Get("secret") == "true"
-	if facts.fields == nil {
-		facts.fields = map[string]goField{}
-	}
-	facts.fields[f.JSONName] = goField{f.StructField, r.field, secret}
-	if secret {
-		r.Secrets = append(r.Secrets, f.JSONName)
-	}
+// fieldOf returns the current field, with the shape of its value.
+func (r *reflector) fieldOf(f codec.Field, s *shape.Shape) shape.Field {
+	s.Secret = s.Secret || f.Tag.Get("secret") == "true"
+	return shape.Field{Name: f.JSONName, Shape: s, Go: f.StructField, GoName: r.field, Tag: f.Tag}
 }
 
 // addToGroups applies oneof_required and anyof_required, each of which names a group of
 // fields that are required together.
-func (r *reflector) addToGroups(object *jsonschema.Schema, name string, keywords []keyword) {
+func (r *reflector) addToGroups(object *shape.Shape, name string, keywords []keyword) {
 	for _, k := range keywords {
 		groups := &object.OneOf
 		switch k.name {
@@ -132,15 +128,15 @@ func (r *reflector) addToGroups(object *jsonschema.Schema, name string, keywords
 			continue
 		}
 		r.Handwritten = true
-		i := slices.IndexFunc(*groups, func(group *jsonschema.Schema) bool { return group.Title == k.value })
+		i := slices.IndexFunc(*groups, func(group *shape.Shape) bool { return group.Text("title") == k.value })
 		if i < 0 {
-			i, *groups = len(*groups), append(*groups, &jsonschema.Schema{Title: k.value})
+			i, *groups = len(*groups), append(*groups, new(shape.Shape).Set("title", k.value))
 		}
 		(*groups)[i].Required = append((*groups)[i].Required, name)
 	}
 }
 
-func (r *reflector) quoteField(s *jsonschema.Schema, f codec.Field, keywords []keyword) {
+func (r *reflector) quoteField(s *shape.Shape, f codec.Field, keywords []keyword) {
 	t := f.Type
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -158,14 +154,6 @@ func (r *reflector) quoteField(s *jsonschema.Schema, f codec.Field, keywords []k
 }
 
 // fillsItself reports whether {} is valid for s and gains defaults.
-func fillsItself(s *jsonschema.Schema) bool {
-	if s.Properties == nil || len(s.Required)+len(s.OneOf)+len(s.AnyOf) > 0 {
-		return false
-	}
-	for property := range s.Properties.ValuesFromOldest() {
-		if property.Default != nil {
-			return true
-		}
-	}
-	return false
+func fillsItself(s *shape.Shape) bool {
+	return len(s.Required)+len(s.OneOf)+len(s.AnyOf) == 0 && slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return f.Shape.Default != nil })
 }

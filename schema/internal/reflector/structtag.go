@@ -10,11 +10,7 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-var (
-	ownTags = []string{"description", "jsonschema", "jsonschema_description", "jsonschema_extras", "secret"}
-	// foreignRules are tags with which other libraries constrain or describe a field.
-	foreignRules = []string{"validate", "binding", "valid", "doc", "desc"}
-)
+var ownTags = []string{"description", "jsonschema", "jsonschema_description", "jsonschema_extras", "secret"}
 
 // checkStructTags refuses tags that reflect or the codec would drop in silence.
 func (r *reflector) checkStructTags(t reflect.Type, seen map[reflect.Type]bool) {
@@ -67,17 +63,12 @@ func (r *reflector) checkJSONTag(name, options string) {
 
 func (r *reflector) checkKeys(f reflect.StructField, keys []string) {
 	for _, key := range keys {
-		_, isKeyword := keywordRules[key]
 		switch {
 		case key == "secret" && f.Tag.Get(key) != "true":
 			r.fail(`write secret:"true", or remove the tag`)
 		case key == "json" || slices.Contains(ownTags, key) || r.readsTag(key):
 		case strings.EqualFold(key, "json"):
 			r.fail("unknown tag %q; did you mean \"json\"?", key)
-		case isKeyword || slices.Contains(foreignRules, key):
-			if r.Input {
-				r.warn("the %s tag is not enforced or shown to agents; say it in the jsonschema or description tag, or read that library's tags with WithTags", key)
-			}
 		default:
 			r.checkSpelling(key)
 		}

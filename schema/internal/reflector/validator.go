@@ -1,15 +1,13 @@
 package reflector
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/invopop/jsonschema"
-
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/pattern"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // go-playground/validator, which gin uses too, looks at the decoded struct, where an absent
@@ -38,7 +36,7 @@ func (r *reflector) validatorReaches(f codec.Field) bool {
 		return inner.Kind() == reflect.Struct && hasAnyTag(inner, r.ruled.validator)
 	}
 	if isCollection(t) && codec.Contains(t, hasRules) {
-		r.skip("(the rules of its items, which the validator too ignores without dive)")
+		r.warn("the validator ignores the rules of its items without dive, and so does the schema")
 	}
 	return !isCollection(t)
 }
@@ -47,7 +45,7 @@ func isCollection(t reflect.Type) bool {
 	return t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map
 }
 
-func (r *reflector) applyValidator(s *jsonschema.Schema, f codec.Field, own []keyword) presence {
+func (r *reflector) applyValidator(s *shape.Shape, f codec.Field, own []keyword) presence {
 	if r.applyRules(s, f.Type, r.validatorRules(f), own, true) {
 		return mustBePresent
 	}
@@ -56,8 +54,8 @@ func (r *reflector) applyValidator(s *jsonschema.Schema, f codec.Field, own []ke
 
 // applyRules applies a list of rules to the schema of a value of type t, and reports whether
 // the zero value breaks them.
-func (r *reflector) applyRules(s *jsonschema.Schema, declared reflect.Type, rules []string, own []keyword, isField bool) (zeroBreaks bool) {
-	s = withoutNull(s)
+func (r *reflector) applyRules(s *shape.Shape, declared reflect.Type, rules []string, own []keyword, isField bool) (zeroBreaks bool) {
+	s, _ = s.NonNull()
 	isPointer, t := declared.Kind() == reflect.Pointer, codec.Deref(declared)
 	if dive := slices.Index(rules, "dive"); dive >= 0 {
 		r.dive(s, t, rules[dive+1:], own)
@@ -73,7 +71,7 @@ func (r *reflector) applyRules(s *jsonschema.Schema, declared reflect.Type, rule
 	skipsNil := skipsZero || len(rules) > 0 && rules[0] == "omitnil"
 	required := slices.Contains(rules, "required") && !skipsNil
 
-	limits := &jsonschema.Schema{Type: r.plainType(s, t)}
+	limits := limitsFor(r.plainType(s, t))
 	for _, rule := range rules {
 		if !slices.Contains([]string{"required", "omitempty", "omitzero", "omitnil", "structonly", "nostructlevel"}, rule) && !r.addRule(limits, t, rule, own) {
 			r.skip(rule)
@@ -85,27 +83,20 @@ func (r *reflector) applyRules(s *jsonschema.Schema, declared reflect.Type, rule
 		narrow(s, limits)
 		return len(rules) > 0 && !skipsNil && !isConditional(rules[0])
 	case t.Kind() == reflect.Struct && t != timeType: // the validator ignores required on a struct, and looks inside
-		return !isPointer && !skipsZero && len(r.resolved(s).Required) > 0 && r.resolved(s).Properties != nil
+		return !isPointer && !skipsZero && len(s.Resolve().Required) > 0 && s.Resolve().Fields != nil
 	case isCollection(t) && t.Kind() != reflect.Array && skipsNil:
 		zeroBreaks = false
 	case skipsZero && zeroBreaks:
-		// A field's blank string is repaired to an absent one, which keeps the schema plain.
-		if !isField || limits.Type != "string" {
+		// A field is left out in place of a blank string, which keeps the schema plain.
+		if !isField || limits.Kind() != "string" {
 			allowZero(limits)
 		}
 		zeroBreaks = false
 	case required && !zeroBreaks && !overridden(own, "minLength") && !overridden(own, "minimum"):
-		refuseZero(limits, s.Minimum == "0")
+		refuseZero(limits, boundOf(s, "minimum") == "0")
 	}
 	narrow(s, limits)
 	return required || zeroBreaks
-}
-
-func (r *reflector) resolved(s *jsonschema.Schema) *jsonschema.Schema {
-	if definition := r.definitionAt(s.Ref); definition != nil {
-		return definition
-	}
-	return s
 }
 
 // isConditional reports the rules, such as required_if, that the validator asks about a nil pointer too.
@@ -114,20 +105,20 @@ func isConditional(rule string) bool {
 }
 
 // dive applies the rules after a dive to the items of a list, or the keys and values of a map.
-func (r *reflector) dive(s *jsonschema.Schema, t reflect.Type, rules []string, own []keyword) {
+func (r *reflector) dive(s *shape.Shape, t reflect.Type, rules []string, own []keyword) {
 	inner := s.Items
 	if t.Kind() == reflect.Map {
-		inner = s.AdditionalProperties
+		inner = s.Others
 	}
 	if !isCollection(t) || inner == nil || r.plainType(s, t) == "" {
 		r.skip(strings.Join(append([]string{"dive"}, rules...), ","))
 		return
 	}
 	if end := slices.Index(rules, "endkeys"); end > 0 && rules[0] == "keys" && t.Kind() == reflect.Map {
-		if s.PropertyNames == nil {
-			s.PropertyNames = &jsonschema.Schema{Type: "string"}
+		if s.Keys == nil {
+			s.Keys = shape.Of("string")
 		}
-		r.applyRules(s.PropertyNames, t.Key(), rules[1:end], nil, false)
+		r.applyRules(s.Keys, t.Key(), rules[1:end], nil, false)
 		rules = rules[end+1:]
 	}
 	// Of a field's own keywords, only those for scalars reach its items.
@@ -137,72 +128,80 @@ func (r *reflector) dive(s *jsonschema.Schema, t reflect.Type, rules []string, o
 
 // plainType returns the JSON type of a value whose JSON is its Go value, so that a rule for
 // the one is a rule for the other. For any other value it returns "".
-func (r *reflector) plainType(s *jsonschema.Schema, t reflect.Type) string {
-	isBytes := s.ContentEncoding != ""
-	if inner, _ := r.standIn(t); inner != nil || isBytes || t.Kind() == reflect.Struct || r.hasCodecMethods(t) || s.Type != jsonTypeOf(t) {
+func (r *reflector) plainType(s *shape.Shape, t reflect.Type) string {
+	isBytes := s.Keyword("contentEncoding") != nil
+	if inner, _ := r.standIn(t); inner != nil || isBytes || t.Kind() == reflect.Struct || r.hasCodecMethods(t) || s.Kind() != jsonTypeOf(t) {
 		return ""
 	}
-	return s.Type
+	return s.Kind()
 }
 
 // breaksOnZero reports whether limits refuse "", 0, false, or a nil slice or map.
-func breaksOnZero(limits *jsonschema.Schema) bool {
-	positive := func(count *uint64) bool { return count != nil && *count > 0 }
-	side := func(bound json.Number, ifUnset int) int {
-		if bound == "" {
-			return ifUnset
+func breaksOnZero(limits *shape.Shape) bool {
+	sign := func(bound string, ifUnset int) int {
+		if value := boundOf(limits, bound); value != "" {
+			return exact(value).Compare(exact("0"))
 		}
-		return exact(bound).Compare(exact("0"))
+		return ifUnset
 	}
-	passes := func(s *jsonschema.Schema) bool { return !breaksOnZero(s) }
-	blank, _ := pattern.Compile(limits.Pattern) // addRule has written it
-	return positive(limits.MinLength) || positive(limits.MinItems) || positive(limits.MinProperties) ||
-		side(limits.Minimum, 0) > 0 || side(limits.Maximum, 0) < 0 || side(limits.ExclusiveMinimum, -1) >= 0 || side(limits.ExclusiveMaximum, 1) <= 0 ||
-		limits.Format != "" || !blank.MatchString("") ||
-		limits.Enum != nil && !slices.ContainsFunc(limits.Enum, isZero) ||
-		limits.Not != nil && passes(limits.Not) ||
+	passes := func(s *shape.Shape) bool { return !breaksOnZero(s) }
+	blank, _ := pattern.Compile(limits.Text("pattern")) // addRule has written it
+	members, not := membersOf(limits, "enum"), limits.Subschema("not")
+	return sign("minLength", 0) > 0 || sign("minItems", 0) > 0 || sign("minProperties", 0) > 0 ||
+		sign("minimum", 0) > 0 || sign("maximum", 0) < 0 || sign("exclusiveMinimum", -1) >= 0 || sign("exclusiveMaximum", 1) <= 0 ||
+		limits.Text("format") != "" || !blank.MatchString("") ||
+		members != nil && !slices.ContainsFunc(members, isZero) ||
+		not != nil && passes(not) ||
 		limits.AnyOf != nil && !slices.ContainsFunc(limits.AnyOf, passes) || slices.ContainsFunc(limits.AllOf, breaksOnZero)
 }
 
-func isZero(member any) bool {
-	number, isNumber := member.(json.Number)
-	return member == "" || member == false || isNumber && exact(number).Digits() == 0
+// limitsFor returns a shape with no limits yet, for values of a JSON type or for "".
+func limitsFor(kind string) *shape.Shape {
+	if kind == "" {
+		return &shape.Shape{}
+	}
+	return shape.Of(kind)
 }
 
-var zeroOfType = map[string]any{"string": "", "integer": json.Number("0"), "number": json.Number("0"), "boolean": false}
+func isZero(member string) bool {
+	return member == `""` || member == "false" || isNumber(member) && exact(member).Digits() == 0
+}
+
+var zeroOfType = map[string]string{"string": `""`, "integer": "0", "number": "0", "boolean": "false"}
 
 // allowZero widens limits that refuse the zero value, in the plainest way that there is.
-func allowZero(limits *jsonschema.Schema) {
-	zero, wider := zeroOfType[limits.Type], *limits
-	switch {
-	case zero == nil:
+func allowZero(limits *shape.Shape) {
+	zero, wider := zeroOfType[limits.Kind()], *limits
+	switch members := membersOf(limits, "enum"); {
+	case zero == "":
 		return
-	case limits.Enum != nil:
-		wider.Enum = append([]any{zero}, limits.Enum...)
-	case limits.Type == "integer" && limits.Minimum == "1" || limits.ExclusiveMinimum == "0":
-		wider.Minimum, wider.ExclusiveMinimum = "0", ""
+	case members != nil:
+		wider.Set("enum", listOf(append([]string{zero}, members...)))
+	case limits.Kind() == "integer" && boundOf(limits, "minimum") == "1" || boundOf(limits, "exclusiveMinimum") == "0":
+		wider.Set("minimum", 0).Set("exclusiveMinimum", nil)
 	}
 	if breaksOnZero(&wider) {
-		wider = jsonschema.Schema{Type: limits.Type, AnyOf: []*jsonschema.Schema{new(*limits), {Type: limits.Type, Enum: []any{zero}}}}
+		wider = shape.Shape{Types: limits.Types, AnyOf: []*shape.Shape{new(*limits), enumOf(zero).Set("type", limits.Kind())}}
 	}
 	*limits = wider
 }
 
 // refuseZero narrows limits that allow the zero value, as the rule required does.
-func refuseZero(limits *jsonschema.Schema, unsigned bool) {
-	switch zero := zeroOfType[limits.Type]; {
-	case zero == nil:
-	case len(limits.Enum) > 1:
-		limits.Enum = slices.DeleteFunc(limits.Enum, isZero)
-	case limits.Type == "boolean":
-		narrow(limits, &jsonschema.Schema{Enum: []any{true}})
-	case limits.Type == "string":
-		limits.MinLength = new(uint64(1))
-	case limits.Type == "integer" && (unsigned || limits.Minimum == "0"):
-		limits.Minimum = "1"
-	case limits.Minimum == "0":
-		limits.Minimum, limits.ExclusiveMinimum = "", "0"
+func refuseZero(limits *shape.Shape, unsigned bool) {
+	kind, members, minimum := limits.Kind(), membersOf(limits, "enum"), boundOf(limits, "minimum")
+	switch zero := zeroOfType[kind]; {
+	case zero == "":
+	case len(members) > 1:
+		limits.Set("enum", listOf(slices.DeleteFunc(members, isZero)))
+	case kind == "boolean":
+		narrow(limits, enumOf("true"))
+	case kind == "string":
+		limits.Set("minLength", 1)
+	case kind == "integer" && (unsigned || minimum == "0"):
+		limits.Set("minimum", 1)
+	case minimum == "0":
+		limits.Set("minimum", nil).Set("exclusiveMinimum", 0)
 	default:
-		narrow(limits, &jsonschema.Schema{Not: &jsonschema.Schema{Enum: []any{zero}}})
+		narrow(limits, new(shape.Shape).Set("not", enumOf(zero)))
 	}
 }

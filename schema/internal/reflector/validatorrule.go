@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/invopop/jsonschema"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 const hex = "[0-9a-f]"
@@ -40,28 +40,28 @@ var negations = map[string]string{
 
 // addRule adds one rule, which may be a choice such as ipv4|ipv6, to the limits of a value of
 // type t. It reports false if JSON Schema cannot say it.
-func (r *reflector) addRule(limits *jsonschema.Schema, t reflect.Type, rule string, own []keyword) bool {
-	var choices []*jsonschema.Schema
+func (r *reflector) addRule(limits *shape.Shape, t reflect.Type, rule string, own []keyword) bool {
+	var choices []*shape.Shape
 	for choice := range strings.SplitSeq(cmp.Or(synonyms[rule], rule), "|") {
 		name, parameter, _ := strings.Cut(choice, "=")
 		parameter = strings.NewReplacer("0x2C", ",", "0x7C", "|").Replace(parameter)
-		keywords, ok := keywordsOfRule(cmp.Or(negations[name], name), parameter, limits.Type, t)
+		keywords, ok := keywordsOfRule(cmp.Or(negations[name], name), parameter, limits.Kind(), t)
 		if !ok {
 			return false
 		}
-		s := &jsonschema.Schema{Type: limits.Type}
+		s := limitsFor(limits.Kind())
 		for _, k := range keywords {
 			if !overridden(own, k.name) || negations[name] != "" {
 				r.set(s, k)
 			}
 		}
 		if negations[name] != "" {
-			s = &jsonschema.Schema{Type: limits.Type, Not: s}
+			s = limitsFor(limits.Kind()).Set("not", s)
 		}
 		choices = append(choices, s)
 	}
 	if len(choices) > 1 {
-		choices[0] = &jsonschema.Schema{AnyOf: slices.Clone(choices)}
+		choices[0] = &shape.Shape{AnyOf: slices.Clone(choices)}
 	}
 	narrow(limits, choices[0])
 	return true

@@ -1,24 +1,22 @@
 package reflector
 
 import (
-	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/invopop/jsonschema"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // describe returns the schema of t where no tag applies, as for an array's items.
-func (r *reflector) describe(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) describe(t reflect.Type) *shape.Shape {
 	s, nullable := r.describeNonNull(t)
 	if nullable {
-		return orNull(s)
+		return s.OrNull()
 	}
 	return s
 }
@@ -27,7 +25,7 @@ func (r *reflector) describe(t reflect.Type) *jsonschema.Schema {
 const maxDepth = 500
 
 // describeNonNull looks through pointers, conversions and wrappers, and reports whether they allow null.
-func (r *reflector) describeNonNull(t reflect.Type) (s *jsonschema.Schema, nullable bool) {
+func (r *reflector) describeNonNull(t reflect.Type) (s *shape.Shape, nullable bool) {
 	r.depth++
 	defer func() { r.depth-- }()
 	if r.depth > maxDepth {
@@ -58,98 +56,106 @@ func embedsNullable(t reflect.Type) bool {
 	})
 }
 
-const definitionsPrefix = "#/$defs/"
-
 // describeOnce inlines t, unless t contains itself.
-func (r *reflector) describeOnce(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) describeOnce(t reflect.Type) *shape.Shape {
 	if t.Name() == "" {
 		return r.describeValue(t)
 	}
-	if r.open[t] && r.definitionNames[t] == "" {
-		r.definitionNames[t] = r.newDefinitionName(t)
+	if r.open[t] && r.recursive[t] == nil {
+		r.recursive[t] = r.newDefinition(t)
 	}
-	if r.definitionNames[t] == "" {
+	if r.recursive[t] == nil {
 		r.open[t] = true
 		s := r.describeValue(t)
 		delete(r.open, t)
-		if r.definitionNames[t] == "" {
+		if r.recursive[t] == nil {
 			return s
 		}
-		r.definitions[r.definitionNames[t]] = s
+		s.Name = r.recursive[t].Name
+		*r.recursive[t] = *s
 	}
-	return &jsonschema.Schema{Ref: definitionsPrefix + r.definitionNames[t]}
+	return &shape.Shape{Ref: r.recursive[t]}
 }
 
-// definitionAt returns the recursive type's schema that a $ref points to, or nil.
-func (r *reflector) definitionAt(ref string) *jsonschema.Schema {
-	return r.definitions[strings.TrimPrefix(ref, definitionsPrefix)]
-}
-
-// notInName matches the package paths and the punctuation in the name of a generic type.
-var notInName = regexp.MustCompile(`[\w./-]*\.|\W`)
-
-func (r *reflector) newDefinitionName(t reflect.Type) string {
+// newDefinition returns a shape that has only a name of its own, until t has been described.
+func (r *reflector) newDefinition(t reflect.Type) *shape.Shape {
 	base := notInName.ReplaceAllString(t.Name(), "")
 	name := base
 	for i := 2; name == "" || r.definitions[name] != nil; i++ {
 		name = base + strconv.Itoa(i)
 	}
-	r.definitions[name] = jsonschema.TrueSchema // holds the name until the type is described
-	return name
+	r.definitions[name] = &shape.Shape{Name: name}
+	return r.definitions[name]
 }
 
-func (r *reflector) describeValue(t reflect.Type) *jsonschema.Schema {
-	if document := r.Described[t]; document != nil {
-		return r.describeAsTold(t, document)
+// notInName matches the package paths and the punctuation in the name of a generic type.
+var notInName = regexp.MustCompile(`[\w./-]*\.|\W`)
+
+func (r *reflector) describeValue(t reflect.Type) (s *shape.Shape) {
+	switch family := r.Custom.FamilyOf(t); {
+	case r.Described[t] != nil:
+		s = r.describeAsTold(t, r.Described[t])
+	case r.Custom.Unions[t] != nil:
+		s = r.describeUnion(t, r.Custom.Unions[t])
+	case family != nil:
+		s = r.describeMember(t, family)
+	default:
+		s = r.describeOwn(t)
 	}
-	if union := r.Custom.Unions[t]; union != nil {
-		return r.describeUnion(t, union)
-	}
-	if family := r.Custom.FamilyOf(t); family != nil {
-		return r.describeMember(t, family)
-	}
+	s.Origin = t
+	return s
+}
+
+// describeOwn describes a type that no rule is about.
+func (r *reflector) describeOwn(t reflect.Type) *shape.Shape {
 	s := r.describeByMethods(t)
 	if s == nil {
 		s = r.describeByKind(t)
 	}
 	if members := r.enumMembers(t); members != nil {
-		s.Enum, s.Minimum, s.Maximum = members, "", ""
-		r.factsOf(s).hasSourceEnum = !reflect.New(t).MethodByName("Enum").IsValid()
+		s.Set("enum", listOf(members)).Set("minimum", nil).Set("maximum", nil)
 	}
 	if own, ok := zeroAs[interface{ JSONSchemaExtend(*jsonschema.Schema) }](t); ok {
 		r.Handwritten = true
-		own.JSONSchemaExtend(s)
+		r.extend(s, own.JSONSchemaExtend)
 	}
 	return s
 }
 
-func (r *reflector) describeByKind(t reflect.Type) *jsonschema.Schema {
+// heldBy notes that values of s are read into t, which may refuse or change them, and returns s.
+func heldBy(t reflect.Type, s *shape.Shape) *shape.Shape {
+	s.GoType = t
+	return s
+}
+
+func (r *reflector) describeByKind(t reflect.Type) *shape.Shape {
 	switch kind := t.Kind(); {
 	case kind == reflect.Bool:
-		return &jsonschema.Schema{Type: "boolean"}
+		return shape.Of("boolean")
 	case kind == reflect.String:
-		return &jsonschema.Schema{Type: "string"}
+		return shape.Of("string")
 	case codec.IsInteger(t):
-		return r.heldBy(t, describeInteger(t))
+		return heldBy(t, describeInteger(t))
 	case codec.IsFloat(t):
-		return r.heldBy(t, &jsonschema.Schema{Type: "number"})
+		return heldBy(t, shape.Of("number"))
 	case kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && !r.hasCodecMethods(t.Elem()):
-		return r.heldBy(t, &jsonschema.Schema{Type: "string", ContentEncoding: "base64"})
+		return heldBy(t, shape.Of("string").Set("contentEncoding", "base64"))
 	case kind == reflect.Slice:
-		return &jsonschema.Schema{Type: "array", Items: r.describe(t.Elem())}
+		return shape.List(r.describe(t.Elem()))
 	case kind == reflect.Array:
-		length := uint64(t.Len()) // one pointer for both marks a length that no tag may change
-		return &jsonschema.Schema{Type: "array", Items: r.describe(t.Elem()), MinItems: &length, MaxItems: &length}
+		return shape.List(r.describe(t.Elem())).Set("minItems", t.Len()).Set("maxItems", t.Len())
 	case kind == reflect.Map:
-		return &jsonschema.Schema{Type: "object", AdditionalProperties: r.describe(t.Elem()), PropertyNames: r.describeKey(t.Key())}
+		s := shape.Map(r.describe(t.Elem()))
+		s.Keys = r.describeKey(t.Key())
+		return s
 	case kind == reflect.Struct:
-		r.warnOfOddStruct(t)
+		r.checkOddStruct(t)
 		return r.describeStruct(t)
 	case kind == reflect.Interface && (t.NumMethod() == 0 || !r.Input):
 		if t == reflect.TypeFor[error]() {
-			r.warn("most errors are written as {}; return the error from the handler, or use a string")
+			r.refuse("most errors are written as {}; return the error from the handler, or use a string")
 		}
-		return r.heldBy(t, anyValue())
+		return heldBy(t, shape.Any())
 	case kind == reflect.Interface && isMessage(r.declared.owner):
 		r.fail(protobufAdvice, r.declared.owner)
 	case kind == reflect.Interface:
@@ -165,8 +171,8 @@ func isMessage(t reflect.Type) bool {
 	return t != nil && reflect.New(t).MethodByName("ProtoReflect").IsValid()
 }
 
-// warnOfOddStruct is for a struct whose JSON is true to encoding/json, and hardly what was meant.
-func (r *reflector) warnOfOddStruct(t reflect.Type) {
+// checkOddStruct is for a struct whose JSON is true to encoding/json, and hardly what was meant.
+func (r *reflector) checkOddStruct(t reflect.Type) {
 	if codec.SQLNullElem(t) != nil {
 		r.warn("%s travels as an object with a Valid field; schema.PlainNulls makes it a plain value or null", t)
 	}
@@ -179,26 +185,26 @@ func (r *reflector) warnOfOddStruct(t reflect.Type) {
 	}
 	for f := range t.Fields() {
 		if !f.IsExported() && f.Type.Size() > 0 {
-			r.warn("%s has no exported fields, so its JSON is always {}; use another type, or convert it with schema.Convert", t)
+			r.refuse(`%s has no exported fields, so its JSON is always {}; use another type, convert it with schema.Convert, or tag the field json:"-"`, t)
 		}
 	}
 }
 
 // describeInteger leaves out the bounds of 64 bits, which would only be noise to a model.
-func describeInteger(t reflect.Type) *jsonschema.Schema {
-	s := &jsonschema.Schema{Type: "integer"}
+func describeInteger(t reflect.Type) *shape.Shape {
+	s := shape.Of("integer")
 	low, high := codec.IntegerRange(t)
 	if t.Bits() < 64 || low == "0" {
-		s.Minimum = low
+		s.Set("minimum", low)
 	}
 	if t.Bits() < 64 {
-		s.Maximum = high
+		s.Set("maximum", high)
 	}
 	return s
 }
 
 // describeKey returns the schema of a map's keys, or nil if any string will do.
-func (r *reflector) describeKey(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) describeKey(t reflect.Type) *shape.Shape {
 	const notAKey = "%s cannot be a JSON key; use a string, an integer or a type with text methods"
 	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface {
 		r.fail(notAKey, t)
@@ -214,18 +220,18 @@ func (r *reflector) describeKey(t reflect.Type) *jsonschema.Schema {
 	}
 	s := r.describeValue(t)
 	switch {
-	case s.Type == "integer" && codec.IsInteger(t):
+	case s.Kind() == "integer" && codec.IsInteger(t):
 		r.quote(s, t)
-	case s.Type != "string":
+	case s.Kind() != "string":
 		r.fail(notAKey, t)
-	case s.Enum == nil && r.factsOf(s).goType == nil && s.Pattern == "" && s.Format == "" && s.Comments == "":
+	case s.GoType == nil && !slices.ContainsFunc(s.Keywords(), func(name string) bool { return name != "type" && name != "description" }):
 		return nil
 	}
 	return s
 }
 
 // describeRawKey is for a key of a string kind, whose MarshalText encoding/json does not call.
-func (r *reflector) describeRawKey(t reflect.Type) *jsonschema.Schema {
+func (r *reflector) describeRawKey(t reflect.Type) *shape.Shape {
 	members := r.callEnum(t)
 	if members == nil {
 		return nil
@@ -233,66 +239,22 @@ func (r *reflector) describeRawKey(t reflect.Type) *jsonschema.Schema {
 	for i, member := range members {
 		members[i] = reflect.ValueOf(member).String()
 	}
-	return &jsonschema.Schema{Type: "string", Enum: members}
+	return shape.Of("string").Set("enum", members)
 }
 
 // quote turns the schema of a number or boolean into that of its text.
-func (r *reflector) quote(s *jsonschema.Schema, t reflect.Type) {
-	r.heldBy(t, s)
-	for i, member := range s.Enum {
-		s.Enum[i] = fmt.Sprint(member)
-	}
-	switch {
-	case s.Enum != nil:
-	case s.Type == "boolean":
-		s.Enum = []any{"true", "false"}
-	case s.Type == "number":
-		s.Pattern = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`
-	case s.Minimum == "0":
-		s.Pattern = `^(0|[1-9][0-9]*)$`
+func (r *reflector) quote(s *shape.Shape, t reflect.Type) {
+	switch members := membersOf(s, "enum"); {
+	case members != nil:
+		s.Set("enum", members)
+	case s.Kind() == "boolean":
+		s.Set("enum", []string{"true", "false"})
+	case s.Kind() == "number":
+		s.Set("pattern", `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`)
+	case boundOf(s, "minimum") == "0":
+		s.Set("pattern", `^(0|[1-9][0-9]*)$`)
 	default:
-		s.Pattern = `^(0|-?[1-9][0-9]*)$`
+		s.Set("pattern", `^(0|-?[1-9][0-9]*)$`)
 	}
-	s.Type, s.Minimum, s.Maximum = "string", "", ""
-}
-
-const anyDescription = "Any JSON value."
-
-// anyValue has a description because an empty schema is written as true, which clients reject.
-func anyValue() *jsonschema.Schema { return &jsonschema.Schema{Description: anyDescription} }
-
-func orNull(s *jsonschema.Schema) *jsonschema.Schema {
-	if withoutNull(s) != s && s.Type == "" {
-		return s
-	}
-	outer := &jsonschema.Schema{Title: s.Title, Description: s.Description}
-	if s.Type != "" || s.Ref != "" || s.AnyOf != nil && s.AnyOf[0].Properties != nil {
-		s.Title, s.Description = "", ""
-	}
-	outer.Default, s.Default = s.Default, nil
-	outer.AnyOf = []*jsonschema.Schema{s, {Type: "null"}}
-	return outer
-}
-
-// withoutNull looks inside what orNull made.
-func withoutNull(s *jsonschema.Schema) *jsonschema.Schema {
-	if len(s.AnyOf) == 2 && s.AnyOf[1].Type == "null" {
-		return s.AnyOf[0]
-	}
-	return s
-}
-
-// clone copies the parts of a method's schema that tags change, since the method may return
-// the same one each time.
-func clone(s *jsonschema.Schema) *jsonschema.Schema {
-	if s == nil {
-		return nil
-	}
-	if s == jsonschema.TrueSchema || reflect.ValueOf(*s).IsZero() {
-		return anyValue()
-	}
-	c := *s
-	c.Items, c.Enum, c.Examples = clone(s.Items), slices.Clone(s.Enum), slices.Clone(s.Examples)
-	c.OneOf, c.AnyOf, c.Extras = slices.Clone(s.OneOf), slices.Clone(s.AnyOf), maps.Clone(s.Extras)
-	return &c
+	heldBy(t, s).Set("type", "string").Set("minimum", nil).Set("maximum", nil)
 }

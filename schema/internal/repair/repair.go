@@ -14,6 +14,8 @@ import (
 type Options struct {
 	// Strict makes only those that a valid value needs in order to be read into its Go type.
 	Strict bool
+	// KeepBlanks never takes "" for an absent field.
+	KeepBlanks bool
 	// DropUnknown leaves out the keys that a closed object does not have.
 	DropUnknown bool
 	Limits      scan.Limits
@@ -171,7 +173,7 @@ func (p *pass) meansAbsent(value []byte, place *merged.Place) bool {
 	case value[0] == 'n', p.meansNull(value, place):
 		return !w.null()
 	case bytes.Equal(value, []byte(`""`)):
-		return !w.null() && !w.blank()
+		return !p.KeepBlanks && !w.null() && !w.blank()
 	}
 	return false
 }

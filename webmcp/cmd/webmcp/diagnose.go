@@ -58,7 +58,7 @@ func (e *examination) manifest() (m webmcp.Manifest) {
 	for _, tool := range e.tools {
 		input, err := shape.Parse(tool.InputSchema)
 		if err == nil && slices.Contains(e.Forms, tool.Name) {
-			tool.InputSchema = input.Without()
+			tool.InputSchema = input.Document()
 		}
 		m.Tools = append(m.Tools, webmcp.ManifestTool{Definition: tool})
 	}

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema"
@@ -83,8 +82,10 @@ var valueKeywords = []string{
 func (all allOf) checker() func(json.RawMessage) bool {
 	rules := []any{true}
 	for _, s := range all {
-		own := maps.Collect(s.Keywords())
-		maps.DeleteFunc(own, func(name string, _ json.RawMessage) bool { return !slices.Contains(valueKeywords, name) })
+		own := &shape.Shape{}
+		for _, name := range valueKeywords {
+			own.Set(name, s.Keyword(name))
+		}
 		rules = append(rules, own)
 	}
 	document, _ := json.Marshal(map[string]any{"type": "object", "additionalProperties": map[string]any{"allOf": rules}}) // it is all JSON already

@@ -71,7 +71,7 @@ func (c *comparison) compare(path string, from, to allOf) {
 
 // referent looks through a shape that only refers to another, so that a change there is met once.
 func referent(s *shape.Shape) *shape.Shape {
-	for name := range s.Keywords() {
+	for _, name := range s.Keywords() {
 		if name != "$ref" && name != "description" {
 			return s
 		}
@@ -90,7 +90,7 @@ func (all allOf) pointers() (pointers []string) {
 func same(a, b *shape.Shape) bool {
 	return slices.EqualFunc(slices.Collect(a.All()), slices.Collect(b.All()), func(a, b *shape.Shape) bool {
 		isDynamic := a.Keyword("$dynamicRef") != nil || a.Keyword("$recursiveRef") != nil // All does not follow these
-		return !isDynamic && a.Never == b.Never && maps.EqualFunc(maps.Collect(a.Keywords()), maps.Collect(b.Keywords()), equalJSON)
+		return !isDynamic && a.Never == b.Never && !slices.ContainsFunc(slices.Concat(a.Keywords(), b.Keywords()), func(name string) bool { return !equalJSON(a.Keyword(name), b.Keyword(name)) })
 	})
 }
 

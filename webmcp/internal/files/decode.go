@@ -83,7 +83,7 @@ func membersOf(data []byte) (map[string][]byte, error) {
 			members[name] = data[end-len(value)+1 : end-1]
 		case value.Kind() == '"':
 			members[name], _ = jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // what is not UTF-8 is replaced
-		case value.Kind() != 'n' && Schema().Properties.Value(name) != nil:
+		case value.Kind() != 'n' && isMember(name):
 			return nil, errNotAFile
 		}
 	}

@@ -24,27 +24,31 @@ type File struct {
 	Data      []byte
 }
 
-// contentTitle marks a schema as a file's. It is on a member, where a field's tags cannot
-// change it. Package jsgen and its runtime know a file by it too.
-const contentTitle = "File content"
+// Shape returns a new shape of a file.
+func Shape() *shape.Shape {
+	text := func(description string) *shape.Shape { return shape.Of("string").Set("description", description) }
+	file := shape.Object().Set("description", "A file.")
+	file.Role = shape.File
+	file.AddField("name", text("Such as notes.txt."), true)
+	file.AddField("mediaType", text("Such as image/png."), false)
+	file.AddField("data", text("The content in base64. A file has either data or text."), false)
+	file.AddField("text", text("The content of a text file, as it is."), false)
+	return file
+}
 
-// Schema returns the schema of a file.
+// Schema returns the same for a JSONSchema method.
 func Schema() *jsonschema.Schema {
-	members := jsonschema.NewProperties()
-	members.Set("name", &jsonschema.Schema{Type: "string", Description: "Such as notes.txt."})
-	members.Set("mediaType", &jsonschema.Schema{Type: "string", Description: "Such as image/png."})
-	members.Set("data", &jsonschema.Schema{Type: "string", Title: contentTitle, Description: "The content in base64. A file has either data or text."})
-	members.Set("text", &jsonschema.Schema{Type: "string", Description: "The content of a text file, as it is."})
-	return &jsonschema.Schema{
-		Type: "object", Description: "A file.", Properties: members, Required: []string{"name"}, AdditionalProperties: jsonschema.FalseSchema,
-	}
+	s := &jsonschema.Schema{Extras: map[string]any{shape.RoleKeyword: shape.File}}
+	_ = s.UnmarshalJSON(Shape().Document()) // it has only keywords that the type knows
+	return s
+}
+
+func isMember(name string) bool {
+	return name == "name" || name == "mediaType" || name == "data" || name == "text"
 }
 
 // Is reports whether s describes a file. It does not look through a choice of null.
-func Is(s *shape.Shape) bool {
-	content := s.Field("data")
-	return content != nil && string(content.Keyword("title")) == `"`+contentTitle+`"`
-}
+func Is(s *shape.Shape) bool { return s.Role == shape.File }
 
 // In reports whether a value that s describes may hold a file.
 func In(s *shape.Shape) bool {

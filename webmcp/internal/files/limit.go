@@ -2,7 +2,7 @@ package files
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -51,10 +51,15 @@ func readLimits(root *shape.Shape, isInput bool) (*Limits, error) {
 			return nil, err
 		}
 		for _, field := range s.Fields {
-			for _, file := range slices.DeleteFunc(field.Shape.Held(), func(s *shape.Shape) bool { return !Is(s) }) {
+			held := slices.DeleteFunc(field.Shape.Held(), func(s *shape.Shape) bool { return !Is(s) })
+			if len(held) == 0 && isInput && field.Tag.Get("maxBytes")+field.Tag.Get("accept") != "" {
+				return nil, fmt.Errorf("field %s: maxBytes and accept limit a webmcp.File, and this is not one; "+
+					"make it a File, move the tag to the field that is one, or use maxLength", cmp.Or(field.Go.Name, field.Name))
+			}
+			for _, file := range held {
 				limit, err := limitOf(field.Tag)
 				if err != nil {
-					return nil, fmt.Errorf("field %s: %w", field.Go.Name, err)
+					return nil, fmt.Errorf("field %s: %w", cmp.Or(field.Go.Name, field.Name), err)
 				}
 				if limit.MaxBytes > 0 || len(limit.Accept) > 0 {
 					l.byShape[file] = limit
@@ -72,14 +77,13 @@ func readLimits(root *shape.Shape, isInput bool) (*Limits, error) {
 // checkVisible refuses a shape in which a file could not be found, to be held to its limits and
 // kept out of traces.
 func (l *Limits) checkVisible(s *shape.Shape) error {
-	isOwnMember := func(f shape.Field) bool { return Schema().Properties.Value(f.Name) != nil }
+	isOwnMember := func(f shape.Field) bool { return isMember(f.Name) }
 	switch {
-	case s.GoType == nil:
-	case isFileType(s.GoType):
+	case Is(s):
 		if len(s.Withheld) > 0 && (l.isInput || slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return !isOwnMember(f) })) {
 			return fmt.Errorf("a rule changes the member %q of a file, which must keep its form; name the whole file in the rule", s.Withheld[0].Name)
 		}
-	case holdsFileType(s.GoType, map[reflect.Type]bool{}) && !In(s):
+	case s.GoType != nil && holdsFileType(s.GoType, map[reflect.Type]bool{}) && !In(s):
 		return fmt.Errorf("%s has its own JSON form, which hides the File in it from its limits and would show its content in traces; "+
 			"move the File to a field outside it, or give the type a JSONSchemaAlias method that returns a struct with the same fields", s.GoType)
 	}
@@ -208,28 +212,40 @@ func (l Limit) accepts(mediaType string) bool {
 	return len(l.Accept) == 0 || slices.Contains(l.Accept, bare) || slices.Contains(l.Accept, family+"/*")
 }
 
-// Describe returns the shape that the limits were read from, with each file's limit in its
+// Describe returns a copy of the shape that the limits were read from, with each file's limit in its
 // description for an agent to read.
 func (l *Limits) Describe(root *shape.Shape) *shape.Shape {
 	if l == nil {
 		return root
 	}
-	described, _ := shape.Parse(root.Rewrite(func(s *shape.Shape, keyword string, value json.RawMessage) json.RawMessage { // it writes JSON
-		limit, limited := l.byShape[s]
-		if !limited || keyword != "description" {
-			return value
+	described, byPointer := root.Clone(), l.ByPointer()
+	for s := range described.All() {
+		limit := byPointer[s.Pointer()]
+		if limit.MaxBytes > 0 || len(limit.Accept) > 0 {
+			s.Description = strings.TrimSuffix(cmp.Or(s.Description, "A file"), ".") + "."
 		}
-		text := strings.TrimSuffix(s.Description, ".") + "."
 		if len(limit.Accept) > 0 {
-			text += " Of type " + strings.Join(limit.Accept, " or ") + "."
+			s.Description += " Of type " + strings.Join(limit.Accept, " or ") + "."
 		}
 		if limit.MaxBytes > 0 {
-			text += fmt.Sprintf(" At most %d bytes.", limit.MaxBytes)
+			s.Description += fmt.Sprintf(" At most %d bytes.", limit.MaxBytes)
 		}
-		value, _ = json.Marshal(text) // strings always encode
-		return value
-	}))
-	return described
+	}
+	return described.Freeze()
+}
+
+// ByPointer returns the limit of every file, by the JSON Pointer to its schema.
+func (l *Limits) ByPointer() map[string]Limit {
+	if l == nil {
+		return nil
+	}
+	limits := map[string]Limit{}
+	for s := range l.root.All() {
+		if Is(s) {
+			limits[s.Pointer()] = l.byShape[s]
+		}
+	}
+	return limits
 }
 
 // Room returns how many bytes of JSON the files may take beyond the registry's own limit.

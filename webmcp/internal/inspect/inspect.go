@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // PageWarning is on the server's result for a tool that the page implements.
@@ -20,6 +21,8 @@ type Tool struct {
 	MaxInputBytes           int
 	// Mistakes are those in its set-up that did not stop it from being added.
 	Mistakes []string
+	// Result describes the data of a result.
+	Result *shape.Shape
 }
 
 // TypeRulesIn leaves out the rules that name a field, so that the rest can be used with any type.

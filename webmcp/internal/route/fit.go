@@ -37,11 +37,6 @@ type fitting struct {
 	inMessage bool
 }
 
-// isMessage reports whether a result's object is protobuf's: a document's is open, and a struct's has Go fields.
-func isMessage(object *shape.Shape) bool {
-	return len(object.Fields) > 0 && object.Fields[0].Go.Type == nil && object.Others != nil && object.Others.Never
-}
-
 func (f *fitting) miss(last ...string) {
 	if f.missing == nil {
 		f.missing = map[string]bool{}
@@ -89,9 +84,9 @@ func (f *fitting) object(object []byte, s *shape.Shape) {
 		switch i := fieldFor(s, name); {
 		case i >= 0:
 			given[i] = true
-			if kind := rawjson.Kind(member); kind == '{' || kind == '[' || isMessage(s) {
+			if kind := rawjson.Kind(member); kind == '{' || kind == '[' || s.Role == shape.Message {
 				f.path = append(f.path, s.Fields[i].Name)
-				f.inMessage = isMessage(s)
+				f.inMessage = s.Role == shape.Message
 				f.value(member, s.Fields[i].Shape)
 				f.path = f.path[:len(f.path)-1]
 			}
@@ -109,7 +104,7 @@ func (f *fitting) object(object []byte, s *shape.Shape) {
 		// Only a Go field is given a zero that the route never sent. Protobuf omits zeros by design.
 		getsZero := field.Go.Type != nil && !isNullable && slices.Contains(s.Required, field.Name)
 		hasNone := !slices.Contains(given, true)
-		isOtherMessage := hasNone && isMessage(s) && len(s.Withheld) == 0
+		isOtherMessage := hasNone && s.Role == shape.Message && len(s.Withheld) == 0
 		if getsZero || isOtherMessage || isElsewhere(field.Name, object, hasNone) {
 			f.miss(field.Name)
 		}
@@ -125,7 +120,7 @@ func fieldFor(object *shape.Shape, member []byte) int {
 		}
 	}
 	return slices.IndexFunc(object.Fields, func(field shape.Field) bool {
-		return isSameName(field.Name, member) && (field.Go.Type == nil || strings.EqualFold(field.Name, string(member)))
+		return isSameName(field.Name, member) && (object.Role == shape.Message || strings.EqualFold(field.Name, string(member)))
 	})
 }
 

@@ -127,7 +127,7 @@ func (m *Mapping) Resets(input *shape.Shape, object, path string, field shape.Fi
 }
 
 func isHidden(object *shape.Shape, member string) bool {
-	return fieldFor(object, []byte(member)) < 0 && fieldFor(&shape.Shape{Fields: object.Withheld}, []byte(member)) >= 0
+	return fieldFor(object, []byte(member)) < 0 && fieldFor(&shape.Shape{Role: object.Role, Fields: object.Withheld}, []byte(member)) >= 0
 }
 
 // holdsHidden reports whether a value of the record has something in a field that a rule hides.

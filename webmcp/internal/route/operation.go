@@ -9,6 +9,8 @@ import (
 // An Operation is a route that a document describes, in place of Go types.
 type Operation struct {
 	Mapping *Mapping
+	// Input and Output are the schemas of the tool.
+	Input, Output *shape.Shape
 	// Prepare, if it is not nil, holds an input that has passed its schema to the rules that the schema
 	// leaves out, and adds what the request needs beyond the agent's fields.
 	Prepare func(input json.RawMessage) (json.RawMessage, error)

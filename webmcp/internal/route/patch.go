@@ -67,10 +67,14 @@ func (m *Mapping) IsFromRecord(object *shape.Shape, path string) bool {
 	return m.Merge != nil && m.inBody(path) && !m.Merge.isSecret(name, mask.At(object).Member(name))
 }
 
-// PatchSchema rewrites the schema of an input whose body is a patch. The body has no defaults,
+// PatchSchema returns the schema of an input whose body is a patch. The body has no defaults,
 // which would overwrite what the agent left alone. If it is merged into a record, nothing that
 // the record can supply is required, and null clears a field that is optional.
-func (m *Mapping) PatchSchema(input *shape.Shape) json.RawMessage { return m.patchSchemaAt(input, "") }
+func (m *Mapping) PatchSchema(input *shape.Shape) *shape.Shape {
+	patch := input.Clone()
+	m.makePatch(patch, "")
+	return patch.Prune().Freeze()
+}
 
 // inBody reports whether the field at a dotted path is a part of the body, and of nothing else.
 func (m *Mapping) inBody(path string) bool {
@@ -81,88 +85,50 @@ func (m *Mapping) inBody(path string) bool {
 	return m.Body.Field == "" || path == m.Body.Field || strings.HasPrefix(path, m.Body.Field+".")
 }
 
-func (m *Mapping) patchSchemaAt(s *shape.Shape, path string) json.RawMessage {
+// makePatch edits the shape of the value at a dotted path.
+func (m *Mapping) makePatch(s *shape.Shape, path string) {
 	if s.Ref != nil && path == m.Body.Field {
-		s = s.Ref
+		s.Unshare()
+		*s = *s.Ref
 	}
-	source, _ := s.MarshalJSON() // never fails
-	if source[0] != '{' || files.Is(s) || path != "" && !m.inBody(path) {
-		return source
+	if files.Is(s) || path != "" && !m.inBody(path) {
+		return
 	}
-	inner, isNullable := s.NonNull()
-	var keywords rawjson.Object
-	for name, value := range s.Keywords() {
-		switch {
-		case name == "default":
-			value = nil
-		case name == "properties":
-			value = m.patchFieldsAt(s, path)
-		case name == "anyOf" && isNullable:
-			value = slices.Concat([]byte("["), m.patchSchemaAt(inner, path), []byte(`,{"type":"null"}]`))
-		case (name == "anyOf" || name == "oneOf") && s.Tag != "" && m.Merge != nil:
-			value = m.patchMembersAt(s, path)
-		case name == "additionalProperties" && m.nullClears() && !s.Others.Never:
-			value = orNull(s.Others, m.patchSchemaAt(s.Others, within(path, "*")))
-		case name == "required" && m.Merge != nil:
-			value = m.stillRequired(s, path)
-		}
-		if value != nil {
-			keywords = append(keywords, rawjson.Member{Name: name, Value: value})
-		}
-	}
-	return keywords.JSON()
-}
-
-func (m *Mapping) patchFieldsAt(object *shape.Shape, path string) json.RawMessage {
-	var fields rawjson.Object
-	for _, field := range object.Fields {
+	s.Default = nil
+	for i, field := range s.Fields {
 		at := within(path, field.Name)
-		value := m.patchSchemaAt(field.Shape, at)
-		if m.nullClears() && m.inBody(at) && at != m.Body.Field && !slices.Contains(object.Required, field.Name) && !wouldEraseHidden(field.Shape) {
-			value = orNull(field.Shape, value)
+		m.makePatch(field.Shape, at)
+		if m.nullClears() && m.inBody(at) && at != m.Body.Field && !s.Requires(field.Name) && !wouldEraseHidden(field.Shape) {
+			s.Fields[i].Shape = orNull(field.Shape)
 		}
-		fields = append(fields, rawjson.Member{Name: field.Name, Value: value})
 	}
-	return fields.JSON()
-}
-
-// patchMembersAt rewrites the members of a union. What they require stays so, since the record may hold another member.
-func (m *Mapping) patchMembersAt(union *shape.Shape, path string) json.RawMessage {
-	var members []json.RawMessage
-	for _, member := range slices.Concat(union.AnyOf, union.OneOf) {
-		members = append(members, rawjson.Parse(m.patchSchemaAt(member, path)).With("required", member.Keyword("required")).JSON())
+	if inner, isNullable := s.NonNull(); isNullable {
+		m.makePatch(inner, path)
 	}
-	list, _ := json.Marshal(members) // each is JSON
-	return list
-}
-
-func (m *Mapping) stillRequired(object *shape.Shape, path string) json.RawMessage {
-	required := slices.DeleteFunc(slices.Clone(object.Required), func(name string) bool {
-		at, field := within(path, name), object.Field(name)
-		return m.IsFromRecord(object, at) && at != m.Body.Field && field != nil && !files.In(field)
+	for i := 0; i < len(s.Members) && m.Merge != nil; i++ {
+		member := s.Members[i].Shape
+		required := slices.Clone(member.Required) // it stays so, since the record may hold another member
+		m.makePatch(member, path)
+		member.Required = required
+	}
+	if s.Others != nil && !s.Others.Never && m.nullClears() {
+		m.makePatch(s.Others, within(path, "*"))
+		s.Others = orNull(s.Others)
+	}
+	s.Required = slices.DeleteFunc(s.Required, func(name string) bool {
+		at, field := within(path, name), s.Field(name)
+		return m.IsFromRecord(s, at) && at != m.Body.Field && field != nil && !files.In(field)
 	})
-	if len(required) == 0 {
-		return nil // some models reject an empty list
+}
+
+func orNull(s *shape.Shape) *shape.Shape {
+	if s.IsUntyped() {
+		return s
 	}
-	list, _ := json.Marshal(required) // strings always encode
-	return list
+	return s.OrNull()
 }
 
 func within(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
-
-// orNull lets the schema that s was rewritten to be null too. Its words move to the outside, where a reader looks for them.
-func orNull(s *shape.Shape, rewritten json.RawMessage) json.RawMessage {
-	_, isNullable := s.NonNull()
-	if isNullable || slices.Contains(s.Types, "null") || s.Types == nil && s.Ref == nil && s.AnyOf == nil {
-		return rewritten
-	}
-	inner, words := rawjson.Parse(rewritten), rawjson.Object{}
-	for _, name := range []string{"title", "description", "writeOnly"} {
-		inner, words = inner.With(name, nil), words.With(name, inner.Get(name))
-	}
-	choices := slices.Concat([]byte("["), inner.JSON(), []byte(`,{"type":"null"}]`))
-	return append(rawjson.Object{{Name: "anyOf", Value: choices}}, words...).JSON()
-}
 
 // Uncleared returns a fault for each field of a patch that the agent tried to clear, and that
 // cannot be. A repair has taken each for absent, which the route would read as "leave it".

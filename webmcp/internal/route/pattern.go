@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -93,16 +92,16 @@ func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
 		case options.sendsForm():
 			p.Name = tagged
 		case tagged != field.Name:
-			m.Warnings = append(m.Warnings, fmt.Sprintf("the field %q goes into the query of %s under that name, though a tag calls it %q; "+
-				"add SendForm to use the tag's", field.Name, m, tagged))
+			return fmt.Errorf("the field %q goes into the query of %s, and a tag calls it %q, so the route might not find it; "+
+				"add SendForm to use the tags' names, or name it in the pattern, as in ?%[3]s={%[1]s}", field.Name, m, tagged)
 		}
 		if m.Query.Has(p.Name) {
-			m.Warnings = append(m.Warnings, fmt.Sprintf("the field %q goes into the query of %s beside a constant of that name; remove one of them", field.Name, m))
+			return fmt.Errorf("the field %q goes into the query of %s beside a constant of that name; remove one of them", field.Name, m)
 		}
-		// A field with no Go field behind it is a protobuf message's, and is written as grpc-gateway reads it.
-		value, isProtobuf := valueOf(field.Shape), field.Go.Type == nil
+		// A protobuf message's field is written as grpc-gateway reads it.
+		value, isProtobuf := valueOf(field.Shape), input.Role == shape.Message
 		switch {
-		case string(value.Keyword("title")) == strconv.Quote(FieldMaskTitle):
+		case value.Role == shape.FieldMask:
 			p.Style = FieldMask
 		case !isProtobuf && fitsURL(field.Shape, true):
 		case isProtobuf && fitsURL(valueOf(cmp.Or(value.Items, value)), false):

@@ -18,7 +18,7 @@ import (
 // Merging into either would wipe it.
 func (m *Mapping) IsRecord(read *Response, input *shape.Shape) bool {
 	body := valueOf(m.Body.shapeIn(input))
-	whole := &shape.Shape{Fields: slices.Concat(body.Fields, body.Withheld)}
+	whole := &shape.Shape{Role: body.Role, Fields: slices.Concat(body.Fields, body.Withheld)}
 	claims := read.Claim(&shape.Shape{}) != ClaimsNothing
 	for name := range rawjson.Members(read.Body) {
 		if tellsOfFailure := claims && isPartOfClaim(name); !tellsOfFailure && fieldFor(whole, name) >= 0 {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
-	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
@@ -182,18 +181,6 @@ func (d *draft) addToQuery(p Parameter) {
 	}
 }
 
-// Unfiltered returns a fault for each parameter of a DELETE that the agent sent as an empty string,
-// and that a repair has taken for absent. The shape and the JSON have the agent's names.
-func Unfiltered(published *shape.Shape, sent, checked json.RawMessage) (faults []schema.Fault) {
-	given, kept := rawjson.Parse(sent), rawjson.Parse(checked)
-	for _, field := range published.Fields {
-		if value := given.Get(field.Name); rawjson.Kind(value) == '"' && kept.Get(field.Name) == nil {
-			faults = append(faults, schema.Fault{Path: field.Name, Message: emptyFilter})
-		}
-	}
-	return faults
-}
-
 const emptyFilter = "must not be empty, since the site would take that as not given; leave it out if that is what is meant"
 
 func (d *draft) addHeader(p Parameter) {
@@ -203,6 +190,8 @@ func (d *draft) addHeader(p Parameter) {
 	case rawjson.IsAbsent(value) && p.Required && !isSet:
 		d.refuse(p.Field, "is required")
 	case rawjson.IsAbsent(value):
+	case text == "" && d.Method == http.MethodDelete:
+		d.refuse(p.Field, emptyFilter)
 	case isSet && own != text && !slices.Contains(replaceable, plainName(p.Name)):
 		d.refuse(p.Field, "is set by the site for this person, and cannot be changed; leave it out")
 	case strings.ContainsFunc(text, isControl):

@@ -143,17 +143,12 @@ func (r *Response) WithHeaders(names []string, result json.RawMessage) json.RawM
 }
 
 // SchemaWithHeaders returns the schema of what [Response.WithHeaders] makes of a result.
-func SchemaWithHeaders(names []string, result *shape.Shape) json.RawMessage {
-	body := result.Rewrite(func(_ *shape.Shape, keyword string, value json.RawMessage) json.RawMessage {
-		if rest, isLocal := strings.CutPrefix(string(value), `"#`); keyword == "$ref" && isLocal {
-			return json.RawMessage(`"#/properties/body` + rest)
-		}
-		return value
-	})
-	headers := map[string]any{}
-	for _, name := range names {
-		headers[name] = map[string]string{"type": "string"}
+func SchemaWithHeaders(names []string, result *shape.Shape) *shape.Shape {
+	whole, headers := shape.Of("object"), shape.Of("object")
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		headers.AddField(name, shape.Of("string"), false)
 	}
-	properties, _ := json.Marshal(headers) // strings always encode
-	return fmt.Appendf(nil, `{"type":"object","properties":{"body":%s,"headers":{"type":"object","properties":%s}},"required":["body","headers"]}`, body, properties)
+	whole.AddField("body", result, true)
+	whole.AddField("headers", headers, true)
+	return whole.Freeze()
 }

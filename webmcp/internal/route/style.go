@@ -30,9 +30,6 @@ const (
 	FieldMask Style = "fieldMask"
 )
 
-// FieldMaskTitle is the title of a schema whose value has the style [FieldMask] in a query.
-const FieldMaskTitle = "Field mask"
-
 var capital = regexp.MustCompile(`[A-Z]`)
 
 // A pair is a name and its text, neither of them escaped.
