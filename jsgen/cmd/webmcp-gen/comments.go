@@ -40,7 +40,7 @@ func (j job) readComments(p *program, log io.Writer) ([]byte, error) {
 		return nil, err
 	}
 	types, err := source.Read(typeNames, source.Config{
-		BuildFlags: j.buildFlags("-overlay", overlay), Env: hostEnvironment(),
+		Dir: j.dir, BuildFlags: j.buildFlags("-overlay", overlay), Env: hostEnvironment(),
 		Warn: func(text string) { _, _ = fmt.Fprintln(log, "webmcp-gen: warning:", text) },
 	})
 	if err != nil {
@@ -58,8 +58,8 @@ func (j job) readComments(p *program, log io.Writer) ([]byte, error) {
 }
 
 // checkComments fails if the package's file is not the fresh one. Line endings do not count.
-func checkComments(fresh []byte) error {
-	present, _ := os.ReadFile(commentsFile) // a file that cannot be read is reported as missing
+func (j job) checkComments(fresh []byte) error {
+	present, _ := os.ReadFile(j.path(commentsFile)) // a file that cannot be read is reported as missing
 	if !bytes.Equal(bytes.ReplaceAll(present, []byte("\r\n"), []byte("\n")), fresh) {
 		return fmt.Errorf("stale or missing: %s; run go generate", commentsFile)
 	}

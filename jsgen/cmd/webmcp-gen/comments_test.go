@@ -5,24 +5,22 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
 func TestComments(t *testing.T) {
+	t.Parallel()
 	app, _ := filepath.Abs("testdata/comments")
-	enterModule(t, "")
-	if err := errors.Join(os.Remove("user.go"), os.CopyFS(".", os.DirFS(app))); err != nil {
+	dir := newModule(t, "")
+	if err := errors.Join(os.Remove(filepath.Join(dir, "user.go")), os.CopyFS(dir, os.DirFS(app))); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(commentsFile, []byte("<<<<<<< a merge went wrong"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	expect(t, job{function: "tools", comments: true}, false, "")
+	writeFile(t, dir, commentsFile, "<<<<<<< a merge went wrong")
+	expect(t, job{dir: dir, function: "tools", comments: true}, false, "")
 
-	manifest, _ := os.ReadFile("out/tools.json")
+	manifest, _ := os.ReadFile(filepath.Join(dir, "out/tools.json"))
 	var compact bytes.Buffer
 	_ = json.Compact(&compact, manifest)
 	for name, want := range map[string]string{
@@ -47,23 +45,22 @@ func TestComments(t *testing.T) {
 		}
 	}
 
-	built, err := exec.Command("go", "run", "-ldflags=-s -w", ".").Output()
+	built, err := job{dir: dir}.goCommand("run", "-ldflags=-s -w", ".").Output()
 	if err != nil || !bytes.Equal(built, manifest) {
 		t.Errorf("the binary's manifest is not the bundle's: %v\n%s", err, built)
 	}
 
-	source, _ := os.ReadFile("db/db.go")
-	if err := os.WriteFile("db/db.go", bytes.Replace(source, []byte("number"), []byte("ID"), 1), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	expect(t, job{function: "tools", comments: true, check: true}, true, "stale or missing: "+commentsFile)
+	source, _ := os.ReadFile(filepath.Join(dir, "db/db.go"))
+	writeFile(t, dir, "db/db.go", strings.Replace(string(source), "number", "ID", 1))
+	expect(t, job{dir: dir, function: "tools", comments: true, check: true}, true, "stale or missing: "+commentsFile)
 }
 
 func TestCommentsOfProtobufMessages(t *testing.T) {
+	t.Parallel()
 	source, _ := os.ReadFile("testdata/protobuf/user.go")
-	enterModule(t, string(source))
-	expect(t, job{function: "tools", comments: true}, false, "")
-	manifest, _ := os.ReadFile("out/tools.json")
+	dir := newModule(t, string(source))
+	expect(t, job{dir: dir, function: "tools", comments: true}, false, "")
+	manifest, _ := os.ReadFile(filepath.Join(dir, "out/tools.json"))
 	for name, want := range map[string]string{
 		"the message":             `"Method represents a method of an API interface."`,
 		"a field":                 `"A URL of the input message type."`,

@@ -22,6 +22,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"testing/fstest"
 
 	"github.com/gowebmcp/sdk/jsgen"
@@ -48,8 +49,18 @@ func main() {
 }
 
 type job struct {
+	// dir is the package's directory. If it is empty, that is the current one.
+	dir                 string
 	function, out, tags string
 	comments, check     bool
+}
+
+// path resolves a file's name against the package's directory.
+func (j job) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(j.dir, name)
 }
 
 func (j job) run(log io.Writer) error {
@@ -73,10 +84,10 @@ func (j job) run(log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := write(files, j.out); err != nil || !j.comments {
+	if err := write(files, j.path(j.out)); err != nil || !j.comments {
 		return err
 	}
-	return write(fstest.MapFS{commentsFile: {Data: comments}}, ".")
+	return write(fstest.MapFS{commentsFile: {Data: comments}}, j.path("."))
 }
 
 // read returns the manifest, and with -comments the Go file that gives a binary the same one.
@@ -98,12 +109,12 @@ func (j job) read(log io.Writer) (manifest webmcp.Manifest, comments []byte, err
 
 // verify fails if any generated file is stale.
 func (j job) verify(manifest webmcp.Manifest, comments []byte) error {
-	err := jsgen.Check(manifest, os.DirFS(j.out))
+	err := jsgen.Check(manifest, os.DirFS(j.path(j.out)))
 	if err != nil {
 		err = fmt.Errorf("%s: %w", j.out, err)
 	}
 	if j.comments {
-		err = errors.Join(err, checkComments(comments))
+		err = errors.Join(err, j.checkComments(comments))
 	}
 	return err
 }

@@ -51,16 +51,32 @@ func empty() *webmcp.Registry { return webmcp.New() }
 func main() { panic("main ran") }
 `
 
-// enterModule moves into a new module, outside the checkout, that uses this one.
-func enterModule(t *testing.T, source string) {
+func TestMain(m *testing.M) {
+	// The generator builds for this machine, even in the middle of a cross-compilation.
+	if err := errors.Join(os.Setenv("GOWORK", "off"), os.Setenv("GOOS", "plan9")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+// newModule returns the directory of a new module, outside the checkout, that uses this one.
+func newModule(t *testing.T, source string) string {
 	root, _ := filepath.Abs("../../..")
 	mod, _ := os.ReadFile(filepath.Join(root, "go.mod"))
 	sum, _ := os.ReadFile(filepath.Join(root, "go.sum"))
-	t.Chdir(t.TempDir())
-	t.Setenv("GOWORK", "off")
 	mod = fmt.Appendf(nil, "%s\nrequire github.com/gowebmcp/sdk v0.0.0\nreplace github.com/gowebmcp/sdk => %q\n",
 		strings.Replace(string(mod), "module github.com/gowebmcp/sdk", "module user", 1), root)
-	if err := errors.Join(os.WriteFile("go.mod", mod, 0o644), os.WriteFile("go.sum", sum, 0o644), os.WriteFile("user.go", []byte(source), 0o644)); err != nil {
+	dir := t.TempDir()
+	writeFile(t, dir, "go.mod", string(mod))
+	writeFile(t, dir, "go.sum", string(sum))
+	writeFile(t, dir, "user.go", source)
+	return dir
+}
+
+func writeFile(t *testing.T, dir, name, text string) {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -75,28 +91,29 @@ func expect(t *testing.T, j job, fails bool, want string) {
 	}
 }
 
-func output() string {
+func output(dir string) string {
 	var all string
-	entries, _ := os.ReadDir("out")
+	entries, _ := os.ReadDir(filepath.Join(dir, "out"))
 	for _, entry := range entries {
-		data, _ := os.ReadFile(filepath.Join("out", entry.Name()))
+		data, _ := os.ReadFile(filepath.Join(dir, "out", entry.Name()))
 		all += entry.Name() + string(data)
 	}
 	return all
 }
 
 func TestFirstRun(t *testing.T) {
+	t.Parallel()
 	for _, pkg := range []string{"main", "library"} {
 		t.Run(pkg, func(t *testing.T) {
-			enterModule(t, fmt.Sprintf(userSource, pkg))
-			t.Setenv("GOOS", "plan9")
-			expect(t, job{function: "tools", check: true}, true, "run go generate")
-			if entries, _ := os.ReadDir("."); len(entries) != 3 {
+			t.Parallel()
+			dir := newModule(t, fmt.Sprintf(userSource, pkg))
+			expect(t, job{dir: dir, function: "tools", check: true}, true, "run go generate")
+			if entries, _ := os.ReadDir(dir); len(entries) != 3 {
 				t.Errorf("-check left %v", entries)
 			}
-			expect(t, job{function: "tools"}, false, "")
-			expect(t, job{function: "tools", check: true}, false, "")
-			if entries, _ := os.ReadDir("out"); len(entries) != 3 || !strings.Contains(output(), `"name":"greet"`) {
+			expect(t, job{dir: dir, function: "tools"}, false, "")
+			expect(t, job{dir: dir, function: "tools", check: true}, false, "")
+			if entries, _ := os.ReadDir(filepath.Join(dir, "out")); len(entries) != 3 || !strings.Contains(output(dir), `"name":"greet"`) {
 				t.Errorf("wrote %v", entries)
 			}
 		})
@@ -104,28 +121,27 @@ func TestFirstRun(t *testing.T) {
 }
 
 func TestFailuresLeaveTheOutputWhole(t *testing.T) {
+	t.Parallel()
 	source := fmt.Sprintf(userSource, "main")
-	enterModule(t, source)
-	expect(t, job{function: "tools"}, false, "")
-	before := output()
+	dir := newModule(t, source)
+	expect(t, job{dir: dir, function: "tools"}, false, "")
+	before := output(dir)
 	edit := func(old, replacement string) {
-		if err := os.WriteFile("user.go", []byte(strings.Replace(source, old, replacement, 1)), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		writeFile(t, dir, "user.go", strings.Replace(source, old, replacement, 1))
 	}
 
-	expect(t, job{function: "Tools"}, true, "has no function Tools")
-	expect(t, job{function: "x()"}, true, "not the name of a function")
-	expect(t, job{function: "files"}, true, "must be a function")
-	expect(t, job{function: "needy"}, true, "a wrapper with no parameters")
-	expect(t, job{function: "empty"}, true, "no tools")
+	expect(t, job{dir: dir, function: "Tools"}, true, "has no function Tools")
+	expect(t, job{dir: dir, function: "x()"}, true, "not the name of a function")
+	expect(t, job{dir: dir, function: "files"}, true, "must be a function")
+	expect(t, job{dir: dir, function: "needy"}, true, "a wrapper with no parameters")
+	expect(t, job{dir: dir, function: "empty"}, true, "no tools")
 	edit("r.SetBundle", "r.SetBundel")
-	expect(t, job{function: "tools"}, true, "user.go:32")
+	expect(t, job{dir: dir, function: "tools"}, true, "user.go:32")
 	edit(`description:"Greet."`, `description:""`)
-	expect(t, job{function: "tools"}, true, "main.Greet: field Tool: the description is empty")
+	expect(t, job{dir: dir, function: "tools"}, true, "main.Greet: field Tool: the description is empty")
 	edit("Greet.", strings.Repeat("long ", 101))
-	expect(t, job{function: "tools", check: true}, true, "warning: greet: the description has 505 characters")
-	if output() != before {
+	expect(t, job{dir: dir, function: "tools", check: true}, true, "warning: greet: the description has 505 characters")
+	if output(dir) != before {
 		t.Error("the output changed")
 	}
 }

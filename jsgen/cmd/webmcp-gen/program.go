@@ -85,7 +85,7 @@ func (p *program) tempFile(name string) string { return filepath.Join(p.temp, na
 // run calls the user's function, and returns its registry's manifest.
 func (p *program) run(log io.Writer) (manifest webmcp.Manifest, err error) {
 	export := exec.Command(p.binary())
-	export.Stdout, export.Stderr, export.Env = log, log, os.Environ()
+	export.Dir, export.Stdout, export.Stderr, export.Env = p.target.Dir, log, log, os.Environ()
 	for _, name := range []string{"MANIFEST", "TYPES", "COMMENTS"} {
 		export.Env = append(export.Env, "WEBMCP_GEN_"+name+"="+p.tempFile(name))
 	}
@@ -114,7 +114,7 @@ func (j job) buildFlags(more ...string) []string {
 
 func (j job) goCommand(verb string, args ...string) *exec.Cmd {
 	cmd := exec.Command("go", append([]string{verb}, j.buildFlags(args...)...)...)
-	cmd.Env = hostEnvironment()
+	cmd.Dir, cmd.Env = j.dir, hostEnvironment()
 	return cmd
 }
 

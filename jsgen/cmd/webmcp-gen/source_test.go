@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
@@ -49,6 +47,7 @@ var layout = map[string]string{
 }
 
 func TestTheSourceIsReadAsTheCompilerReadsIt(t *testing.T) {
+	t.Parallel()
 	want := map[string]schema.Comments{
 		"main.Name":   {Enum: []string{"lib.3:04PM1", "lib.3:04PM2", "tagged"}},
 		"main.Number": {Enum: []string{"3600", "127", "3", "4"}, Legend: "3600 = A, 127 = B, 3 = C, 4 = D."},
@@ -56,7 +55,9 @@ func TestTheSourceIsReadAsTheCompilerReadsIt(t *testing.T) {
 		"main.Shape":  {Fields: map[string]string{"Points.X": "Across."}},
 		"main.Local":  {Doc: "Made in a function."},
 	}
-	if enabled, _ := exec.Command("go", "env", "CGO_ENABLED").Output(); strings.TrimSpace(string(enabled)) == "1" {
+	cgo := exec.Command("go", "env", "CGO_ENABLED")
+	cgo.Env = hostEnvironment()
+	if enabled, _ := cgo.Output(); strings.TrimSpace(string(enabled)) == "1" {
 		want["main.Colour"] = schema.Comments{Enum: []string{"5", "6"}, Legend: "5 = Red, 6 = Green."}
 	}
 	for name, script := range map[string]string{
@@ -65,19 +66,18 @@ func TestTheSourceIsReadAsTheCompilerReadsIt(t *testing.T) {
 		"a workspace": "go mod edit -droprequire lib -dropreplace lib && cd .. && go work init app lib",
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			t.Setenv("GOWORK", "")
+			t.Parallel()
+			dir := t.TempDir()
 			for path, text := range layout {
-				if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-					t.Fatal(err)
-				}
+				writeFile(t, dir, path, text)
 			}
-			t.Chdir("app")
-			if output, err := exec.Command("sh", "-ec", script).CombinedOutput(); err != nil {
+			setUp := exec.Command("sh", "-ec", script)
+			setUp.Dir, setUp.Env = filepath.Join(dir, "app"), append(hostEnvironment(), "GOWORK=")
+			if output, err := setUp.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
 			got, err := source.Read([]string{"main.Name", "main.Number", "main.Rows", "main.Shape", "main.Local", "main.Colour"},
-				source.Config{BuildFlags: []string{"-tags=extra"}})
+				source.Config{Dir: setUp.Dir, Env: setUp.Env, BuildFlags: []string{"-tags=extra"}})
 			if err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v, %v\nwant %v", got, err, want)
 			}

@@ -55,7 +55,7 @@ func list(patterns []string, config Config) ([]*goPackage, error) {
 	cmd := exec.Command("go", "list", "-e", "-deps", "-compiled", "-pgo=off", "-json=ImportPath,Dir,CompiledGoFiles,ImportMap,DepOnly")
 	var complaint bytes.Buffer
 	cmd.Args = append(append(cmd.Args, config.BuildFlags...), patterns...)
-	cmd.Env, cmd.Stderr = config.Env, &complaint
+	cmd.Dir, cmd.Env, cmd.Stderr = config.Dir, config.Env, &complaint
 	output, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("go list: %w\n%s", err, bytes.TrimSpace(complaint.Bytes()))

@@ -15,8 +15,10 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 )
 
-// Config says how the packages are built. The one in the current directory may be package main.
+// Config says how the packages are built. The one in Dir may be package main.
 type Config struct {
+	// Dir is where the go command runs. If it is empty, that is the current directory.
+	Dir             string
 	BuildFlags, Env []string
 	Warn            func(string)
 }
