@@ -140,11 +140,12 @@ func TestTabAndSpaceReachThePageHoweverLateTheyCome(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	p := s.open(`<main data-webmcp-scope="danger"><input id="plan"><input><input id="done" type="checkbox"></main>`)
+	speedUp(t, p, 3)
 	p.Type("#plan", "New")
 	call := p.Start("erase", `{"path":"x"}`)
 	for _, key := range []string{"\t", "\t", " "} {
 		p.Wait(dialog)
-		time.Sleep(1100 * time.Millisecond)
+		p.Eval(`new Promise((resume) => setTimeout(resume, 1100))`)
 		press(t, p, key)
 	}
 	equal(t, p.Eval("done.checked"), "true")
@@ -159,6 +160,7 @@ func TestDialogWithControlsGivesTheCaretBack(t *testing.T) {
 	t.Parallel()
 	s := newSiteWith(t, func(s *site) { webmcp.Handle(s.registry, same[Sign]) })
 	p := s.open(`<input id="line"><p id="rich" contenteditable></p>`)
+	speedUp(t, p, 2)
 	for _, id := range []string{"line", "rich"} {
 		p.Type("#"+id, "Hi!"+kb.ArrowLeft)
 		call := p.Start("sign", "")

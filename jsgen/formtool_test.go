@@ -137,6 +137,7 @@ func TestCallsRunAfterAnAddressThatIsNoPage(t *testing.T) {
 	s := blog(t)
 	s.mux.HandleFunc("GET /posted", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	p := s.open(postForm)
+	speedUp(t, p, 5)
 	equal(t, p.Call("post", `{"title":"a"}`).Loading, true)
 	p.Eval(`new Promise((resume) => setTimeout(resume, 2000))`)
 	contains(t, text(p.Call("echo", "")), `"success":true`)

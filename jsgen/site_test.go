@@ -3,6 +3,7 @@ package jsgen_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"html/template"
 	"io"
 	"io/fs"
@@ -196,6 +197,13 @@ func (s *site) script(path, source string) {
 func (s *site) open(html string, flags ...string) *webmcptest.Page {
 	s.t.Helper()
 	return webmcptest.Open(s.t, s.page("/page", html), flags...)
+}
+
+// speedUp makes the runtime's pauses shorter by a factor, until the page is left. Each pause also has a test
+// that takes its real time.
+func speedUp(t *testing.T, p *webmcptest.Page, factor int) {
+	t.Helper()
+	p.Eval(fmt.Sprintf("%s; speedUp(%d)", readFile(t, "testdata/fast-clock.js"), factor))
 }
 
 func (s *site) count(prefix string) (n int) {

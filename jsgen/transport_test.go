@@ -31,6 +31,7 @@ func TestRepliesThatAreNotResults(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
+	speedUp(t, p, 10)
 	for _, each := range []struct {
 		reply       http.HandlerFunc
 		read, write webmcp.Code
@@ -61,6 +62,7 @@ func TestLostReply(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	p := s.open("")
+	speedUp(t, p, 10)
 	loseFirst := func(then http.Handler) {
 		s.answer(func(w http.ResponseWriter, req *http.Request) {
 			if strings.Contains(req.URL.Path, "/call/") {

@@ -155,6 +155,7 @@ func TestViewsThatAreHardToOpen(t *testing.T) {
 		<form action="/next"><button data-webmcp-opens="a">Get</button><button formmethod="post" data-webmcp-opens="a">Post</button></form>
 		<a href="/next" target="other" data-webmcp-opens="a">Named tab</a>`)
 
+	speedUp(t, p, 4)
 	held, release := context.WithCancel(t.Context())
 	s.during.Store(new(func(context.Context) { <-held.Done() }))
 	write := p.Start("add", `{"n":1}`)

@@ -7,14 +7,20 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/gowebmcp/sdk/examples/internal/audit"
 	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
+// reducedMotion turns the game's animations off. With no graphics card they take most of a test's time.
+const reducedMotion = "--force-prefers-reduced-motion"
+
 func open(t testing.TB, flags ...string) (*webmcptest.Page, string) {
+	return openAnimated(t, append(flags, reducedMotion)...)
+}
+
+func openAnimated(t testing.TB, flags ...string) (*webmcptest.Page, string) {
 	server := httptest.NewServer(newServer(""))
 	t.Cleanup(server.Close)
 	page := webmcptest.Open(t, server.URL, flags...)
@@ -35,7 +41,7 @@ func quiet(t *testing.T, page *webmcptest.Page) {
 
 func TestWinByWebMCP(t *testing.T) {
 	t.Parallel()
-	page, _ := open(t)
+	page, _ := openAnimated(t)
 	winByWebMCP(t, page)
 }
 
@@ -67,6 +73,7 @@ func TestWinByClicks(t *testing.T) {
 	t.Parallel()
 	for _, size := range audit.Sizes {
 		t.Run(size.Name, func(t *testing.T) {
+			t.Parallel()
 			page, _ := open(t, "--enable-features=")
 			page.Resize(size.Width, size.Height)
 			winByClicks(t, page, func(name string) { audit.View(t, page, "game-"+size.Name+"-"+name) })
@@ -112,11 +119,6 @@ func winByClicks(t *testing.T, page *webmcptest.Page, look func(name string)) {
 func TestWinByKeyboardWithReducedMotion(t *testing.T) {
 	t.Parallel()
 	page, _ := open(t)
-	if _, err := chromedp.Call(page.Context(), emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}},
-	}); err != nil {
-		t.Fatal(err)
-	}
 	press := func(keys string) {
 		if err := chromedp.Do(page.Context(), chromedp.KeyEvent(keys)); err != nil {
 			t.Fatal(err)
@@ -166,7 +168,7 @@ func TestTogether(t *testing.T) {
 
 func TestSound(t *testing.T) {
 	t.Parallel()
-	page, _ := open(t)
+	page, _ := openAnimated(t)
 	page.Eval(`window.heard = []; const start = OscillatorNode.prototype.start;
 		OscillatorNode.prototype.start = function (at) { heard.push(this.type); start.call(this, at); }; 0`)
 	page.Click("#begin")

@@ -94,7 +94,7 @@ func staticSize(t *testing.T, files fs.FS) {
 
 func staticWinByTools(t *testing.T, files fs.FS) {
 	url := host(t, files, nil)
-	page := webmcptest.Open(t, url)
+	page := webmcptest.Open(t, url, reducedMotion)
 	winByWebMCP(t, page)
 	page.Navigate(url)
 	shows(page, "The agent opened the exit")
@@ -139,7 +139,7 @@ func staticLoading(t *testing.T, files fs.FS) {
 
 func staticTabsAndLinks(t *testing.T, files fs.FS) {
 	url := host(t, files, nil)
-	page := webmcptest.Open(t, url+"?seed=5")
+	page := webmcptest.Open(t, url+"?seed=5", reducedMotion)
 	shows(page, "Facility 5")
 	second := page.NewTab(url)
 	var calls []*webmcptest.Pending
@@ -164,7 +164,7 @@ func staticTabsAndLinks(t *testing.T, files fs.FS) {
 
 func staticDamage(t *testing.T, files fs.FS) {
 	url := host(t, files, nil)
-	page := webmcptest.Open(t, url)
+	page := webmcptest.Open(t, url, reducedMotion)
 	page.Call("unlock_security", `{"code":"7319"}`)
 
 	// An exit that is open with no ending makes its handler panic.
@@ -180,7 +180,7 @@ func staticDamage(t *testing.T, files fs.FS) {
 }
 
 func staticNoStorage(t *testing.T, files fs.FS) {
-	page := webmcptest.Open(t, "about:blank")
+	page := webmcptest.Open(t, "about:blank", reducedMotion)
 	if _, err := chromedp.Call(page.Context(), cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
 		Source: `for (const name of ["localStorage", "indexedDB"]) Object.defineProperty(window, name, {get() { throw new DOMException("Denied.", "SecurityError"); }})`,
 	}); err != nil {

@@ -27,7 +27,7 @@ func openBehind(t *testing.T) (*webmcptest.Page, *atomic.Pointer[http.HandlerFun
 		}
 	}))
 	t.Cleanup(gateway.Close)
-	page := webmcptest.Open(t, gateway.URL)
+	page := webmcptest.Open(t, gateway.URL, reducedMotion)
 	shows(page, "Take the terminal")
 	return page, fault
 }

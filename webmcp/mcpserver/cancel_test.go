@@ -108,6 +108,7 @@ func TestAWriteThatIsSentAgainRunsOnce(t *testing.T) {
 }
 
 func TestAListeningClientDoesNotHoldUpShutdown(t *testing.T) {
+	t.Parallel()
 	r := webmcp.New()
 	webmcp.Handle(r, func(context.Context, Find) (bool, error) { return true, nil })
 	server := httptest.NewServer(mcpserver.Handler(r, &mcp.Implementation{Name: "test", Version: "1"}, nil))

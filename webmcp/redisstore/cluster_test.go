@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -22,6 +23,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 	"github.com/gowebmcp/sdk/webmcp/redisstore"
 )
 
@@ -106,8 +108,10 @@ func connect(socket string) *redis.Client {
 func TestMain(m *testing.M) {
 	socket := os.Getenv("REPLICA_REDIS")
 	if socket == "" {
+		_ = flag.Set("test.parallel", "8") // these tests mostly wait, and the flag exists
 		os.Exit(m.Run())
 	}
+	idempotency.StoreTimeout = replicaStoreTimeout
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		log.Fatal(err)

@@ -109,8 +109,11 @@ const startWorkers = `window.results = []; window.ended = 0; window.byForm = 0; 
 		for (let id; (id = next++) < %[1]d; ended++) results[id] = await write(id);
 	})(); 0`
 
-// pastStoreTimeout is longer than a registry waits for its store.
-const pastStoreTimeout = 3500 * time.Millisecond
+// A replica waits for its store for a shorter time than usual. The tests that need no replica use the real timeout.
+const (
+	replicaStoreTimeout = time.Second
+	pastStoreTimeout    = replicaStoreTimeout + 500*time.Millisecond
+)
 
 // TestFaults has the real runtime, in Chromium, write through the faulty proxy. Some packets
 // to Redis are late, Redis is paused once, and a replica is killed.

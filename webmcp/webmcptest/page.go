@@ -37,7 +37,7 @@ type Page struct {
 // has a browser and a profile of its own.
 func Open(t testing.TB, url string, flags ...string) *Page {
 	t.Helper()
-	tab, err := browser.Borrow(flags)
+	tab, err := browser.Borrow(context.Background(), flags)
 	if errors.Is(err, browser.ErrNotFound) {
 		t.Skip(err)
 	}

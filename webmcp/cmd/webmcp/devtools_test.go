@@ -20,6 +20,7 @@ const devToolsMCP = "../../../.ci/node_modules/chrome-devtools-mcp/out/Default/g
 // Google's agent client goes from a site's first page to a tool in another page's dialog, with
 // nothing but the page's own tools.
 func TestChromeDevToolsMCPReachesADialog(t *testing.T) {
+	t.Parallel()
 	path, err := browser.Find()
 	if _, missing := os.Stat(devToolsMCP); err != nil || missing != nil {
 		t.Skip("needs a browser, Node and npm packages: run npm ci in .ci")

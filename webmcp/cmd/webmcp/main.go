@@ -37,6 +37,9 @@ var errFault = errors.New("fault")
 
 var errNeedsApproval = errors.New("needs the person's approval")
 
+// startBrowser is a variable so that tests can share browsers.
+var startBrowser = browser.Start
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
@@ -80,7 +83,7 @@ func (c *command) execute(ctx context.Context) error {
 	if c.verb == "diff" {
 		return c.diff(ctx)
 	}
-	tab, err := browser.Start(ctx, c.browserFlags)
+	tab, err := startBrowser(ctx, c.browserFlags)
 	if err != nil {
 		return err
 	}

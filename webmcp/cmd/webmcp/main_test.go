@@ -7,7 +7,14 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/browser"
 )
+
+func TestMain(m *testing.M) {
+	startBrowser = browser.Borrow
+	m.Run()
+}
 
 // register is a page's script, written without this SDK.
 func register(name, rest string) string {
@@ -57,6 +64,7 @@ func TestUsage(t *testing.T) {
 }
 
 func TestListAndCall(t *testing.T) {
+	t.Parallel()
 	url := serve(t, register("echo", `description: "\x1b[2J", annotations: {readOnlyHint: true}, inputSchema: {type: "object", properties: {text: {type: "string"}}}`)+
 		register("cookie", `execute: () => { const was = document.cookie; document.cookie = "kept=1; max-age=999"; return was || "none"; }`)+
 		register("throws", `execute: () => { throw Error("boom"); }`)+
@@ -78,6 +86,7 @@ func TestListAndCall(t *testing.T) {
 }
 
 func TestDoctor(t *testing.T) {
+	t.Parallel()
 	good := register("good", `execute: () => fetch("/called")`)
 	for _, each := range []struct {
 		kind, says, url string

@@ -111,6 +111,7 @@ func serveShop(t *testing.T) string {
 }
 
 func TestWholeJobs(t *testing.T) {
+	t.Parallel()
 	url, note := serveShop(t), filepath.Join(t.TempDir(), "note.txt")
 	if err := os.WriteFile(note, []byte("Fragile"), 0o600); err != nil {
 		t.Fatal(err)
@@ -151,6 +152,7 @@ func TestWholeJobs(t *testing.T) {
 }
 
 func TestTheKitDoesTheSameJobs(t *testing.T) {
+	t.Parallel()
 	url := serveShop(t)
 	log := &logged{TB: t}
 	p := webmcptest.Open(log, url)

@@ -25,21 +25,21 @@ var pool = struct {
 // time, since its windows share the keyboard focus. Pooled browsers end with the process.
 //
 // A browser whose flags concern the whole of it, such as its profile, is not pooled.
-func Borrow(flags []string) (*Tab, error) {
+func Borrow(ctx context.Context, flags []string) (*Tab, error) {
 	path, err := Find()
 	if err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(flags, needsOwnBrowser) {
-		return Start(context.Background(), flags)
+		return Start(ctx, flags)
 	}
 	profiles, err := profileDirectory()
 	if err != nil { // nothing would delete a pooled browser's profile
-		return Start(context.Background(), flags)
+		return Start(ctx, flags)
 	}
 	kind := strings.Join(append([]string{path}, flags...), "\x00")
 	for browser := takeIdle(kind); browser != nil; browser = takeIdle(kind) {
-		if tab, err := lend(kind, browser); err == nil {
+		if tab, err := lend(ctx, kind, browser); err == nil {
 			return tab, nil
 		}
 	}
@@ -47,11 +47,11 @@ func Borrow(flags []string) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	browser, err := Start(context.Background(), flags, chromedp.UserDataDir(dir), chromedp.Env("TMPDIR="+profiles.path))
+	browser, err := start(context.Background(), flags, chromedp.UserDataDir(dir), chromedp.Env("TMPDIR="+profiles.path))
 	if err != nil {
 		return nil, err
 	}
-	return lend(kind, browser)
+	return lend(ctx, kind, browser)
 }
 
 // needsOwnBrowser reports whether a flag is about a profile, an extension that lives in one, a debugging
@@ -70,8 +70,9 @@ func takeIdle(kind string) (browser *Tab) {
 	return browser
 }
 
-// lend opens a tab whose closing returns the browser to the pool. It ends a browser that cannot open one.
-func lend(kind string, browser *Tab) (*Tab, error) {
+// lend opens a tab that lasts until it is closed or ctx ends, which returns the browser to the pool. It ends a
+// browser that cannot open one.
+func lend(ctx context.Context, kind string, browser *Tab) (*Tab, error) {
 	tab, err := open(browser.Context, func() {}, chromedp.WithNewBrowserContext())
 	if err != nil {
 		browser.Close()
@@ -84,6 +85,7 @@ func lend(kind string, browser *Tab) (*Tab, error) {
 		defer pool.Unlock()
 		pool.idle[kind] = append(pool.idle[kind], browser)
 	})
+	context.AfterFunc(ctx, tab.Close)
 	return tab, nil
 }
 

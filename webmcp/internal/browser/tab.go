@@ -49,7 +49,9 @@ type toolKey struct {
 
 // Start starts a headless browser with WebMCP on. Each flag, written --name or
 // --name=value, replaces the default of that name.
-func Start(ctx context.Context, flags []string, more ...chromedp.ExecAllocatorOption) (*Tab, error) {
+func Start(ctx context.Context, flags []string) (*Tab, error) { return start(ctx, flags) }
+
+func start(ctx context.Context, flags []string, more ...chromedp.ExecAllocatorOption) (*Tab, error) {
 	path, err := Find()
 	if err != nil {
 		return nil, err

@@ -18,14 +18,14 @@ type replacer interface {
 	Replace(ctx context.Context, key string, old, record []byte) (existing []byte, err error)
 }
 
-// storeTimeout bounds each request to the store.
-const storeTimeout = 3 * time.Second
+// StoreTimeout bounds each request to the store. Only tests change it, before they make a registry.
+var StoreTimeout = 3 * time.Second
 
 // ask makes one request of the store, and decodes any record that comes back. It returns
 // at the timeout or the end of ctx even if the store does not, as go-redis by default does
 // not. After an error, the request may still take effect at any later time.
 func ask(ctx context.Context, request func(context.Context) ([]byte, error)) (*record, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, StoreTimeout)
 	defer cancel()
 	var data []byte
 	answered := make(chan error, 1)
