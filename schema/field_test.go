@@ -187,6 +187,7 @@ func TestRulesThatCannotHold(t *testing.T) {
 		`another value`:                 {schema.Fixed("q", "a"), schema.Fixed("q", "b")},
 		`"ajar" is not one of`:          {schema.Fixed("filter.state", "ajar")},
 		`expected an integer`:           {schema.Fixed("page[size]", "5")},
+		`never moves a field`:           {schema.Rename("q", "q")},
 		`the validate tag cannot`:       {schema.Annotate("q", `validate:"min=1"`)},
 		`use minLength or maxLength`:    {schema.Annotate("q", `jsonschema:"maximum=5"`)},
 		`did you mean "maximum"`:        {schema.Annotate("page[size]", `jsonschema:"maximun=5"`)},

@@ -1,6 +1,7 @@
 package openapi_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -165,4 +166,18 @@ func TestCornersOfBodies(t *testing.T) {
 	s = offer(t, api, "GET /watch")
 	s.reply = "{\"result\":1}\n{\"result\":2}\n"
 	contains(t, s.call(`{}`), `"data":[{"result":1},{"result":2}]}`)
+}
+
+func TestAReadOnlyIDLeavesTheInputFlat(t *testing.T) {
+	const document = `{"openapi":"3.0.3","paths":{"/tasks/{id}":{"patch":{"operationId":"editTask","responses":{"204":{"description":""}},
+		"requestBody":{"content":{"application/json":{"schema":{"properties":{"id":{"type":"string"%s},"title":{"type":"string"}}}}}}}}}}`
+	for flag, isNested := range map[string]bool{``: true, `,"readOnly":true`: false} {
+		if input := string(offer(t, load(t, fmt.Sprintf(document, flag)), "editTask").tool.InputSchema); strings.Contains(input, `"body"`) != isNested {
+			t.Errorf("with an id%s, the input is %s; want it nested: %v", flag, input, isNested)
+		}
+	}
+	err := load(t, fmt.Sprintf(document, "")).Handle(webmcp.New(), "editTsak", nil)
+	if err == nil || !strings.Contains(err.Error(), `did you mean "editTask"?`) {
+		t.Errorf("for a mistyped ID, got %v; want a suggestion", err)
+	}
 }

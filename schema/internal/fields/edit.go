@@ -185,6 +185,9 @@ func (e *editor) change(edit Edit, t target) error {
 		if edit.Text == "" || cmp.Or(m.alias, edit.Text) != edit.Text {
 			return errors.New("give it one name that is not empty, in one rule")
 		}
+		if edit.Text == t.name {
+			return errors.New("that is its name already, and Rename never moves a field out of its object; remove the rule")
+		}
 		m.alias = edit.Text
 		e.marks[t] = m
 	case Fixed:

@@ -3,9 +3,13 @@ package diff
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
@@ -17,6 +21,7 @@ func Tools(before, after []Tool) (changes []Change) {
 			r.add(Breaking, "", "was removed")
 		} else {
 			r.compareOffer(&before[i], now)
+			r.compareFiles(&before[i], now)
 			r.compareSchemas("input", before[i].InputSchema, now.InputSchema)
 			r.compareSchemas("input", before[i].checkedSchema(), now.checkedSchema())
 			r.compareSchemas("result", before[i].OutputSchema, now.OutputSchema)
@@ -57,7 +62,7 @@ func (r *report) add(verdict Verdict, path, message string) {
 
 // compareOffer compares all but the schemas: where the tool is offered, and how it is treated.
 func (r *report) compareOffer(before, after *Tool) {
-	judged := []string{"name", "version", "inputSchema", "callSchema", "outputSchema"}
+	judged := []string{"name", "version", "inputSchema", "callSchema", "outputSchema", "files"}
 	breaks := func(member string, broken bool, message string) {
 		if broken {
 			r.add(Breaking, "", message)
@@ -65,6 +70,16 @@ func (r *report) compareOffer(before, after *Tool) {
 		}
 	}
 	breaks("annotations", before.Hints.ReadOnly && !after.Hints.ReadOnly, "was a read, and is now a write")
+	breaks("annotations", before.Hints.Consequential && !after.Hints.Consequential, "is no longer marked as consequential")
+	breaks("annotations", before.Hints.Untrusted && !after.Hints.Untrusted, "no longer marks its results as untrusted")
+	breaks("form", before.Form == "review" && after.Form != "review", "no longer leaves its form for the person to submit")
+	for _, name := range before.Secrets {
+		breaks("secrets", !slices.Contains(after.Secrets, name), "no longer keeps "+name+" secret")
+	}
+	for _, field := range before.PersonFields {
+		breaks("personFields", !slices.Contains(after.PersonFields, field), "no longer asks the person for "+field)
+	}
+	breaks("timeoutMs", isLower(after.TimeoutMilliseconds, before.TimeoutMilliseconds), "has less time to run")
 	breaks("confirm", before.Confirm && !after.Confirm, "no longer asks the person to confirm")
 	// A page that is open would not ask as the server now wants, so the server refuses its agent.
 	const stale = ", so an agent in a page that is open gets STALE_TOOL"
@@ -77,6 +92,8 @@ func (r *report) compareOffer(before, after *Tool) {
 	for _, field := range after.PersonFields {
 		breaks("personFields", len(before.PersonFields) > 0 && !slices.Contains(before.PersonFields, field), "now asks the person for "+field+stale)
 	}
+	breaks("version", slices.Equal(before.PersonFields, after.PersonFields) && len(after.PersonFields) > 0 && before.Version != after.Version,
+		"has fields for the person, and other rules for its input"+stale)
 	mayReset := func(t *Tool) bool { return bytes.Contains(t.members["description"], []byte(inspect.MayReset)) }
 	breaks("description", !mayReset(before) && mayReset(after), "may now reset the fields that a call leaves out")
 	breaks("page", !before.Page && after.Page, "now runs in the page, so only an agent there can call it")
@@ -87,9 +104,54 @@ func (r *report) compareOffer(before, after *Tool) {
 	}
 	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(before.members)), maps.Keys(after.members)))) {
 		if was, is := before.members[name], after.members[name]; !slices.Contains(judged, name) && !equalJSON(was, is) {
-			r.add(Compatible, "", describe(name, was, is))
+			verdict := Undecided
+			if slices.Contains(harmless, name) {
+				verdict = Compatible
+			}
+			r.add(verdict, "", describe(name, was, is))
 		}
 	}
+}
+
+// harmless are the members whose changes are known to be safe, other than those that compareOffer calls breaks.
+var harmless = []string{
+	"title", "description", "annotations", "scopes", "secrets", "timeoutMs", "page", "choiceFields",
+	"authorizedOnly", "cancellable", "broadcast", "refresh", "takesFiles",
+}
+
+// isLower compares two limits, for which zero means none.
+func isLower[T int | int64](limit, than T) bool { return limit > 0 && (than == 0 || limit < than) }
+
+// compareFiles compares the limits of the files that both inputs have. The schemas show one that comes or goes.
+func (r *report) compareFiles(before, after *Tool) {
+	earlier := before.filesByPath()
+	now := after.filesByPath()
+	for _, path := range slices.Sorted(maps.Keys(now)) {
+		was, existed := earlier[path]
+		is := now[path]
+		if !existed {
+			continue
+		}
+		if isLower(is.MaxBytes, was.MaxBytes) {
+			r.add(Breaking, path, fmt.Sprintf("may now have only %d bytes", is.MaxBytes))
+		} else if is.MaxBytes == 0 && was.MaxBytes > 0 {
+			r.add(Undecided, path, "has no limit of its own, so it must fit within the registry's")
+		}
+		isRefused := func(mediaType string) bool { return !files.Limit{Accept: is.Accept}.Accepts(mediaType) }
+		if len(is.Accept) > 0 && (len(was.Accept) == 0 || slices.ContainsFunc(was.Accept, isRefused)) {
+			r.add(Breaking, path, "must now be "+strings.Join(is.Accept, " or "))
+		}
+	}
+}
+
+func (t *Tool) filesByPath() map[string]webmcp.ManifestFile {
+	byPath := map[string]webmcp.ManifestFile{}
+	for path, s := range parse(t.checkedSchema()).Walk() {
+		if i := slices.IndexFunc(t.Files, func(f webmcp.ManifestFile) bool { return f.Pointer == s.Pointer() }); i >= 0 {
+			byPath["input"+path] = t.Files[i]
+		}
+	}
+	return byPath
 }
 
 // switches has, for each member that is true or absent, the words for its coming and for its going.

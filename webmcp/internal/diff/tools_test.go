@@ -30,6 +30,12 @@ func TestChanges(t *testing.T) {
 	tree := func(leaf string) string {
 		return `"inputSchema":` + object(`"leaf":{"type":"`+leaf+`"},"children":{"type":"array","items":{"$ref":"#"}}`, "")
 	}
+	file := func(limits string) string {
+		return input(`{"type":"object"}`) + `,"takesFiles":true,"files":[{"pointer":"/properties/a"` + limits + `}]`
+	}
+	fileInWords := func(words string) string {
+		return `"takesFiles":true,` + input(`{"description":"A file.`+words+`","properties":{"data":{"title":"File content"}}}`)
+	}
 	const a, b, needsA = `"a":{"type":"string"}`, `"b":{"type":"string"}`, `,"required":["a"]`
 	const stale = ", so an agent in a page that is open gets STALE_TOOL"
 	for _, test := range [][3]string{
@@ -43,6 +49,21 @@ func TestChanges(t *testing.T) {
 		{`"confirm":true,"asks":true`, `"version":"2"`, "breaking t: no longer asks the person to confirm"},
 		{`"version":"2"`, `"confirm":true,"asks":true`, "breaking t: now asks the person to confirm" + stale},
 		{`"personFields":["a"]`, `"personFields":["a","b"]`, "breaking t: now asks the person for b" + stale},
+		{`"form":"review"`, `"form":"auto"`, "breaking t: no longer leaves its form for the person to submit"},
+		{`"form":"auto"`, `"form":"review"`, `undecided t: form was "auto", and is now "review"`},
+		{`"secrets":["a","b"]`, `"secrets":["b"]`, "breaking t: no longer keeps a secret"},
+		{`"secrets":["a"]`, `"secrets":["a","b"]`, `compatible t: secrets was ["a"], and is now ["a","b"]`},
+		{`"annotations":{"consequentialHint":true}`, `"annotations":{}`, "breaking t: is no longer marked as consequential"},
+		{`"timeoutMs":9`, `"timeoutMs":5`, "breaking t: has less time to run"},
+		{`"personFields":["a"],"version":"1"`, `"personFields":["a"],"version":"2"`, "breaking t: has fields for the person, and other rules for its input" + stale},
+		{`"version":"2"`, `"ofALaterRelease":1`, "undecided t: ofALaterRelease is now 1"},
+		{file(`,"maxBytes":9`), file(`,"maxBytes":5`), "breaking t input.a: may now have only 5 bytes"},
+		{file(`,"maxBytes":5,"accept":["image/png"]`), file(`,"maxBytes":9,"accept":["image/*"]`), ""},
+		{file(`,"accept":["image/*"]`), file(`,"accept":["image/png"]`), "breaking t input.a: must now be image/png"},
+		{
+			fileInWords(" Of type a/b or a/vnd.c. At most 9 bytes."), fileInWords(" Of type a/b. At most 5 bytes."),
+			"breaking t input.a: may now have only 5 bytes; breaking t input.a: must now be a/b; compatible t input.a: has a new description",
+		},
 		{`"cancellable":true`, `"version":"2"`, "compatible t: can no longer be cancelled"},
 		{input(`{}`), input(`{"default":1}`), "breaking t input.a: default is now 1"},
 		{input(`{"default":1}`), input(`{}`), "breaking t input.a: default is no longer 1"},

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 const (
@@ -65,33 +65,19 @@ func decode(data []byte, whole bool) (f File, size int, err error) {
 
 // membersOf returns the strings of a file's JSON. One with no escapes is not copied.
 func membersOf(data []byte) (map[string][]byte, error) {
-	members, decoder := map[string][]byte{}, newDecoder(data)
-	if open, err := decoder.ReadToken(); err != nil || open.Kind() != '{' {
-		return nil, errNotAFile
-	}
-	for decoder.PeekKind() != '}' {
-		key, err := decoder.ReadToken()
-		if err != nil {
-			return nil, err
-		}
-		name := key.String()
-		value, err := decoder.ReadValue()
-		switch end := int(decoder.InputOffset()); {
-		case err != nil:
-			return nil, err
-		case value.Kind() == '"' && bytes.IndexByte(value, '\\') < 0:
-			members[name] = data[end-len(value)+1 : end-1]
-		case value.Kind() == '"':
-			members[name], _ = jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // what is not UTF-8 is replaced
-		case value.Kind() != 'n' && isMember(name):
+	members := map[string][]byte{}
+	for name, value := range rawjson.Members(data) {
+		switch kind := rawjson.Kind(value); {
+		case kind == '"':
+			members[string(name)] = rawjson.Unquote(value)
+		case kind != 'n' && isMember(string(name)):
 			return nil, errNotAFile
 		}
 	}
+	if rawjson.Kind(data) != '{' {
+		return nil, errNotAFile
+	}
 	return members, nil
-}
-
-func newDecoder(document []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // readBase64 takes either alphabet, with or without padding, alone or in a data: URL. It returns the file's size.

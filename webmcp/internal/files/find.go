@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -25,11 +26,12 @@ type Found struct {
 // Find returns the files in a valid document that root describes, in order. Where the schema
 // admits any value, it knows a file by the members that Encode writes.
 func Find(root *shape.Shape, document []byte) []Found {
-	f := finder{document: document, decoder: newDecoder(document)}
+	f := finder{document: document, decoder: jsontext.NewDecoder(bytes.NewBuffer(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
 	_ = f.visit("", []*shape.Shape{root}) // the files before a syntax error are all that can be found
 	return f.found
 }
 
+// A finder reads the document once. Package rawjson would read a large file again for each level around it.
 type finder struct {
 	document []byte
 	decoder  *jsontext.Decoder

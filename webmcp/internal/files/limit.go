@@ -183,7 +183,7 @@ func (l *Limits) Check(document []byte) (faults []schema.Fault) {
 		case limit.MaxBytes > 0 && size > limit.MaxBytes:
 			fault.Keyword, fault.Limit = "maxBytes", strconv.Itoa(limit.MaxBytes)
 			fault.Message = fmt.Sprintf("the file has %d bytes, and the limit is %d", size, limit.MaxBytes)
-		case !limit.accepts(f.MediaType):
+		case !limit.Accepts(f.MediaType):
 			fault.Keyword, fault.Limit = "accept", strings.Join(limit.Accept, ", ")
 			fault.Message = fmt.Sprintf("the file is %s, and must be %s", BareType(f.MediaType), strings.Join(limit.Accept, " or "))
 		case l.isInput && found.Shape != nil && slices.Contains(ImageTypes, BareType(f.MediaType)) && !beginsAsImage(f.Data):
@@ -206,7 +206,8 @@ func beginsAsImage(data []byte) bool {
 	return isTIFF || isHEIF || strings.HasPrefix(http.DetectContentType(data), "image/")
 }
 
-func (l Limit) accepts(mediaType string) bool {
+// Accepts reports whether a file may have a media type.
+func (l Limit) Accepts(mediaType string) bool {
 	bare := BareType(mediaType)
 	family, _, _ := strings.Cut(bare, "/")
 	return len(l.Accept) == 0 || slices.Contains(l.Accept, bare) || slices.Contains(l.Accept, family+"/*")

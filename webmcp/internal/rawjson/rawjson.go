@@ -28,7 +28,7 @@ func IsAbsent(value []byte) bool { return Kind(value) == 0 || Kind(value) == 'n'
 func Text(value []byte) string {
 	switch Kind(value) {
 	case '"':
-		return string(unquote(value))
+		return string(Unquote(value))
 	case 'n':
 		return ""
 	case '{', '[':
@@ -39,7 +39,8 @@ func Text(value []byte) string {
 	return string(value)
 }
 
-func unquote(quoted []byte) []byte {
+// Unquote returns the content of a JSON string, which is not copied unless it has escapes.
+func Unquote(quoted []byte) []byte {
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return quoted[1 : len(quoted)-1]
 	}
@@ -58,7 +59,7 @@ func Members(object []byte) iter.Seq2[[]byte, json.RawMessage] {
 			}
 			quoted := name
 			name = nil
-			return yield(unquote(quoted), part)
+			return yield(Unquote(quoted), part)
 		})
 	}
 }

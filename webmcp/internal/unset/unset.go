@@ -10,6 +10,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
 // DropZeros drops each optional field whose Go value is zero, so that a handler gets its default, or a
@@ -29,59 +30,51 @@ func DropNulls(s *shape.Shape, value any, data json.RawMessage) json.RawMessage 
 type dropper struct{ onlyNulls bool }
 
 func (d dropper) within(s *shape.Shape, v reflect.Value, data json.RawMessage) json.RawMessage {
-	s, _ = s.NonNull()
-	for s.Ref != nil {
-		s = s.Ref
-	}
+	s = s.Resolve()
 	if v.Kind() == reflect.Struct && v.Type().PkgPath() == reflect.TypeFor[schema.Fault]().PkgPath() {
 		v = v.FieldByName("Value") // of a Nullable
 	}
 	for v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
 		v = v.Elem()
 	}
-	var items []json.RawMessage
-	var members map[string]json.RawMessage
 	switch kind := v.Kind(); {
-	case (kind == reflect.Slice || kind == reflect.Array) && s.Items != nil && json.Unmarshal(data, &items) == nil && len(items) == v.Len():
-		for i := range items {
-			items[i] = d.within(s.Items, v.Index(i), items[i])
-		}
-		data, _ = json.Marshal(items) // they came from JSON
-	case kind == reflect.Struct && json.Unmarshal(data, &members) == nil && members != nil:
-		d.dropFields(branchOf(s, members), v, members)
-		data, _ = json.Marshal(members)
-	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String && s.Others != nil && json.Unmarshal(data, &members) == nil:
-		for key, value := range v.Seq2() {
-			if member, written := members[key.String()]; written {
-				members[key.String()] = d.within(s.Others, value, member)
+	case (kind == reflect.Slice || kind == reflect.Array) && s.Items != nil && rawjson.Kind(data) == '[':
+		i := -1
+		return rawjson.MapItems(data, func(item json.RawMessage) json.RawMessage {
+			if i++; i >= v.Len() { // the type has written itself
+				return item
 			}
+			return d.within(s.Items, v.Index(i), item)
+		})
+	case rawjson.Kind(data) != '{':
+	case kind == reflect.Struct:
+		members := rawjson.Parse(data)
+		return d.dropFields(cmp.Or(s.Member(rawjson.Text(members.Get(s.Tag))), s), v, members).JSON()
+	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String && s.Others != nil:
+		members := rawjson.Parse(data)
+		for i, member := range members {
+			members[i].Value = d.within(s.Others, v.MapIndex(reflect.ValueOf(member.Name).Convert(v.Type().Key())), member.Value)
 		}
-		data, _ = json.Marshal(members)
+		return members.JSON()
 	}
 	return data
 }
 
-// branchOf returns the member of a union whose tag the object has, or else s.
-func branchOf(s *shape.Shape, members map[string]json.RawMessage) *shape.Shape {
-	var name string
-	_ = json.Unmarshal(members[s.Tag], &name) // there may be no tag
-	return cmp.Or(s.Member(name), s)
-}
-
-func (d dropper) dropFields(s *shape.Shape, v reflect.Value, members map[string]json.RawMessage) {
+func (d dropper) dropFields(s *shape.Shape, v reflect.Value, members rawjson.Object) rawjson.Object {
 	visible := reflect.VisibleFields(v.Type())
 	for _, field := range s.Fields {
 		i := slices.IndexFunc(visible, func(f reflect.StructField) bool { return f.Name == field.Go.Name && f.Type == field.Go.Type })
-		member, written := members[field.Name]
-		if i < 0 || !written {
+		member := members.Get(field.Name)
+		if i < 0 || member == nil {
 			continue
 		}
 		switch value, err := v.FieldByIndexErr(visible[i].Index); {
 		case err != nil:
 		case value.IsZero() && (!d.onlyNulls || string(member) == "null") && !slices.Contains(s.Required, field.Name):
-			delete(members, field.Name)
+			members = members.With(field.Name, nil)
 		default:
-			members[field.Name] = d.within(field.Shape, value, member)
+			members[slices.IndexFunc(members, func(m rawjson.Member) bool { return m.Name == field.Name })].Value = d.within(field.Shape, value, member)
 		}
 	}
+	return members
 }
