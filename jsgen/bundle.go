@@ -5,7 +5,6 @@ import (
 	"embed"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -13,56 +12,16 @@ import (
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
-//go:embed runtime/*.ts runtime/*.css
+//go:embed runtime
 var runtime embed.FS
 
-// A part is an export of one of the runtime's modules, which goes into a bundle only if a tool needs it.
-type part struct {
-	name, module string
-	needed       func(webmcp.ManifestTool) bool
-}
-
-// parts are the members of Parts in runtime/state.ts.
-var parts = []part{
-	{"confirm", "confirm", hasDialog},
-	{"answerQuestions", "confirm", func(t webmcp.ManifestTool) bool { return t.Asks }},
-	{"person", "person", func(t webmcp.ManifestTool) bool { return len(t.PersonFields) > 0 }},
-	{"choicesFor", "choices", func(t webmcp.ManifestTool) bool { return len(t.PersonFields) > 0 && len(t.ChoiceFields) > 0 }},
-	{"form", "form", func(t webmcp.ManifestTool) bool { return t.Form != "" }},
-	{"withoutSecrets", "secrets", func(t webmcp.ManifestTool) bool { return len(t.Secrets) > 0 }},
-	{"page", "page", func(t webmcp.ManifestTool) bool { return t.Page }},
-	{"values", "values", func(t webmcp.ManifestTool) bool { return len(t.ScopeFields) > 0 }},
-	{"files", "files", func(t webmcp.ManifestTool) bool { return t.TakesFiles }},
-	{"labelled", "choices", func(t webmcp.ManifestTool) bool { return hasDialog(t) && len(t.ChoiceFields) > 0 }},
-	{"authorized", "authorized", func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }},
-	{"cancel", "cancel", func(t webmcp.ManifestTool) bool { return t.Cancellable }},
-	{"broadcast", "broadcast", func(t webmcp.ManifestTool) bool { return t.Broadcast }},
-	{"refresh", "refresh", func(t webmcp.ManifestTool) bool { return t.Refresh }},
-}
-
-func hasDialog(t webmcp.ManifestTool) bool { return t.Confirm || len(t.PersonFields) > 0 }
-
-// exports are the functions that a bundle has only if a tool needs them. Each module has its
-// declarations beside it, in a file that ends in .api.d.ts.
-var exports = []part{
-	{"implement", "page", func(t webmcp.ManifestTool) bool { return t.Page }},
-	{"refresh", "refresh", func(t webmcp.ManifestTool) bool { return t.Refresh }},
-	{"waitForScope", "scope-wait", func(t webmcp.ManifestTool) bool { return len(t.Scopes) > 0 }},
-}
-
-// offers are the parts that change the list of tools, in the order that they are applied.
-var offers = []part{
-	{"forms", "form-offer", func(t webmcp.ManifestTool) bool { return t.Form != "" }},
-	{"authorized", "authorized", func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }},
-	{"choices", "choices", func(t webmcp.ManifestTool) bool { return len(t.ChoiceFields) > 0 }},
-	{"views", "views", func(t webmcp.ManifestTool) bool { return len(t.Scopes) > 0 }},
-	{"cancelTool", "cancel", func(t webmcp.ManifestTool) bool { return t.Cancellable }},
-}
+// servedMark is false in the file. A registry that serves the file makes it true; see webmcp/bundle.go.
+const servedMark = "const webmcpServed = false;\n"
 
 // bundle puts each tool on a line of its own above the minified runtime, so that a
 // change to one tool is a change to one line.
 func bundle(m webmcp.Manifest) ([]byte, error) {
-	script := bytes.NewBufferString(generatedMark + "const webmcpTools = [\n")
+	script := bytes.NewBufferString(generatedMark + servedMark + "const webmcpTools = [\n")
 	for _, t := range m.Tools {
 		line, err := specOf(t)
 		if err != nil {
@@ -91,38 +50,39 @@ func bundle(m webmcp.Manifest) ([]byte, error) {
 	return script.Bytes(), nil
 }
 
-// entry writes the module that esbuild starts from. It imports the core and the parts that the tools need.
+// entry writes the module that esbuild starts from. It starts a runtime with the features that the tools
+// need, and exports functions that are bound to it.
 func entry(m webmcp.Manifest) string {
-	var source strings.Builder
-	imported := map[string]bool{}
-	importNeeded := func(from []part) (names []string) {
-		for _, part := range from {
-			if !slices.ContainsFunc(m.Tools, part.needed) {
-				continue
-			}
-			if !imported[part.name] {
-				fmt.Fprintf(&source, "import { %s } from \"./%s.ts\";\n", part.name, part.module)
-			}
-			imported[part.name], names = true, append(names, part.name)
+	var imports, exports strings.Builder
+	export := func(module, name string) {
+		fmt.Fprintf(&exports, "export const %s = %s.%[1]s.bind(null, runtime);\n", name, module)
+	}
+	for _, name := range []string{"activate", "callTool", "configure", "status", "subscribe"} {
+		export("base", name)
+	}
+	var installs []string
+	for i, f := range featuresFor(m) {
+		module := fmt.Sprint("feature", i)
+		fmt.Fprintf(&imports, "import * as %s from \"./features/%s.ts\";\n", module, f.module)
+		installs = append(installs, module+".install")
+		if f.export != "" {
+			export(module, f.export)
 		}
-		return names
 	}
-	used := importNeeded(parts)
-	if offered := importNeeded(offers); len(offered) > 0 {
-		used = append(used, "offers: ["+strings.Join(offered, ", ")+"]")
-	}
-	exported := strings.Join(importNeeded(exports), ", ")
-	fmt.Fprintf(&source, `import { start } from "./index.ts";
-export { %s };
-export { activate, callTool, configure, status, subscribe } from "./index.ts";
-export const tools = start(webmcpTools, { %s });`, exported, strings.Join(used, ", "))
-	return source.String()
+	return fmt.Sprintf(`import * as base from "./start.ts";
+%sconst runtime = base.start(webmcpTools, [%s], import.meta.url, webmcpServed);
+export const tools = base.toolsOf(runtime);
+%s`, &imports, strings.Join(installs, ", "), &exports)
 }
 
 // loadRuntime has esbuild read the embedded sources, so that generating needs no files on disk.
 func loadRuntime(build api.PluginBuild) {
 	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		return api.OnResolveResult{Path: path.Join("runtime", args.Path), Namespace: "runtime"}, nil
+		dir := "runtime"
+		if args.Namespace == "runtime" {
+			dir = path.Dir(args.Importer)
+		}
+		return api.OnResolveResult{Path: path.Join(dir, args.Path), Namespace: "runtime"}, nil
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "runtime"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		data, err := runtime.ReadFile(args.Path)

@@ -62,13 +62,13 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 		fmt.Fprintf(out, "  %s: %s;\n", propertyName(scope), valuesType(fields))
 	}
 	out.WriteString("}\n")
-	static := []string{"runtime/api.d.ts", "runtime/contract.ts"}
+	static := []string{"runtime/api.d.ts", "runtime/core/contract.ts"}
 	if len(pageTools) > 0 {
 		fmt.Fprintf(out, "\nexport type PageTool = %s;\n", strings.Join(pageTools, " | "))
 	}
-	for _, export := range exports {
-		if slices.ContainsFunc(m.Tools, export.needed) {
-			static = slices.Insert(static, 0, "runtime/"+export.module+".api.d.ts")
+	for _, f := range featuresFor(m) {
+		if f.export != "" {
+			static = slices.Insert(static, 0, "runtime/features/"+f.module+".api.d.ts")
 		}
 	}
 	for _, name := range static {

@@ -117,9 +117,8 @@ func TestExposedTo(t *testing.T) {
 func TestRuntimeFitsTheStandardsTypes(t *testing.T) {
 	t.Parallel()
 	dir := generateInto(t, newSite(t).registry.Manifest())
-	for _, file := range []string{"runtime/modelcontext.ts", "testdata/standard.ts"} {
-		equal(t, os.WriteFile(filepath.Join(dir, filepath.Base(file)), []byte(readFile(t, file)), 0o644), nil)
-	}
+	equal(t, os.CopyFS(filepath.Join(dir, "runtime"), os.DirFS("runtime")), nil)
+	equal(t, os.WriteFile(filepath.Join(dir, "standard.ts"), []byte(readFile(t, "testdata/standard.ts")), 0o644), nil)
 	equal(t, run(t, dir, npm(t, ".bin/tsc"), "--strict", "--noEmit", "--allowImportingTsExtensions", "--target", "es2022", "--module", "nodenext", "--types", "", "standard.ts"), "")
 }
 

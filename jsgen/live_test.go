@@ -22,7 +22,7 @@ func TestEveryCallIsObserved(t *testing.T) {
 	p.Call("add", `{"n":2}`)
 	p.Eval(`m.tools.echo({text: "x"}).then(end).then(() => m.tools.add({}))`)
 	equal(t, p.Eval(`seen.map(({phase, id, tool, source, input, result}) => [phase, id, tool, source, input, result?.data ?? null])`),
-		`[["call",1,"add","agent",{"n":2},null],["result",1,"add","agent",{"n":2},2],["call",2,"echo","human",{"text":"x"},null],["result",2,"echo","human",{"text":"x"},{"text":"x"}]]`)
+		`[["call",1,"add","agent",{"n":2},null],["result",1,"add","agent",{"n":2},2],["call",2,"echo","human",{"text":"[secret]"},null],["result",2,"echo","human",{"text":"x"},{"text":"x"}]]`)
 	equal(t, p.Eval(`seen[1].duration > 0 && seen[1].start > 1e12`), "true")
 	equal(t, p.Eval(`dom.join()`), `"call add,result add,write add,call echo,result echo,call add,result add"`)
 }

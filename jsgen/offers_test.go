@@ -13,7 +13,6 @@ import (
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
-	"github.com/gowebmcp/sdk/webmcp/webmcptest"
 )
 
 type Move struct {
@@ -173,18 +172,6 @@ func TestOtherTabsHearOfAWrite(t *testing.T) {
 		equal(t, other.Eval(`heard`), `[{"tool":"add","source":"agent"}]`)
 		equal(t, a.Eval(`heard`), `[]`)
 	})
-}
-
-func TestASecondRegistrysBundleIsWarnedOf(t *testing.T) {
-	t.Parallel()
-	s, other := newSite(t), webmcp.New()
-	webmcp.Handle(other, same[Ban])
-	s.script("/other.js", script(t, other.Manifest()))
-	p := webmcptest.Open(t, s.page("/page", ""))
-	waitTools(p)
-	p.Eval(`import("/other.js").then(() => 0)`)
-	p.WaitTools("ban")
-	console(t, p, "Another registry's bundle")
 }
 
 func TestServiceWorkerCannotKeepTheListOfAuthorizedTools(t *testing.T) {

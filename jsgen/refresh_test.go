@@ -297,3 +297,25 @@ func TestWhatTheServerSentBackIsThePersons(t *testing.T) {
 		}
 	}
 }
+
+func TestRefreshSendsThePagesToken(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, webmcp.WithRefresh())
+	s.mux.HandleFunc("/{$}", func(w http.ResponseWriter, req *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; require-trusted-types-for 'script'")
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		shown := map[string]string{"Bearer t": fmt.Sprint("Zoë has ", s.total.Load()), "": "Signed out"}[req.Header.Get("Authorization")]
+		_, _ = fmt.Fprintf(w, head+expose+`<main id="live" data-webmcp-refresh>%s</main>`, shown)
+	})
+	p := webmcptest.Open(t, "about:blank")
+	for i, settings := range []string{
+		`{fetch(url, init) { const headers = new Headers(init.headers); headers.set("Authorization", "Bearer t"); return fetch(url, {...init, headers}); }}`,
+		`{headers: () => ({Authorization: "Bearer t"})}`,
+	} {
+		p.Navigate(s.URL)
+		p.Eval(`m.configure(` + settings + `)`)
+		p.Call("add", `{"n":1}`)
+		equal(t, p.Eval(`live.textContent`), fmt.Sprintf(`"Zoë has %d"`, i+1))
+	}
+	console(t, p)
+}

@@ -10,7 +10,7 @@ import (
 )
 
 // specOf writes what the runtime needs to know of a tool as a JavaScript literal. Its type is
-// Spec in runtime/spec.ts.
+// Spec in runtime/core/spec.ts.
 func specOf(t webmcp.ManifestTool) ([]byte, error) {
 	_, output, err := parseSchemas(t)
 	if err != nil {

@@ -72,6 +72,8 @@ func readBundle(fsys fs.FS) (b *bundle, dir string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
+	// This tells the bundle that its endpoint is the folder from which it was loaded.
+	plain = bytes.Replace(plain, []byte("const webmcpServed = false;"), []byte("const webmcpServed = true;"), 1)
 	var gzipped bytes.Buffer
 	zw, _ := gzip.NewWriterLevel(&gzipped, gzip.BestCompression) // fails only on a bad level
 	_, _ = zw.Write(plain)                                       // a buffer takes everything

@@ -1,4 +1,4 @@
-import type { Broadcast, CallEnded, CallStarted, Progress, Result, Settings, Source, Status } from "./contract.ts";
+import type { Broadcast, CallEnded, CallStarted, Progress, Result, Settings, Source, Status } from "./core/contract.ts";
 import type { ChoiceMap, ScopeMap, ToolMap, tools } from "./generated.d.ts";
 
 export type ToolName = keyof ToolMap;
@@ -34,19 +34,34 @@ export declare function configure(settings: Settings): void;
 /** Says which tools are registered, once the list has settled, or why none is. */
 export declare function status(): Promise<Status>;
 
+declare const bundle: unique symbol;
+
+/** Each module adds its own types to the global ones, so that a program may have several. */
+type OfAnyBundle<Kind extends "call" | "result" | "progress" | "broadcast"> = WebMCPBundles[keyof WebMCPBundles][Kind];
+type ToolsOfEveryBundle = WebMCPBundles[keyof WebMCPBundles]["accept"] extends (tools: infer All) => void ? All : never;
+
 declare global {
+  interface WebMCPBundles {
+    [bundle]: {
+      accept: (all: typeof tools) => void;
+      call: CallStarted<ToolName>;
+      result: ResultEvent;
+      progress: Progress<ToolName>;
+      broadcast: Broadcast<ToolName>;
+    };
+  }
   interface Window {
-    __webmcp: { tools: typeof tools; callTool: typeof callTool; status: typeof status };
+    __webmcp: { tools: ToolsOfEveryBundle; callTool: typeof callTool; status: typeof status };
   }
   /** These bubble up from the body. */
   interface GlobalEventHandlersEventMap {
-    "webmcp:call": CustomEvent<CallStarted<ToolName>>;
-    "webmcp:result": CustomEvent<ResultEvent>;
-    /** Follows webmcp:result when a tool that is not read-only has succeeded. */
-    "webmcp:write": CustomEvent<ResultEvent>;
-    "webmcp:progress": CustomEvent<Progress<ToolName>>;
-    /** A write has succeeded in another tab. It needs the Go option WithBroadcast. */
-    "webmcp:broadcast": CustomEvent<Broadcast<ToolName>>;
+    "webmcp:call": CustomEvent<OfAnyBundle<"call">>;
+    "webmcp:result": CustomEvent<OfAnyBundle<"result">>;
+    /** Follows webmcp:result when a tool that is not read-only has succeeded, or may have taken effect. */
+    "webmcp:write": CustomEvent<OfAnyBundle<"result">>;
+    "webmcp:progress": CustomEvent<OfAnyBundle<"progress">>;
+    /** Another tab has had webmcp:write. It needs the Go option WithBroadcast. */
+    "webmcp:broadcast": CustomEvent<OfAnyBundle<"broadcast">>;
     /** The status may have changed. */
     "webmcp:change": CustomEvent<null>;
   }

@@ -1,6 +1,6 @@
 // This compiles only if the runtime's view of the browser API fits the standard's own declarations.
 /// <reference types="webmcp-types" />
-import type { Host, HostTool } from "./modelcontext.ts";
+import type { Host, HostTool } from "./runtime/host/modelcontext.ts";
 
 declare const standard: WebMCP.ModelContext;
 declare const tool: HostTool;

@@ -40,7 +40,7 @@ func (e *examination) diagnose() findings {
 		found.add("origin-agent-cluster", "The header Origin-Agent-Cluster: ?0 makes the browser refuse every tool. Send ?1.")
 	default:
 		e.checkScripts(&found)
-		e.checkBundle(&found)
+		e.checkBundles(&found)
 		if len(found) == 0 && len(e.tools) == 0 {
 			e.explainAbsence(&found)
 		}
@@ -65,14 +65,17 @@ func (e *examination) manifest() (m webmcp.Manifest) {
 	return m
 }
 
-func (e *examination) checkBundle(found *findings) {
-	switch b := e.bundle; {
-	case slices.ContainsFunc(e.console, func(line string) bool { return strings.Contains(line, "Another registry's bundle") }):
-		found.add("two-bundles", "The page loads the bundles of two registries, and the second replaces the first's tools. Put the tools in one registry.")
-	case b.OtherRegistry:
-		found.add("other-registry", "The bundle posts to %s, which has none of its tools. Set the endpoint to the registry that the bundle was generated from.", b.Endpoint)
-	case len(b.Stale) > 0:
-		found.add("stale-bundle", "The bundle differs from the server in these tools: %s. Run go generate, and build again.", strings.Join(b.Stale, ", "))
+func (e *examination) checkBundles(found *findings) {
+	if e.sdk.Cause == "name-clash" {
+		found.add("name-clash", "%s", e.sdk.Message)
+	}
+	for _, b := range e.bundles {
+		switch {
+		case b.OtherRegistry:
+			found.add("other-registry", "The bundle posts to %s, which has none of its tools. Set the endpoint to the registry that the bundle was generated from.", b.Endpoint)
+		case len(b.Stale) > 0:
+			found.add("stale-bundle", "The bundle differs from the server in these tools: %s. Run go generate, and build again.", strings.Join(b.Stale, ", "))
+		}
 	}
 }
 

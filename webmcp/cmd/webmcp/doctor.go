@@ -25,7 +25,7 @@ type examination struct {
 	Rejections              []struct{ Tool, Name, Message string }
 	Removed, Forms          []string
 
-	bundle bundleComparison
+	bundles []bundleComparison
 
 	requested string
 	public    bool
@@ -36,7 +36,7 @@ type examination struct {
 	sdk       struct{ Cause, Message string } // what this SDK's bundle says, if the page has it
 }
 
-// A bundleComparison says how the page's bundle differs from the registry that it posts to.
+// A bundleComparison says how one of the page's bundles differs from the registry that it posts to.
 type bundleComparison struct {
 	Endpoint      string
 	Stale         []string
@@ -100,6 +100,6 @@ func (c *command) examine(tab *browser.Tab) (*examination, error) {
 	e.requested, e.public, e.response, e.trials = c.url.String(), c.public, response, trials.OriginTrials
 	e.tools, e.console = tab.Tools(), tab.Problems()
 	// This comes last, so that its own request is not among the console's problems.
-	e.bundle, _ = chromedp.Run(ctx, chromedp.Evaluate[bundleComparison](`window[Symbol.for("webmcp.doctor.bundle")]()`, chromedp.EvalAwaitPromise))
+	e.bundles, _ = chromedp.Run(ctx, chromedp.Evaluate[[]bundleComparison](`window[Symbol.for("webmcp.doctor.bundles")]()`, chromedp.EvalAwaitPromise))
 	return &e, err
 }

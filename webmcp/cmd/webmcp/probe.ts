@@ -54,22 +54,21 @@ interface Declared {
   [key: string]: unknown;
 }
 
-interface BundleState {
+/** As much of a runtime in jsgen/runtime/page/runtime.ts as is read here. */
+interface Runtime {
   specs: Map<string, Declared>;
-  settings: { endpoint?: string | (() => string) };
+  connection: { endpoint(): string };
 }
 
-/** Compares the tools of this SDK's bundle with those of the registry that it posts to, if both can be read. */
-async function compareBundle(): Promise<object> {
-  const state = (window as unknown as Record<symbol, BundleState | undefined>)[Symbol.for("webmcp.state.2")];
-  if (!state?.specs.size) return {};
-  const { specs } = state;
-  const setting = state.settings.endpoint;
-  const inMarkup =
-    document.querySelector<HTMLMetaElement>('meta[name="webmcp-endpoint"]')?.content ??
-    document.querySelector("script[data-webmcp-endpoint]")?.getAttribute("data-webmcp-endpoint");
-  const endpoint: string = ((typeof setting === "function" ? setting() : setting) ?? inMarkup) || "/webmcp/";
+function compareBundles(): Promise<object[]> {
+  const page = (window as unknown as Record<symbol, { runtimes?: Runtime[] } | undefined>)[Symbol.for("webmcp.page.3")];
+  return Promise.all((page?.runtimes ?? []).map(compareBundle));
+}
+
+/** Compares the tools of one of this SDK's bundles with those of the registry that it posts to, if that can be read. */
+async function compareBundle({ specs, connection }: Runtime): Promise<object> {
   try {
+    const endpoint = connection.endpoint();
     const reply = await fetch(`${endpoint.replace(/\/?$/, "/")}tools.json`, {
       credentials: "include",
       redirect: "error",
@@ -91,7 +90,7 @@ async function compareBundle(): Promise<object> {
 /** What the bundle and the manifest both say of a tool. */
 const compared = [
   ...["name", "version", "title", "description", "inputSchema", "annotations", "scopes", "scopeFields", "choiceFields"],
-  ...["confirm", "form", "page", "authorizedOnly", "cancellable", "broadcast", "refresh"],
+  ...["outputVersion", "confirm", "form", "page", "authorizedOnly", "cancellable", "broadcast", "refresh"],
 ];
 
 function report(): object {
@@ -107,6 +106,6 @@ function report(): object {
 }
 
 Object.defineProperty(window, Symbol.for("webmcp.doctor"), { value: report });
-Object.defineProperty(window, Symbol.for("webmcp.doctor.bundle"), { value: compareBundle });
+Object.defineProperty(window, Symbol.for("webmcp.doctor.bundles"), { value: compareBundles });
 
 export {};

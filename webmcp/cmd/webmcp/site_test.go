@@ -141,7 +141,7 @@ func TestWholeJobs(t *testing.T) {
 		{"numbers that the browser rounds", exitOK, `may round ["card" "tip"]`, []string{"doctor", url + "/manual"}},
 		{"a stale bundle", exitFault, "stale-bundle: The bundle differs from the server in these tools: added.", []string{"doctor", url + "/old"}},
 		{"another registry", exitFault, "other-registry: The bundle posts to /webmcp/", []string{"doctor", url + "/wrong"}},
-		{"two bundles", exitFault, "two-bundles:", []string{"doctor", url + "/both"}},
+		{"two bundles", exitOK, "No faults", []string{"doctor", url + "/both"}},
 		{"signed out", exitFault, "call activate. The page seems to be signed out", []string{"doctor", url + "/signed-out", "--wait=500ms"}},
 	} {
 		t.Run(each.name, func(t *testing.T) {

@@ -121,12 +121,6 @@ export interface ChoiceMap {
 export type PageTool = "highlight";
 
 /**
- * Resolves to true once a scope is active and its tools are listed, as after a change of route. It resolves to false
- * if the signal aborts first, or with no signal after five seconds.
- */
-export declare function waitForScope(scope: Scope, options?: { signal?: AbortSignal | undefined }): Promise<boolean>;
-
-/**
  * Implements a page tool, and offers it until the signal aborts or the returned function
  * is called. To fail with a code, throw an object with a `code` and a `message`.
  */
@@ -135,6 +129,12 @@ export declare function implement<Name extends PageTool>(
   run: (input: Input<Name>, options: CallOptions) => Output<Name> | Promise<Output<Name>>,
   options?: { signal?: AbortSignal | undefined },
 ): () => void;
+
+/**
+ * Resolves to true once a scope is active and its tools are listed, as after a change of route. It resolves to false
+ * if the signal aborts first, or with no signal after five seconds.
+ */
+export declare function waitForScope(scope: Scope, options?: { signal?: AbortSignal | undefined }): Promise<boolean>;
 
 export type ToolName = keyof ToolMap;
 export type Input<Name extends ToolName> = ToolMap[Name]["input"];
@@ -169,19 +169,34 @@ export declare function configure(settings: Settings): void;
 /** Says which tools are registered, once the list has settled, or why none is. */
 export declare function status(): Promise<Status>;
 
+declare const bundle: unique symbol;
+
+/** Each module adds its own types to the global ones, so that a program may have several. */
+type OfAnyBundle<Kind extends "call" | "result" | "progress" | "broadcast"> = WebMCPBundles[keyof WebMCPBundles][Kind];
+type ToolsOfEveryBundle = WebMCPBundles[keyof WebMCPBundles]["accept"] extends (tools: infer All) => void ? All : never;
+
 declare global {
+  interface WebMCPBundles {
+    [bundle]: {
+      accept: (all: typeof tools) => void;
+      call: CallStarted<ToolName>;
+      result: ResultEvent;
+      progress: Progress<ToolName>;
+      broadcast: Broadcast<ToolName>;
+    };
+  }
   interface Window {
-    __webmcp: { tools: typeof tools; callTool: typeof callTool; status: typeof status };
+    __webmcp: { tools: ToolsOfEveryBundle; callTool: typeof callTool; status: typeof status };
   }
   /** These bubble up from the body. */
   interface GlobalEventHandlersEventMap {
-    "webmcp:call": CustomEvent<CallStarted<ToolName>>;
-    "webmcp:result": CustomEvent<ResultEvent>;
-    /** Follows webmcp:result when a tool that is not read-only has succeeded. */
-    "webmcp:write": CustomEvent<ResultEvent>;
-    "webmcp:progress": CustomEvent<Progress<ToolName>>;
-    /** A write has succeeded in another tab. It needs the Go option WithBroadcast. */
-    "webmcp:broadcast": CustomEvent<Broadcast<ToolName>>;
+    "webmcp:call": CustomEvent<OfAnyBundle<"call">>;
+    "webmcp:result": CustomEvent<OfAnyBundle<"result">>;
+    /** Follows webmcp:result when a tool that is not read-only has succeeded, or may have taken effect. */
+    "webmcp:write": CustomEvent<OfAnyBundle<"result">>;
+    "webmcp:progress": CustomEvent<OfAnyBundle<"progress">>;
+    /** Another tab has had webmcp:write. It needs the Go option WithBroadcast. */
+    "webmcp:broadcast": CustomEvent<OfAnyBundle<"broadcast">>;
     /** The status may have changed. */
     "webmcp:change": CustomEvent<null>;
   }
@@ -208,6 +223,8 @@ export interface ToolError {
   /** Each thing wrong with the input, with a path such as items[2].qty. */
   faults?: Fault[];
   retryAfterSeconds?: number;
+  /** The server says that the call did part of its work, or may have done any of it. */
+  effect?: "partial" | "unknown";
   /** Finds an unexpected error in the server's log. */
   id?: string;
 }
@@ -262,7 +279,7 @@ export interface Progress<Name = string> {
   message: string;
 }
 
-/** A write that has succeeded in another tab. */
+/** A write that has, or may have, taken effect in another tab. */
 export interface Broadcast<Name = string> {
   tool: Name;
   source: Source | undefined;
@@ -311,11 +328,11 @@ export interface Approval {
 }
 
 export interface Settings {
-  /** Where the registry is mounted. The default is `<meta name="webmcp-endpoint">`, then /webmcp/. */
+  /** Where the registry is mounted. The default is `<meta name="webmcp-endpoint">`, then the address beside a bundle that its registry serves, then /webmcp/. */
   endpoint?: string | (() => string);
   /** Gives extra headers for each call, such as a bearer token. */
   headers?: () => HeadersInit | Promise<HeadersInit>;
-  /** Replaces the function that posts calls and forms to the site and its registry, as to renew a token and send again. */
+  /** Replaces the function that sends each request to the site and its registry, as to renew a token and send again. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** A polyfill's URL or loader, used only where the API is missing. The default is `<meta name="webmcp-polyfill">`. */
   polyfill?: string | (() => Promise<unknown>);
@@ -328,10 +345,18 @@ export interface Settings {
 }
 
 export interface Status {
-  /** The names of the tools that the bundle has registered. */
+  /** The names of the bundle's tools that an agent can call now. */
   tools: string[];
-  /** Why there are none, or why the browser refused some. */
-  cause?: "no-document" | "insecure-origin" | "unsupported" | "polyfill-failed" | "rejected" | "no-active-scope";
+  /** Why there are none, or why some are missing. */
+  cause?:
+    | "no-document"
+    | "insecure-origin"
+    | "unsupported"
+    | "polyfill-failed"
+    | "rejected"
+    | "name-clash"
+    | "host-limit"
+    | "no-active-scope";
   /** The cause in words, with its remedy. */
   message?: string;
 }

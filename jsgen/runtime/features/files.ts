@@ -1,0 +1,37 @@
+import type { Runtime } from "../page/runtime.ts";
+
+/** A file as it travels. */
+interface Encoded {
+  name: string;
+  mediaType?: string;
+  data?: string;
+  text?: string;
+}
+
+export function install({ hooks }: Runtime): void {
+  hooks.prepare.push((spec, input) => (spec.takesFiles ? encodeFiles(input) : input));
+}
+
+/** Copies an input, with each File or Blob in it as the JSON that the server reads. */
+export async function encodeFiles(value: unknown, within: unknown[] = []): Promise<unknown> {
+  if (value instanceof Blob) return encode(value);
+  // JSON.stringify deals with a value that writes itself, such as a Date, and reports a cycle.
+  if (!value || typeof value !== "object" || "toJSON" in value || within.includes(value)) return value;
+  const copy = (member: unknown) => encodeFiles(member, [...within, value]);
+  if (Array.isArray(value) || value instanceof FileList) return Promise.all(Array.from(value, copy));
+  const members = Object.entries(value).map(async ([key, member]) => [key, await copy(member)]);
+  return Object.fromEntries(await Promise.all(members));
+}
+
+function encode(blob: Blob): Promise<Encoded> {
+  const name = blob instanceof File ? blob.name : "blob";
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onerror = () => reject(Error(`The file ${name} could not be read.`));
+    reader.onload = () => {
+      const url = reader.result as string;
+      resolve({ name, mediaType: blob.type, data: blob.size ? url.slice(url.lastIndexOf(",") + 1) : "" });
+    };
+    reader.readAsDataURL(blob);
+  });
+}

@@ -1,0 +1,33 @@
+import { type Activation, type Runtime, runtimes } from "./runtime.ts";
+import { unshadowed } from "./unshadowed.ts";
+
+/** What makes a scope active: an element that names it, or a call of activate. */
+export type ScopeSource = Element | Activation;
+
+/** Lists the scopes that are active for some bundles: first those in markup, which all share, then those of activate. */
+export function activeScopes(...bundles: Runtime[]): [scope: string, from: ScopeSource][] {
+  const active: ReturnType<typeof activeScopes> = [];
+  for (const element of document.querySelectorAll("[data-webmcp-scope]")) {
+    if (unshadowed(element).closest("dialog:not([open])")) continue;
+    for (const scope of unshadowed(element).getAttribute("data-webmcp-scope")?.match(/\S+/g) ?? [])
+      active.push([scope, element]);
+  }
+  for (const { activations } of bundles)
+    for (const activation of activations) active.push([activation.scope, activation]);
+  return active;
+}
+
+export function activeScopeNames(runtime: Runtime): Set<string> {
+  return new Set(activeScopes(runtime).map(([scope]) => scope));
+}
+
+/** Returns the scopes that the tools of the page's bundles have. */
+export function declaredScopes(): Set<string> {
+  return new Set(runtimes().flatMap(({ specs }) => [...specs.values()].flatMap(({ scopes }) => scopes ?? [])));
+}
+
+/** Returns those of some scopes that no tool has. While the page loads there are none, as a bundle may have yet to run. */
+export function unknownScopes(scopes: Iterable<string>): string[] {
+  const declared = declaredScopes();
+  return document.readyState === "complete" ? [...scopes].filter((scope) => !declared.has(scope)) : [];
+}
