@@ -108,6 +108,16 @@ func TestAClashOfNamesReplacesNothing(t *testing.T) {
 	}
 }
 
+func TestAnotherServersTwinInheritsNoToken(t *testing.T) {
+	t.Parallel()
+	s, remote := newSite(t), newSite(t)
+	s.script("/bundled.js", script(t, reporter([]string{"where"}).Manifest()))
+	remote.mount("/twin/", reporter([]string{"where"}, webmcp.WithTrustedOrigins(s.URL)))
+	p := webmcptest.Open(t, s.bare("/page", ""))
+	equal(t, p.Eval(`import("/bundled.js").then((app) => app.configure({headers: () => ({Authorization: "app's"})}))
+		.then(() => import("`+remote.URL+`/twin/tools.js")).then((twin) => twin.tools.where()).then(({data}) => data)`), `"/twin/call/where"`)
+}
+
 // Turbo and htmx keep a page's modules when they swap in another workspace's page.
 func TestABundleFollowsItsRegistryToAnotherPath(t *testing.T) {
 	t.Parallel()

@@ -1,6 +1,7 @@
 // Uses a bundle as a unit test would: in Node, with the globals of the library that the first argument names.
 const [library, url] = process.argv.slice(2);
-const html = `<main id="main" data-webmcp-refresh data-webmcp-scope="task" data-webmcp-values='{"taskId":7}'><input></main>`;
+const html = `<main id="main" data-webmcp-refresh data-webmcp-scope="task" data-webmcp-values='{"taskId":7}'><input></main>
+  <a href="/a" data-webmcp-opens="a">A</a>`;
 const view =
   library === "jsdom"
     ? new (await import("jsdom")).JSDOM(html, { url }).window
@@ -38,9 +39,11 @@ document.modelContext = { registerTool: (tool) => listed.set(tool.name, tool), a
 m.activate("a");
 await m.status();
 results.push(await listed.get("a").execute({}));
-console.log(JSON.stringify([results.map(({ data, error }) => data ?? error), cause, errors]));
 
-// The runner takes the globals away again, and no timer of the runtime may then fail or keep Node running.
+// The runner takes the globals away again, and no timer or observer of the runtime may then fail or keep Node running.
 await new Promise((resume) => setTimeout(resume));
+const { body } = document;
 for (const name of added) delete globalThis[name];
+body.innerHTML = "";
 await new Promise((resume) => setTimeout(resume, 250));
+console.log(JSON.stringify([results.map(({ data, error }) => data ?? error), cause, errors]));

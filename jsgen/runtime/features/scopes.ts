@@ -45,6 +45,7 @@ function observeMarkup(hasLostMarkup: () => boolean, signal: AbortSignal): void 
   let batches = 0;
   let countingSince = 0;
   const observer = new MutationObserver((records) => {
+    if (!hasDocument()) return;
     if (records.some(mayChangeTools) || hasLostMarkup()) schedule();
     batches++;
     if (batches % 16) return;

@@ -55,8 +55,8 @@ export function schedule(): void {
 
 /** Reconciles within a moment, for changes that are too frequent to examine one by one. */
 export function scheduleSoon(): void {
+  if (!hasDocument() || toolList().isScheduledSoon) return;
   const list = toolList();
-  if (list.isScheduledSoon) return;
   list.isScheduledSoon = true;
   setTimeout(() => {
     list.isScheduledSoon = false;

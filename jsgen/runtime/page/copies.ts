@@ -14,8 +14,9 @@ export function isCopyOf(earlier: Runtime, { url, isServed }: BundleOrigin, spec
   });
   const isAlike = unchanged.length > Math.max(specs.length, earlier.specs.size) / 2;
   if (!url || !earlierURL) return isAlike;
+  if (url.origin !== earlierURL.origin) return false;
   // A module runs once for each address, so two that share one were joined by a bundler. A hot reload or a deploy changes the query.
-  if (url.origin + url.pathname === earlierURL.origin + earlierURL.pathname) return url.href !== earlierURL.href;
+  if (url.pathname === earlierURL.pathname) return url.href !== earlierURL.href;
   // Turbo or htmx has swapped in a page that has the registry at another path, such as another workspace's.
   if (isServed && wasServed) return isAlike && !!wasNamed && !namedEndpoint(earlier);
   // A deploy has changed the hash in a file's name, or the page has both a bundler's copy and the registry's.

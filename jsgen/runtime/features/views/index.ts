@@ -2,6 +2,7 @@ import { schedule, scheduleSoon } from "../../host/registration.ts";
 import { warnOnce } from "../../page/document.ts";
 import { type Listing, ownerOf, ownSpecs, type Runtime, runtimes } from "../../page/runtime.ts";
 import { unknownScopes } from "../../page/scopes.ts";
+import { hasDocument } from "../../page/shared.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
 import { findViews, groupBy, type View, viewSelector } from "./names.ts";
 import { openView } from "./open.ts";
@@ -70,6 +71,7 @@ function describe(found: View[], listing: Listing): object {
 function namesWatcher(signal: AbortSignal): (found: View[]) => void {
   let namedFromOutside = false;
   const observer = new MutationObserver((records) => {
+    if (!hasDocument()) return;
     if (records.some(touchesView)) schedule();
     // Any text in the page could be part of such a name, so a busy page is searched only now and then.
     else if (namedFromOutside) scheduleSoon();
