@@ -22,8 +22,9 @@ require (
 	go.opentelemetry.io/otel/sdk/metric v1.21.0
 	go.opentelemetry.io/otel/trace v1.21.0
 	go.uber.org/goleak v1.1.12
-	golang.org/x/crypto v0.14.0
-	golang.org/x/text v0.14.0
+	golang.org/x/crypto v0.36.0
+	golang.org/x/net v0.38.0
+	golang.org/x/text v0.23.0
 	golang.org/x/time v0.15.0
 	google.golang.org/protobuf v1.33.0
 	modernc.org/sqlite v1.37.0

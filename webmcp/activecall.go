@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/gowebmcp/sdk/webmcp/internal/effect"
 	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
@@ -20,21 +22,14 @@ type entry struct {
 	// who is over the rate limit costs nothing. It may fill in the IdempotencyKey too.
 	// Its refusal is told only to a caller who is authorised.
 	read func(*Call) *Error
-	// outcomeOnly asks for the stored result of an earlier call, and never runs the handler.
-	outcomeOnly bool
-	// cancels, with outcomeOnly, first asks the earlier call to stop.
-	cancels bool
-	// checkOnly asks whether the call would be refused, and never runs the handler.
-	checkOnly bool
-	// earlierURI is where the call itself is sent, if the request's own URL does not imply it.
-	earlierURI string
-	// running, if it is not nil, asks not to wait long for an outcome. It is filled in if the
-	// write has yet to end.
-	running *idempotency.Running
+	// callURI is where the call itself is sent, if the request's own URL does not imply it.
+	callURI string
 	// page is what the calling page believes about the tool.
 	page pageView
 	// hasOwnResponse reports that the entry point writes the result to an HTTP response.
 	hasOwnResponse bool
+	// polls reports a request for an outcome whose sender will ask again while the write runs.
+	polls bool
 }
 
 // An activeCall is the data that the stages share about one call.
@@ -42,6 +37,8 @@ type activeCall struct {
 	Call
 	entry
 	registry *Registry
+	job      job
+	began    time.Time // zero unless a hook will want it
 	// ctx is the caller's context, in which CallFrom finds this call.
 	ctx callContext
 	// outer is the call from within which this one was made, or nil.
@@ -77,6 +74,9 @@ func (r *Registry) begin(ctx context.Context, call Call, from entry) *activeCall
 	t := r.lookup(call.Tool)
 	c := &activeCall{Call: call, entry: from, registry: r, outer: activeCallFrom(ctx), tool: t, toolName: call.Tool}
 	c.ctx = callContext{ctx, c}
+	if len(r.traces) > 0 {
+		c.began = time.Now()
+	}
 	c.masker, c.traced = &c.ownMasker, len(r.traces) > 0
 	if c.outer != nil {
 		c.masker, c.traced = c.outer.masker, c.traced || c.outer.traced
@@ -108,11 +108,9 @@ func (c *activeCall) warn(text string) {
 	})
 }
 
-// noteWrite tells the call, which may be nil, and those around it that a write within them has succeeded.
-func (c *activeCall) noteWrite() {
-	for ; c != nil; c = c.outer {
-		c.notes.update(func(n *notes) { n.hasWritten = true })
-	}
+// advise logs a warning for the programmer.
+func (c *activeCall) advise(message string, attributes ...any) {
+	c.registry.log().WarnContext(&c.ctx, "webmcp: "+message, append([]any{"tool", c.toolName}, attributes...)...)
 }
 
 // notes are what the inner stages and the handler leave for the outer stages.
@@ -120,9 +118,10 @@ type notes struct {
 	cookies           []*http.Cookie
 	clearSiteData     []string
 	warning, location string
-	// hasWritten reports that a route or another tool has made a write for the handler, and mayRetry
-	// that its failure left everything as it was and need not be final.
-	hasWritten, mayRetry bool
+	// steps is the effect of the writes that routes and other tools have made for the handler, and
+	// wasRefused reports that a route has refused one for good.
+	steps      effect.Effect
+	wasRefused bool
 	// checked is the input as the handler got it, and repairs says how it came to differ.
 	checked json.RawMessage
 	repairs []string
@@ -131,12 +130,10 @@ type notes struct {
 	// progress is the handler's last report.
 	progress *progress.Report
 	// running describes the write that was asked after, if it has yet to end.
-	running idempotency.Running
+	running *idempotency.Running
 	// refusal is a copy of the error that the stages gave the middleware.
 	refusal *Error
 }
-
-func (n notes) didNothing() bool { return n.mayRetry && !n.hasWritten }
 
 // guardedNotes has a lock because a handler or a middleware may outlive the call's reply.
 type guardedNotes struct {

@@ -17,16 +17,19 @@ import (
 // only the plain dialog, a page asks by itself.
 func (c *activeCall) needsApproval(ctx context.Context) bool {
 	t := c.tool
-	return c.Source != SourceHuman && (t.Asks || (t.Confirm || t.Form == "review") && c.outer == nil && transport.From(ctx).CanAsk)
+	return c.Source != SourceHuman && (t.Asks || (t.Confirm || t.Form == "review") && c.outer == nil && transport.From(ctx).MustAsk)
 }
 
 // approve is the stage that refuses a call until it comes with the approval of its present question.
 func (c *activeCall) approve(ctx context.Context, checked invocation) *Error {
-	if refusal := c.foresee(ctx, checked); refusal != nil {
+	if refusal := c.dryRun(ctx, checked); refusal != nil {
 		return refusal
 	}
 	question := &Question{}
 	if c.tool.Asks {
+		ctx, stop := context.WithCancel(ctx) // Unlike the write, asking ends when the caller leaves.
+		defer stop()
+		defer context.AfterFunc(&c.ctx, stop)()
 		var err error
 		switch question, err = c.tool.ask(ctx, checked.own); {
 		case isFailure(err):
@@ -54,21 +57,38 @@ func (c *activeCall) approve(ctx context.Context, checked invocation) *Error {
 	return refusal
 }
 
-// foresee returns the refusal that a call would get from its route's mapping, without sending anything.
-func (c *activeCall) foresee(ctx context.Context, checked invocation) *Error {
-	if c.tool.tryRequest == nil {
+// dryRun returns the refusal that a call would get from its route's mapping, without sending anything.
+func (c *activeCall) dryRun(ctx context.Context, checked invocation) *Error {
+	if c.tool.target == nil {
 		return nil
 	}
-	if err := c.tool.tryRequest(c, checked.own); err != nil {
-		return c.explain(ctx, err)
+	if err := c.tool.target.DryRun(routeCall{c}, checked.own); err != nil {
+		return c.explain(ctx, fromRoute(err))
 	}
 	return nil
 }
 
-// answerCheck tells a page whether a call is worth asking the person about. It runs nothing. The
+// check tells a page whether a call is worth asking the person about. It runs nothing. The
 // person's own fields have yet to be filled in, so their faults do not count. A check that has the
 // call's idempotency key gets its question too.
-func (c *activeCall) answerCheck(ctx context.Context, checked invocation, refusal *Error) *Error {
+func (r *Registry) check(ctx context.Context, call Call, from entry) Result {
+	c := r.begin(ctx, call, from)
+	result := c.admit(func(c *activeCall, ctx context.Context, checked invocation, refusal *Error) Result {
+		return Result{Error: c.check(ctx, checked, refusal)}
+	})
+	if CodeOf(result.Error) == CodeNeedsApproval && result.Error.Question == nil { // The call itself is yet to come, and will be traced.
+		result.Cookies, result.isQuestion = append(result.Cookies, c.notes.read().cookies...), c.isQuestion(result)
+		return result
+	}
+	return c.finish(result)
+}
+
+// isQuestion reports whether a result is the usual first answer to a page that asks the person.
+func (c *activeCall) isQuestion(result Result) bool {
+	return result.Error != nil && result.Error.Code == CodeNeedsApproval && c.page.confirm != ""
+}
+
+func (c *activeCall) check(ctx context.Context, checked invocation, refusal *Error) *Error {
 	switch {
 	case refusal != nil:
 	case c.isKeyedWrite() && c.needsApproval(ctx):
@@ -79,12 +99,12 @@ func (c *activeCall) answerCheck(ctx context.Context, checked invocation, refusa
 		}
 		refusal = c.approve(ctx, checked)
 	default:
-		refusal = c.foresee(ctx, checked)
+		refusal = c.dryRun(ctx, checked)
 	}
 	if refusal == nil {
 		return c.awaitsPerson()
 	}
-	faults := slices.DeleteFunc(slices.Clone(refusal.Faults), func(fault schema.Fault) bool { return slices.Contains(c.tool.PersonFields, fault.Path) })
+	faults := slices.DeleteFunc(slices.Clone(refusal.Faults), c.tool.isPersons)
 	switch len(faults) {
 	case len(refusal.Faults):
 		return refusal

@@ -64,7 +64,7 @@ type Middleware func(next CallFunc) CallFunc
 // none. If it has the idempotency key of the write that is running, it counts as a part
 // of that write, and gets no record of its own.
 func (r *Registry) Call(ctx context.Context, call Call) Result {
-	return r.run(ctx, call, entry{})
+	return r.call(ctx, call, entry{})
 }
 
 // CallFrom returns the call that ctx belongs to, or the zero Call.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/fieldpath"
 )
 
 // A Choice is one value that a field may have at present, with what people call it. A scope
@@ -26,7 +26,7 @@ func choiceFields(input *shape.Shape) (paths []string, err error) {
 	for outer, object := range input.Walk() {
 		for _, field := range object.Fields {
 			// Other libraries have a tag of this name, which lists values.
-			path, isTagged := rulePath(outer, field.Name), field.Tag.Get("choices") == "scope"
+			path, isTagged := fieldpath.Of(outer, field.Name), field.Tag.Get("choices") == "scope"
 			other, isKnown := takesChoices[path]
 			switch takesChoices[path] = isTagged; {
 			case isKnown && other != isTagged:
@@ -45,9 +45,3 @@ func choiceFields(input *shape.Shape) (paths []string, err error) {
 func isScalar(s *shape.Shape) bool {
 	return slices.Contains([]string{"string", "integer", "number", "boolean"}, s.Kind())
 }
-
-var containerSteps = strings.NewReplacer("[]", "", ".*", "")
-
-// rulePath returns the path by which rules and scopes name a field, given the one that
-// [shape.Shape.Walk] gives its object.
-func rulePath(object, field string) string { return (containerSteps.Replace(object) + "." + field)[1:] }

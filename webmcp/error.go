@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/effect"
 )
 
 // An Error is a failure that the agent may read. Write its message for a model
@@ -26,6 +27,10 @@ type Error struct {
 	Status int `json:"-"`
 	// Cause is for the log alone, where it is written under an ID that the agent is given.
 	Cause error `json:"-"`
+
+	// effect is that of the call which failed, and mayRetry lets its idempotency key be used again.
+	effect   effect.Effect
+	mayRetry bool
 }
 
 // Errorf returns an [*Error] with a formatted message, all of which the agent sees.
@@ -63,10 +68,6 @@ func CodeOf(err error) Code {
 
 func inputTooLarge(limit int) *Error {
 	return Errorf(CodeInputTooLarge, "The input is larger than the limit of %d bytes. Send less at a time.", limit)
-}
-
-func outcomeUnknown() *Error {
-	return Errorf(CodeOutcomeUnknown, "It is not known whether the call took effect. Check with a read-only tool or on the page before trying again.")
 }
 
 func cancelledEarly() *Error {

@@ -28,8 +28,8 @@ const (
 // explain turns an error from the application's code into what the caller may be told.
 func (c *activeCall) explain(ctx context.Context, err error) *Error {
 	coded, _ := errors.AsType[*Error](err)
-	failure, fromRoute := errors.AsType[*routeFailure](err)
-	if fromRoute && coded != nil && errors.Is(failure.meaning, coded) { // The application may know better what its route meant.
+	failure, isFromRoute := errors.AsType[*routeFailure](err)
+	if isFromRoute && !failure.isDeclared && coded != nil && errors.Is(failure.meaning, coded) { // The application may know better what its route meant.
 		coded = cmp.Or(c.mapError(err), coded)
 	}
 	if coded != nil {
@@ -45,24 +45,33 @@ func (c *activeCall) explain(ctx context.Context, err error) *Error {
 		invalid.Faults = c.tool.inAgentsNames(invalid.Faults)
 		return c.invalidInput(&invalid)
 	}
-	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded) && errors.Is(err, context.DeadlineExceeded)
-	switch {
-	case timedOut && c.tool.writes():
-		return Errorf(CodeTimeout, "The call ran out of time and may still have taken effect. Check before trying again.")
-	case timedOut:
-		return Errorf(CodeTimeout, "The call ran out of time. Ask for less, or try again later.")
-	case ctx.Err() != nil && errors.Is(err, context.Canceled) && c.tool.Cancellable:
-		return Errorf(CodeCancelled, "The call was stopped before it finished. What it had done by then may remain.")
-	case ctx.Err() != nil && errors.Is(err, context.Canceled):
-		return Errorf(CodeCancelled, "The call was cancelled.")
+	if failure := c.interrupted(ctx, err); failure != nil {
+		failure.effect = c.effectOfCrash()
+		return failure
 	}
 	if mapped := c.mapError(err); mapped != nil {
 		return c.vet(mapped)
 	}
-	if fromRoute {
+	if isFromRoute {
 		err = fmt.Errorf("%w: %w", err, failure.meaning)
 	}
 	return c.internal(err)
+}
+
+// interrupted returns nil unless err is the end of ctx.
+func (c *activeCall) interrupted(ctx context.Context, err error) *Error {
+	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded) && errors.Is(err, context.DeadlineExceeded)
+	switch {
+	case timedOut && c.tool.writes():
+		return Errorf(CodeTimeout, "The call ran out of time.")
+	case timedOut:
+		return Errorf(CodeTimeout, "The call ran out of time. Ask for less, or try again later.")
+	case ctx.Err() == nil || !errors.Is(err, context.Canceled):
+		return nil
+	case c.tool.Cancellable:
+		return Errorf(CodeCancelled, "The call was stopped before it finished.")
+	}
+	return Errorf(CodeCancelled, "The call was cancelled.")
 }
 
 func (c *activeCall) mapError(err error) *Error {
@@ -170,14 +179,8 @@ func (c *activeCall) vetMiddleware(result Result) Result {
 
 func (c *activeCall) internal(err error) *Error {
 	id := c.report(err)
-	failure := &Error{Code: CodeInternal, ID: id, Message: "Something went wrong on the server. Its log has the cause under the ID " + id + "."}
-	if c.hasBegun.Load() && c.tool.writes() && !c.notes.read().didNothing() {
-		failure.Message += mayHaveTakenEffect
-	}
-	return failure
+	return &Error{Code: CodeInternal, ID: id, Message: "Something went wrong on the server. Its log has the cause under the ID " + id + ".", effect: c.effectOfCrash()}
 }
-
-const mayHaveTakenEffect = " The call may have taken effect, so check before trying again."
 
 // report logs an unexpected error and returns its ID.
 func (c *activeCall) report(err error) (id string) {
@@ -196,7 +199,7 @@ func loggable(c *activeCall, err error) string {
 // rescue, when deferred, turns a panic into the result.
 func (c *activeCall) rescue(result *Result) {
 	if cause := recover(); cause != nil {
-		*result = Result{Error: c.internal(panicError(cause))}
+		*result = c.fail(c.internal(panicError(cause)))
 	}
 }
 

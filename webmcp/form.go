@@ -48,7 +48,7 @@ func (r *Registry) FormHandler(tool string, respond func(http.ResponseWriter, *h
 		scripted := call.Source != ""
 		call.Source = cmp.Or(call.Source, SourceHuman)
 		read := func(call *Call) *Error { return r.readForm(t, call) }
-		result := r.run(req.Context(), call, entry{read: read, page: pageViewOf(req), hasOwnResponse: true})
+		result := r.call(req.Context(), call, entry{read: read, page: pageViewOf(req), hasOwnResponse: true})
 		result.writeForBrowser(w.Header())
 		result.Cookies, result.clearSiteData = nil, nil
 		if !scripted && result.Location == "" {

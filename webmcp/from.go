@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/fieldpath"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 )
 
@@ -17,7 +18,7 @@ func (t *tool) readFromTags() error {
 	for path, object := range t.input.Walk() {
 		for _, field := range object.Fields {
 			isSame := func(top shape.Field) bool { return top.Name == field.Name && top.Tag == field.Tag } // as in a type that holds itself
-			name := cmp.Or(field.Go.Name, rulePath(path, field.Name))
+			name := cmp.Or(field.Go.Name, fieldpath.Of(path, field.Name))
 			switch from, tagged := field.Tag.Lookup("from"); {
 			case !tagged:
 			case from != "scope" && from != "person":

@@ -2,6 +2,7 @@ package webmcp
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -88,26 +89,36 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, rou
 	}
 	t, call := r.lookup(name), callOf(req, name)
 	limit := r.inputOptions(t).MaxBytes
-	from := entry{outcomeOnly: route == "outcome" || route == "cancel", checkOnly: route == "check", cancels: route == "cancel", page: pageViewOf(req), hasOwnResponse: true}
+	from := entry{page: pageViewOf(req), hasOwnResponse: true}
 	from.read = func(call *Call) (refusal *Error) {
 		call.Input, refusal = readJSON(w, req, limit)
 		return refusal
 	}
+	answer, asksForOutcome := (*Registry).call, route == "outcome" || route == "cancel"
+	switch route {
+	case "check":
+		answer = (*Registry).check
+	case "outcome":
+		answer = (*Registry).outcome
+	case "cancel":
+		if answer = (*Registry).cancel; !t.Cancellable || call.IdempotencyKey == "" {
+			writeResult(w, Result{Error: Errorf(CodeBadRequest, "Only a Cancellable write can be cancelled, by repeating its request with the same Idempotency-Key.")})
+			return
+		}
+	}
 	switch action := header(req, headerForm); {
-	case from.cancels && (t == nil || !t.Cancellable || call.IdempotencyKey == ""):
-		writeResult(w, Result{Error: Errorf(CodeBadRequest, "Only a Cancellable write can be cancelled, by repeating its request with the same Idempotency-Key.")})
-		return
-	case from.outcomeOnly && action != "" && t != nil:
+	case asksForOutcome && action != "" && t != nil:
 		req.Body = http.MaxBytesReader(w, req.Body, int64(limit))
-		from.earlierURI, from.read = action, func(call *Call) *Error { return r.readForm(t, call) }
-	case from.cancels, from.checkOnly:
-		from.earlierURI = strings.Replace(cmp.Or(req.RequestURI, req.URL.RequestURI()), route+"/"+name, "call/"+name, 1)
+		from.callURI, from.read = action, func(call *Call) *Error { return r.readForm(t, call) }
+	case route == "cancel", route == "check":
+		from.callURI = strings.Replace(cmp.Or(req.RequestURI, req.URL.RequestURI()), route+"/"+name, "call/"+name, 1)
 	}
-	if acceptsLines(req) {
-		r.serveInLines(req.Context(), w, call, from)
+	if !acceptsLines(req) {
+		writeResult(w, answer(r, req.Context(), call, from))
 		return
 	}
-	writeResult(w, r.run(req.Context(), call, from))
+	from.polls = asksForOutcome
+	serveInLines(req.Context(), w, call, func(ctx context.Context) Result { return answer(r, ctx, call, from) })
 }
 
 // header skips the work that Header.Get does for names that are not canonical.

@@ -5,7 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
-	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
+	"github.com/gowebmcp/sdk/webmcp/internal/lint"
 )
 
 // A Manifest lists a registry's tools in the order they were added. Its JSON is
@@ -39,8 +39,6 @@ type ManifestTool struct {
 	AuthorizedOnly bool `json:"authorizedOnly,omitempty"`
 	// Cancellable reports that the tool is a write with the option [Cancellable].
 	Cancellable bool `json:"cancellable,omitempty"`
-	// Deletes reports that the tool sends a route a DELETE. It is not in the JSON.
-	Deletes bool `json:"-"`
 	// Broadcast reports that the tool is a write of which other tabs are told; see [WithBroadcast].
 	Broadcast bool `json:"broadcast,omitempty"`
 	// Refresh reports that the tool's pages can redraw themselves; see [WithRefresh].
@@ -72,15 +70,23 @@ func (r *Registry) Manifest() Manifest {
 	return m
 }
 
-// Inspect is how packages webmcptest and mcpserver learn more of the tools than the manifest has.
-// No other package can name its result, and it may change in any release.
-func (r *Registry) Inspect() []inspect.Tool {
-	var tools []inspect.Tool
-	for _, t := range r.all() {
-		tools = append(tools, inspect.Tool{
-			Name: t.Name, InputType: t.inputType, InputRules: t.inputRules, ResultRules: t.resultRules,
-			MaxInputBytes: r.inputOptions(t).MaxBytes, Mistakes: t.mistakes, Result: t.output,
-		})
+// Lint checks the tools against Chrome's advice on size and the schema shapes that
+// models reject. Each finding names a tool, a fault and its remedy. See also [Manifest.Advice].
+func (m Manifest) Lint() []string { return lint.Errors(m.forLint()) }
+
+// Advice lists what is valid, and may be just what was meant, but will not serve every agent:
+//
+//   - a missing or placeholder description, or two tools described alike;
+//   - an input or a result that is too large for a model, with the fields that cost most;
+//   - a field of a result that is named like a credential;
+//   - a schema for which one model's API, by its users' reports, rejects the whole request. Each
+//     item names the API, so ignore those that your visitors' agents do not use.
+func (m Manifest) Advice() []string { return lint.Advice(m.forLint()) }
+
+func (m Manifest) forLint() []lint.Tool {
+	tools := make([]lint.Tool, len(m.Tools))
+	for i, t := range m.Tools {
+		tools[i] = lint.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Secrets: t.Secrets}
 	}
 	return tools
 }

@@ -4,68 +4,34 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/gowebmcp/sdk/schema"
-	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
-// run takes a call from any entry point through the stages, which this file has in order:
+// A request from any entry point takes these stages, which this file has in order:
 //
 //	admit     identify the caller → limit the rate → read the input → find the tool
 //	          → the application's middleware
 //	dispatch  authorise → check the input → check that the page is up to date
-//	settle    within the timeout: answer a repeat (repeat.go) → refuse, or have the person asked (approval.go), or
-//	execute   run the handler
-//	trace
-func (r *Registry) run(ctx context.Context, call Call, from entry) Result {
-	var start time.Time
-	if len(r.traces) > 0 {
-		start = time.Now()
-	}
-	c := r.begin(ctx, call, from)
-	result := c.admit()
-	if c.outcomeOnly {
-		result = asOutcome(result)
-	}
-	noted := c.notes.read()
-	result.Cookies = slices.Clip(append(result.Cookies, noted.cookies...))
-	result.clearSiteData = noted.clearSiteData
-	c.warnOfLateCookies(result)
-	if noted.running.Sign != "" {
-		*from.running = noted.running
-		return result // Waiting asks about once a second, and only its last answer is traced.
-	}
-	if result.Error != nil && result.Error.Code == CodeNeedsApproval {
-		if result.isQuestion = c.page.confirm != ""; c.checkOnly && result.Error.Question == nil {
-			return result // The call itself is yet to come.
-		}
-	}
-	result.forPerson = c.Source == SourceHuman || c.tool != nil && len(c.tool.PersonFields) > 0
-	if c.tool != nil {
-		c.masker.Learn(result.Data, c.tool.resultShape())
-	}
-	if len(r.traces) > 0 {
-		c.trace(start, result)
-	}
-	if c.page.version != "" && c.tool != nil && c.tool.hasMaskedFields() {
-		result.body = c.bodyForPage(result, noted.checked)
-	}
-	return result
-}
+//	its job   call (run.go), check (approval.go) or outcome (outcome.go)
+//	finish    add the cookies → trace → mask
+
+// A job is what a request is for. It is given the input, or the refusal that the input or the rate
+// limit has met, since a repeat gets the first result even if it would no longer be accepted.
+type job func(c *activeCall, ctx context.Context, checked invocation, refusal *Error) Result
 
 // admit holds the stages up to and including the middleware.
-func (c *activeCall) admit() (result Result) {
+func (c *activeCall) admit(job job) (result Result) {
 	defer c.rescue(&result)
+	c.job = job
 	c.identifyCaller()
 	if refusal := c.limitRate(); refusal != nil {
 		return Result{Error: refusal}
 	}
 	c.readInput()
 	if c.tool == nil {
-		return Result{Error: c.unknownTool()}
+		return c.unknownTool()
 	}
 	c.Hints = c.tool.Hints
 	return c.vetMiddleware(c.registry.chain(&c.ctx, c.Call))
@@ -89,25 +55,28 @@ func dispatch(ctx context.Context, call Call) (result Result) {
 		return Result{Error: cmp.Or(c.overLimit, refusal)}
 	}
 	checked, refusal := c.checkInput()
-	refusal = cmp.Or(c.overLimit, c.checkPage(refusal))
-	if c.checkOnly {
-		return Result{Error: c.answerCheck(ctx, checked, refusal)}
+	return c.job(c, ctx, checked, cmp.Or(c.overLimit, c.checkPage(refusal)))
+}
+
+// finish completes the result that the middleware has returned, and hands it to the hooks.
+func (c *activeCall) finish(result Result) Result {
+	noted := c.notes.read()
+	result.Cookies = slices.Clip(append(result.Cookies, noted.cookies...))
+	result.clearSiteData = noted.clearSiteData
+	c.warnOfLostCookies(&result)
+	result.isQuestion = c.isQuestion(result)
+	result.forPerson = c.Source == SourceHuman
+	if c.tool != nil {
+		result.forPerson = result.forPerson || len(c.tool.PersonFields) > 0
+		c.masker.Learn(result.Data, c.tool.resultShape())
 	}
-	if !c.tool.writes() {
-		return c.settleInTime(ctx, checked, refusal)
+	if len(c.registry.traces) > 0 {
+		c.trace(result)
 	}
-	if ctx.Err() != nil && c.outer == nil && c.IdempotencyKey == "" {
-		refusal = cmp.Or(refusal, cancelledEarly())
+	if c.page.version != "" && c.tool != nil && c.tool.hasMaskedFields() {
+		result.body = c.bodyForPage(result, noted.checked)
 	}
-	// The count starts here and not in settle, whose goroutine may start after the reply.
-	if c.tool.runningWrites.Add(1) > int64(c.registry.maxRunningWrites) {
-		refusal = cmp.Or(refusal, &Error{
-			Code: CodeUnavailable, RetryAfterSeconds: 5,
-			Message: "The call was not run, because too many earlier ones have yet to end. Try again shortly.",
-		})
-	}
-	// A cancelled call looks the same as a dropped connection, and half a write helps no one.
-	return c.settleInTime(context.WithoutCancel(ctx), checked, refusal)
+	return result
 }
 
 // identifyCaller fills in who is calling, from the outer call or from the request.
@@ -132,15 +101,17 @@ func (c *activeCall) readInput() {
 	c.learnInput()
 }
 
-func (c *activeCall) unknownTool() *Error {
+func (c *activeCall) unknownTool() Result {
 	switch {
+	case c.overLimit != nil:
+		return Result{Error: c.overLimit}
 	case c.mayBeRepeat():
 		// A deploy has removed the tool, and with it the checks that guarded its result.
-		return cmp.Or(c.overLimit, outcomeUnknown())
+		return outcomeUnknown()
 	case c.page.version != "":
-		return c.toolOfAnotherBundle()
+		return Result{Error: c.toolOfAnotherBundle()}
 	}
-	return Errorf(CodeUnknownTool, "There is no tool named %q.", c.toolName)
+	return Result{Error: Errorf(CodeUnknownTool, "There is no tool named %q.", c.toolName)}
 }
 
 // authorize runs the tool's checks, and returns the first refusal.
@@ -182,100 +153,4 @@ func (c *activeCall) checkInput() (invocation, *Error) {
 		c.notes.update(func(n *notes) { n.checked, n.repairs = checked.input, checked.repairs })
 	}
 	return checked, nil
-}
-
-// settleInTime answers at the tool's deadline, if it has one. A write that ends later still
-// stores its result.
-func (c *activeCall) settleInTime(ctx context.Context, checked invocation, refusal *Error) Result {
-	if c.tool.timeout <= 0 || refusal != nil && !c.isKeyedWrite() {
-		return c.settle(ctx, checked, refusal)
-	}
-	limited, cancel := context.WithTimeout(ctx, c.tool.timeout)
-	defer cancel()
-	done := make(chan Result, 1)
-	go func() {
-		result := Result{Error: outcomeUnknown()} // stands if the handler ends its goroutine
-		defer func() { done <- result }()
-		defer c.rescue(&result)
-		result = c.settle(limited, checked, refusal)
-	}()
-	select {
-	case result := <-done:
-		return result
-	case <-limited.Done():
-		return Result{Error: c.explain(limited, limited.Err())}
-	}
-}
-
-// settle decides between replaying, refusing and running. A refusal has waited until now because
-// a repeat gets the first result, even if it would no longer be accepted.
-func (c *activeCall) settle(ctx context.Context, checked invocation, refusal *Error) Result {
-	if c.tool.writes() {
-		defer c.tool.runningWrites.Add(-1)
-	}
-	if refusal == nil && !c.outcomeOnly && c.needsApproval(ctx) {
-		if earlier, isRepeat := c.earlierResult(checked); isRepeat {
-			return earlier
-		}
-		if refusal = c.approve(ctx, checked); refusal != nil {
-			return Result{Error: refusal}
-		}
-	}
-	switch {
-	case c.isKeyedWrite() || c.outcomeOnly:
-		return c.once(ctx, checked, refusal)
-	case refusal != nil:
-		return Result{Error: refusal}
-	}
-	return c.execute(ctx, checked)
-}
-
-// execute runs the handler.
-func (c *activeCall) execute(ctx context.Context, checked invocation) (result Result) {
-	defer c.conclude(&result)
-	defer c.rescue(&result)
-	if c.tool.Cancellable {
-		var stop context.CancelFunc
-		ctx, stop = c.watchForCancel(ctx)
-		defer stop()
-		if errors.Is(ctx.Err(), context.Canceled) {
-			return Result{Error: cancelledEarly()}
-		}
-	}
-	c.hasBegun.Store(true)
-	data, err := checked.run(ctx)
-	if faults := c.tool.resultFiles.Check(data); len(faults) > 0 && !c.tool.Page {
-		err = unsendableError{fmt.Errorf("a file in the result breaks its tags: %w", faults[0])}
-	}
-	// A write that was done is never reported as failed.
-	_, unsendable := errors.AsType[unsendableError](err)
-	switch limit := c.registry.maxResultBytes + c.tool.resultFiles.Room(); {
-	case unsendable && c.tool.writes():
-		return Result{Warning: "The call was done, but its result could not be encoded (ID " + c.report(err) + "). Do not repeat it."}
-	case unsendable:
-		return Result{Error: c.internal(err)}
-	case err != nil:
-		return Result{Error: c.withoutQuestion(c.explain(ctx, err))}
-	case c.tool.Page:
-		return Result{Data: data, Warning: inspect.PageWarning}
-	case len(data) > limit && c.tool.writes():
-		return Result{Warning: fmt.Sprintf("The call was done, but its result is larger than the limit of %d bytes. Do not repeat it.", limit)}
-	case len(data) > limit:
-		return Result{Error: Errorf(CodeResultTooLarge, "The result is larger than the limit of %d bytes. Ask for less.", limit)}
-	}
-	return Result{Data: data, Warning: c.notes.read().warning}
-}
-
-// conclude, when deferred, gives a success the address to go to, and keeps a failure from hiding
-// the writes that the handler made before it.
-func (c *activeCall) conclude(result *Result) {
-	switch noted := c.notes.read(); {
-	case result.Error == nil:
-		result.Location = noted.location
-		if c.tool.writes() {
-			c.outer.noteWrite()
-		}
-	case noted.hasWritten:
-		result.Error.Message += " Part of the work was done before this. Check what has changed before trying again."
-	}
 }

@@ -3,9 +3,12 @@ package webmcp
 import (
 	"context"
 	"encoding/json"
+	"net/http"
+	"strings"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
+	"github.com/gowebmcp/sdk/webmcp/internal/transport"
 )
 
 // maxProgressBytes bounds the message of a report.
@@ -17,7 +20,8 @@ const maxProgressBytes = 500
 //
 // It never blocks, and is safe for concurrent use. Of reports that come faster than about 300 a
 // second, the older are dropped. The first report sends the reply's headers, so call
-// [SetCookie] before it.
+// [SetCookie] before it. A later cookie still reaches the page that made a write, and any other
+// caller's result has a warning.
 func Progress(ctx context.Context, done, total int, message string) {
 	c := activeCallFrom(ctx)
 	if c == nil {
@@ -49,17 +53,26 @@ func (c *activeCall) LatestProgress() []byte {
 	return encoded
 }
 
-// warnOfLateCookies logs the loss of cookies that were set after the reply's headers had gone.
-func (c *activeCall) warnOfLateCookies(result Result) {
-	if len(result.Cookies) == 0 || c.outer != nil || c.Request == nil {
-		return
+// missesCookies reports whether some of the call's cookies were set after the headers of its reply had gone.
+func (c *activeCall) missesCookies(set []*http.Cookie) bool {
+	if len(set) == 0 || c.outer != nil || c.Request == nil || !c.hasOwnResponse && !transport.From(&c.ctx).IsMCP {
+		return false
 	}
 	relay := progress.From(&c.ctx)
-	if relay == nil || !relay.Misses(len(result.Cookies)) {
+	return relay != nil && relay.Misses(len(set))
+}
+
+// warnOfLostCookies tells the caller and the log of such cookies. A page gets them with the outcome of its write.
+func (c *activeCall) warnOfLostCookies(result *Result) {
+	if !c.missesCookies(result.Cookies) || c.isKeyedWrite() && idempotency.IsPageKey(c.IdempotencyKey) {
 		return
 	}
-	// A page gets them with the outcome of its write, unless its cookies have changed by then.
-	if !idempotency.IsPageKey(c.IdempotencyKey) || !relay.Misses(1) {
-		c.registry.log().WarnContext(&c.ctx, "webmcp: a cookie was set after Progress, and was not sent; call SetCookie first", "tool", c.toolName)
+	c.advise("a cookie was set after Progress, and was not sent; call SetCookie first")
+	const warning = "A cookie that the call set could not be delivered, so a change such as a sign-in may not hold."
+	if result.Error == nil {
+		result.Warning = strings.TrimSpace(result.Warning + " " + warning)
+	} else {
+		result.Error = new(*result.Error)
+		result.Error.Message += " " + warning
 	}
 }

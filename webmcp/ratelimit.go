@@ -39,7 +39,7 @@ func (c *activeCall) limitRate() *Error {
 		return nil
 	}
 	// Waiting for a slow write takes many requests, which must not use up its caller's allowance.
-	waiting := c.outcomeOnly && c.running != nil && c.mayBeRepeat()
+	waiting := c.polls && c.mayBeRepeat()
 	if !waiting && b.Allow() {
 		c.bucket = b
 		return nil

@@ -42,6 +42,8 @@ type Registry struct {
 	broadcast        bool
 	refresh          bool
 
+	// writes counts the calls that may yet run a write or store its result.
+	writes atomic.Int64
 	// chain is dispatch with the middleware around it.
 	chain CallFunc
 	// warnOfBundle keeps callers from filling the log with one warning.
@@ -79,8 +81,7 @@ func New(options ...Option) *Registry {
 // Call it after [http.Server.Shutdown] and before closing what handlers use. Shutdown waits
 // only for replies, and a write that has passed its [Timeout] has been answered already.
 func (r *Registry) Wait(ctx context.Context) error {
-	isWriting := func(t *tool) bool { return t.runningWrites.Load() > 0 }
-	for slices.ContainsFunc(r.all(), isWriting) || !r.ledger.Settled() {
+	for r.writes.Load() > 0 || !r.ledger.Settled() {
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-ctx.Done():
@@ -91,7 +92,7 @@ func (r *Registry) Wait(ctx context.Context) error {
 }
 
 func (r *Registry) add(t *tool) error {
-	if t.route != nil && !t.isRoute {
+	if t.route != nil && t.target == nil {
 		return errors.New("it has an option for a route, such as SendForm, but is not one; use HandleRoute, or remove the option")
 	}
 	r.mu.Lock()

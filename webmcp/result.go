@@ -7,6 +7,8 @@ import (
 	"net/http"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/webmcp/internal/effect"
+	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 )
 
 // A Result is how a call ended: with Data, or with an Error. Its JSON is the same
@@ -40,6 +42,8 @@ type Result struct {
 	isQuestion bool
 	// clearSiteData has the values of that header, as a route sets it at a sign-out.
 	clearSiteData []string
+	// running describes the write that a poll has asked after, if it has yet to end.
+	running *idempotency.Running
 	// body, if it is not nil, is sent over HTTP in place of the result's own JSON.
 	body []byte
 }
@@ -65,9 +69,18 @@ func (r Result) Status() int {
 // MarshalJSON writes the result as the agent reads it.
 func (r Result) MarshalJSON() ([]byte, error) { return r.encode(), nil }
 
+// A wireError also says whether a failed call may have changed something: "partial" or "unknown".
+type wireError struct {
+	Error
+	Effect string `json:"effect,omitempty"`
+}
+
 func (r Result) encode() []byte {
 	if r.Error != nil {
-		shown := *r.Error
+		shown := wireError{Error: *r.Error}
+		if e := r.Error.effect; e != effect.NotRun {
+			shown.Effect = e.String()
+		}
 		if !r.forPerson {
 			shown.Faults = nil
 			for _, fault := range r.Error.Faults {
@@ -98,7 +111,7 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	var wire struct {
 		Success  *bool
 		Data     json.RawMessage
-		Error    *Error
+		Error    *wireError
 		Warning  string
 		Location string
 		Note     string
@@ -110,6 +123,10 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	if wire.Success == nil || *wire.Success != (wire.Error == nil) {
 		return errors.New(`webmcp: not a result, which has "success" and either "data" or "error"`)
 	}
-	*r = Result{Data: wire.Data, Error: wire.Error, Warning: wire.Warning, Location: wire.Location, Note: wire.Note, Loading: wire.Loading}
+	*r = Result{Data: wire.Data, Warning: wire.Warning, Location: wire.Location, Note: wire.Note, Loading: wire.Loading}
+	if wire.Error != nil {
+		r.Error = &wire.Error.Error
+		r.Error.effect = effect.Parse(wire.Error.Effect)
+	}
 	return nil
 }

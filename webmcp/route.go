@@ -14,8 +14,11 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/fieldpath"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
+	"github.com/gowebmcp/sdk/webmcp/internal/unset"
 )
 
 // HandleRoute adds the tool that In declares in front of a route that the
@@ -29,14 +32,14 @@ import (
 // HEAD and DELETE join the query. A field in braces after the path, as in "POST /books {book}",
 // is the whole body. A body that holds a [File] is sent as multipart/form-data.
 //
-// A response is decoded as JSON into Out, or taken whole if Out is a string or a [File]. If it
-// does not fit Out, the result has a warning. A write is reported as done only if the response
+// A response is decoded as JSON into Out, or taken whole if Out is a string or a [File]. A field
+// that it lacks is named in the result's warning. A write is reported as done only if the response
 // shows that it was, and as refused only if it shows that; anything else is [CodeOutcomeUnknown].
 // The message of a 4xx reaches the agent, that of a 5xx only the log.
 //
 // If In does not embed [Tool], name the tool with [Named]; a GET or a HEAD then starts out read-only.
 // For a route that takes a form, see [SendForm] and [AcceptRedirect]; for one that shows a page,
-// [ReturnText]; for one that replaces a whole record, [MergeFrom].
+// [ReturnText]; for one that replaces a whole record, [MergeFrom]; for one that wraps its replies, [ReadReply].
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
 	_, hasTags := embeddedTool(reflect.TypeFor[In]())
 	if method, _, _ := strings.Cut(pattern, " "); !hasTags && (method == http.MethodGet || method == http.MethodHead) {
@@ -48,9 +51,9 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 	if hasTags && mapping.IsRead() && t.writes() && !t.Hints.Consequential && !t.Confirm {
 		t.warn(`%s is taken for a write, since the tool has no hint; add hints:"readonly", or "consequential" if it does change something`, mapping)
 	}
-	target := &routeTarget{Operation: route.Operation{Mapping: mapping}, handler: handler}
-	must(t.declaredBy, addRouteTool(r, t, target, input, output.HandlerShape(), func(c *activeCall, response *route.Response) (json.RawMessage, error) {
-		out, err := decodeResponse(c, target, output, response)
+	target := &route.Target{Operation: route.Operation{Mapping: mapping}, Handler: handler, ResultShape: output.HandlerShape()}
+	must(t.declaredBy, addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
+		out, err := route.Decode(target, routeCall{c}, output, response)
 		if err != nil {
 			return nil, err
 		}
@@ -58,9 +61,8 @@ func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler,
 	}))
 }
 
-// HandleOperation is how packages openapi and protobuf add their tools. No other package can
-// make its op, and it may change in any release.
-func HandleOperation(r *Registry, def Definition, op route.Operation, handler http.Handler, options ...ToolOption) error {
+// addOperation is [HandleRoute] for an operation that a document describes.
+func (r *Registry) addOperation(def Definition, op route.Operation, handler http.Handler, options []ToolOption) error {
 	t := &tool{ManifestTool: ManifestTool{Definition: def}, declaredBy: "the operation " + op.Mapping.String()}
 	r.configure(t, options)
 	t.inputRules = append(t.inputRules, schemaimpl.Describe[json.RawMessage](op.Input))
@@ -75,60 +77,49 @@ func HandleOperation(r *Registry, def Definition, op route.Operation, handler ht
 	if op.OnlyRedirects && t.writes() && !t.route.AcceptsRedirect {
 		return errors.New("it answers only with a redirect; add webmcp.AcceptRedirect, which tells that from one to the sign-in page")
 	}
-	target := &routeTarget{Operation: op, handler: handler}
-	return addRouteTool(r, t, target, input, output.HandlerShape(), func(c *activeCall, response *route.Response) (json.RawMessage, error) {
-		result, err := op.Result(response)
+	target := &route.Target{Operation: op, Handler: handler, ResultShape: output.HandlerShape()}
+	return addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
+		result, err := target.DecodeJSON(routeCall{c}, response)
 		if err != nil {
-			return nil, target.unreadable(response, err)
-		}
-		if op.Response != nil {
-			target.warnOfMisfit(c, response.Body)
-		} else {
-			target.warnOfMisfit(c, result)
+			return nil, err
 		}
 		return encode[any](&c.ctx, output, result)
 	})
 }
 
 // addRouteTool binds a tool to its route. The function read makes the result from a response that means success.
-func addRouteTool[In any](r *Registry, t *tool, target *routeTarget, input *schema.Input[In], result *shape.Shape, read func(*activeCall, *route.Response) (json.RawMessage, error)) error {
-	t.isRoute, t.Deletes = true, target.Mapping.Method == http.MethodDelete
-	target.writes, target.isWholeTool, target.roomForFiles = t.writes(), true, t.resultFiles.Room()
-	if err := target.fit(t.routeOptions(), handlerShape(input), result, t.Secrets); err != nil {
+func addRouteTool[In any](r *Registry, t *tool, target *route.Target, input *schema.Input[In], read func(*activeCall, *route.Response) (json.RawMessage, error)) error {
+	t.target = target
+	t.Hints.Consequential = t.Hints.Consequential || t.writes() && target.Mapping.Method == http.MethodDelete
+	target.Options, target.InputShape, target.Writes, target.RoomForFiles = t.routeOptions(), handlerShape(input), t.writes(), t.resultFiles.Room()
+	if err := target.Init(t.Secrets); err != nil {
 		return err
 	}
 	for _, warning := range target.Mapping.Warnings {
 		t.warn("%s", warning)
 	}
 	r.warnOfWhatIsNotSent(t, target)
-	if names := target.options.ReturnedHeaders; len(names) > 0 {
-		t.output = route.SchemaWithHeaders(names, t.output)
+	headers := target.Options.ReturnedHeaders
+	if len(headers) > 0 {
+		t.output = route.SchemaWithHeaders(headers, t.output)
 		t.OutputSchema = t.output.Document()
 	}
 	run := func(ctx context.Context, input json.RawMessage) (json.RawMessage, error) {
 		c := activeCallFrom(ctx)
-		response, err := target.call(ctx, c, input)
+		response, err := target.Call(ctx, routeCall{c}, input)
 		if err != nil || response.Status == http.StatusNotModified {
-			return nil, err
+			return nil, fromRoute(err)
 		}
-		if target.Ignored != nil {
-			if fields := target.Ignored(input, response.Body); len(fields) > 0 {
-				c.warn("The site's reply shows other values than were sent for these fields, so it may have ignored them: " + strings.Join(fields, ", ") + ".")
-			}
+		switch data, err := read(c, response); {
+		case err != nil && target.Writes:
+			return nil, unsendableError{err}
+		case err == nil && len(headers) > 0:
+			return response.WithHeaders(headers, data), nil
+		default:
+			return data, fromRoute(err)
 		}
-		data, err := read(c, target.contentOf(c, response))
-		if names := target.options.ReturnedHeaders; err == nil && len(names) > 0 {
-			data = response.WithHeaders(names, data)
-		}
-		return data, err
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return run(ctx, in.JSON) })
-	t.tryRequest = func(c *activeCall, input json.RawMessage) error {
-		from := c.sender()
-		from.Key = "stands for the key"
-		_, err := target.request(from, update{input: input})
-		return err
-	}
 	if err := takeUpdates(t, target, input, r.inputOptions(t), run); err != nil {
 		return err
 	}
@@ -142,10 +133,10 @@ func handlerShape[In any](input *schema.Input[In]) *shape.Shape {
 }
 
 // warnOfWhatIsNotSent is for rules after which a route may not get what it expects.
-func (r *Registry) warnOfWhatIsNotSent(t *tool, target *routeTarget) {
-	for path, s := range target.input.Walk() {
+func (r *Registry) warnOfWhatIsNotSent(t *tool, target *route.Target) {
+	for path, s := range target.InputShape.Walk() {
 		for _, name := range s.Unmet {
-			if field := rulePath(path, name); !target.Mapping.IsFromRecord(s, field) {
+			if field := fieldpath.Of(path, name); !target.Mapping.IsFromRecord(s, field) {
 				t.warn("a rule leaves out %q, which the route requires, so it is never sent; "+
 					"give it a value with schema.Fixed, or say that it needs none with schema.Optional", field)
 			}
@@ -158,28 +149,97 @@ func (r *Registry) warnOfWhatIsNotSent(t *tool, target *routeTarget) {
 	}
 }
 
-// decodeResponse reads a response that means success into a Go value.
-func decodeResponse[Out any](c *activeCall, target *routeTarget, output *schema.Output[Out], response *route.Response) (out Out, err error) {
-	text, wantsText := any(&out).(*string)
-	switch {
-	case wantsText && response.Location != "":
-		*text, _, _ = strings.Cut(response.Location, "?")
-	case wantsText && !response.SaysJSON():
-		*text, err = response.Text()
-	case files.Is(target.result) && !response.DescribesFile():
-		var file json.RawMessage
-		if file, err = response.File().Encode(); err == nil {
-			out, err = output.Decode(file)
-		}
-	case len(response.Body) == 0 || response.IsUnwanted(target.options, target.result):
-		target.warnOfMisfit(c, nil)
-	default:
-		if out, err = output.Decode(response.Body); err == nil {
-			target.warnOfMisfit(c, response.Body)
-		}
-	}
-	if err != nil {
-		return out, target.unreadable(response, fmt.Errorf("reading it into a %T: %w", out, err))
-	}
-	return out, nil
+// A Route is one of the application's own routes, for a handler to call. Use it where a tool is
+// more than [HandleRoute] can make of one: two steps, a converted value, a shortened text, or a
+// status with its own meaning. It is safe for concurrent use.
+type Route[In, Out any] struct {
+	target *route.Target
+	input  *schema.Input[In]
+	output *schema.Output[Out]
+	// secrets is nil if the route has no secret field.
+	secrets *mask.Fields
 }
+
+// NewRoute declares a route, by the patterns of [HandleRoute]. It takes the options that are
+// about a route, such as [SendForm] and [MergeFrom], and rules in [ForInput] and [ForResult].
+// It panics on any other option, and on a bad declaration.
+func NewRoute[In, Out any](pattern string, handler http.Handler, options ...ToolOption) *Route[In, Out] {
+	declaredBy := fmt.Sprintf("NewRoute(%q)", pattern)
+	t := &tool{}
+	for i, option := range options {
+		var alone tool
+		option(&alone)
+		if alone.route == nil && alone.inputRules == nil && alone.resultRules == nil || alone.routeOptions().ReturnedHeaders != nil {
+			must(declaredBy, fmt.Errorf("option %d is for a tool, and not for a route; give it to the tool that calls this one", i+1))
+		}
+		option(t)
+	}
+	fields, err := schema.NewInputWith[In](schema.Options{}, append(t.inputRules, schemaimpl.ForRoute(route.Placeholders(pattern)))...)
+	must(declaredBy, err)
+	if fields.Shape().Kind() != "object" {
+		must(declaredBy, fmt.Errorf("its input is a %v, which has no fields to send; use a struct", reflect.TypeFor[In]()))
+	}
+	input, _ := fields.Unmapped()
+	output, err := schema.NewOutputWith[Out](t.resultRules...)
+	must(declaredBy+"'s result", err)
+	mapping, err := route.Parse(pattern, input.Shape(), t.routeOptions())
+	must(declaredBy, err)
+	if len(mapping.Warnings) > 0 {
+		must(declaredBy, errors.New(mapping.Warnings[0]))
+	}
+	limits, err := files.ReadLimits(output.Shape())
+	must(declaredBy, err)
+
+	secrets := slices.Concat(fields.Secrets(), output.Secrets())
+	target := &route.Target{
+		Operation: route.Operation{Mapping: mapping}, Options: t.routeOptions(), Handler: handler,
+		InputShape: input.Shape(), ResultShape: output.HandlerShape(), Writes: !mapping.IsRead(), RoomForFiles: limits.Room(),
+	}
+	must(declaredBy, target.Init(secrets))
+	declared := &Route[In, Out]{target: target, input: input, output: output}
+	if len(secrets) > 0 {
+		declared.secrets = mask.NewFields(secrets, input.Shape(), output.HandlerShape())
+	}
+	return declared
+}
+
+// Call sends the route a request for the caller of the call that ctx belongs to, with that
+// caller's headers and cookies. Each write gets an idempotency key of its own. An optional field that is
+// nil, or a [schema.Nullable] that is not present, is left out.
+//
+// A handler can return the error as it is, and the agent is told what [HandleRoute] would tell it.
+// If the handler fails after one of its writes has succeeded, or may have, the agent is told that too. To
+// give a response another meaning, find the [*RouteError] with [errors.As].
+func (r *Route[In, Out]) Call(ctx context.Context, in In) (Out, error) {
+	var none Out
+	c := activeCallFrom(ctx)
+	if c == nil {
+		c = New().begin(ctx, Call{}, entry{})
+	}
+	input, err := r.input.Encode(in)
+	if err != nil {
+		return none, fmt.Errorf("encoding the input of %s: %w", r.target.Mapping, err)
+	}
+	input = unset.DropNulls(r.input.Shape(), in, input)
+	if r.secrets != nil {
+		c.masker.Declare(r.secrets)
+		c.masker.Learn(input, r.input.Shape())
+	}
+	response, err := r.target.Call(ctx, routeCall{c}, input)
+	if err != nil || response.Status == http.StatusNotModified {
+		return none, fromRoute(err)
+	}
+	c.masker.Learn(response.Body, r.output.HandlerShape())
+	out, err := route.Decode(r.target, routeCall{c}, r.output, response)
+	return out, fromRoute(err)
+}
+
+// A RouteError is a route's response that does not mean success. A route that panics has answered 500. [errors.As] finds it in the
+// error of [Route.Call], and in the one that [WithErrorMapper] is given for any route.
+type RouteError struct {
+	Status int
+	// Body is as the route wrote it, and may hold what no agent should read.
+	Body []byte
+}
+
+func (e *RouteError) Error() string { return fmt.Sprintf("the route answered %d", e.Status) }

@@ -1,7 +1,9 @@
 package webmcp
 
 import (
+	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
@@ -72,7 +74,7 @@ func SendCSRFToken(field, cookie string) ToolOption {
 //
 // With no pages given, a redirect to one that looks like a sign-in page is [CodeOutcomeUnknown].
 // A page in place of the redirect usually means that the form was refused. It is reported as
-// [CodeOutcomeUnknown], unless [RefusedWhen] says how to tell.
+// [CodeOutcomeUnknown], unless [RefusedWhen] matches it.
 func AcceptRedirect(signInPages ...string) ToolOption {
 	return func(t *tool) {
 		options := t.routeOptions()
@@ -94,16 +96,51 @@ func RefusedWhen(expression string) ToolOption {
 }
 
 // ReturnText is for a route that answers with a page. The result, which must be a string, is the
-// text of each match of the regular expression, or of the first group that took part in it. Markup
-// is dropped, a row of a table is a line with | between its cells, and a link is followed by its
-// address without the query. If nothing matches, the result is empty and has a warning.
+// text of each match of the regular expression, or of the first group that took part in it. It is what
+// a person would see: hidden elements are dropped, a row of a table is a line with | between its cells,
+// a control's value or tick is in brackets, and a link is followed by its address, without any
+// parameter that may be a token. If nothing matches, the result is empty and has a warning.
 // It panics if the expression does not compile.
 //
 //	webmcp.ReturnText(`(?s)<main.*</main>`)
 func ReturnText(expression string) ToolOption {
 	text, err := regexp.Compile(expression)
 	must(fmt.Sprintf("ReturnText(%q)", expression), err)
-	return func(t *tool) { t.routeOptions().Text = text }
+	return func(t *tool) { t.routeOptions().Text, t.route.PageText = text, route.PageText }
+}
+
+// A Reply is a route's response, as [ReadReply] is given it. Do not change its header or its body.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// ReadReply says what a route's replies mean, for an API that wraps them in an envelope of its own.
+// read sees each one, also that of the read for [MergeFrom], and returns:
+//
+//   - the JSON for the result, if the request succeeded;
+//   - an [*Error], if it was refused and changed nothing;
+//   - any other error, if the reply shows neither. A write's outcome is then unknown, and the error is logged;
+//   - nil and nil, to leave a reply that is not 2xx to the SDK. For a 2xx, that is a success with no data.
+//
+// All the tools of an API can share one such option. It panics if read is nil.
+func ReadReply(read func(reply Reply) ([]byte, error)) ToolOption {
+	if read == nil {
+		panic("webmcp: ReadReply: the function is nil")
+	}
+	return func(t *tool) {
+		t.routeOptions().ReadReply = func(r *route.Response) ([]byte, error) {
+			data, err := read(Reply{Status: r.Status, Header: r.Header, Body: r.Body})
+			switch refusal, _ := errors.AsType[*Error](err); {
+			case refusal != nil:
+				return nil, route.Refusal{Code: string(refusal.Code), Err: refusal}
+			case isFailure(err):
+				return nil, err
+			}
+			return data, nil
+		}
+	}
 }
 
 // ReturnHeaders adds headers of the route's response to the result, which then has the form

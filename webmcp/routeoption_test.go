@@ -147,7 +147,8 @@ func TestRouteThatShowsTheFormAgain(t *testing.T) {
 	got := call(200, refused, webmcp.AcceptRedirect(), refusal)
 	got.want(t, 400, "INVALID_INPUT", "Can't use ", ". Too short.")
 	equal(t, strings.Contains(got.Body.String(), "hunter22"), false)
-	equal(t, strings.TrimSpace(call(200, "<html>Thanks", webmcp.AcceptRedirect(), refusal).Body.String()), `{"success":true,"data":{}}`)
+	call(200, "<html>Down for maintenance", webmcp.AcceptRedirect(), refusal).want(t, 502, "OUTCOME_UNKNOWN")
+	equal(t, call(200, "<html>Thanks", refusal).Body.String(), `{"success":true,"data":{}}`)
 }
 
 func TestRouteHeaders(t *testing.T) {
@@ -206,12 +207,14 @@ func TestRouteReplyThatDoesNotFit(t *testing.T) {
 		{"null", `null`, "id"},
 		{"more than is kept", `{"id":7,"owner":{"dueDate":"x"}}`, ""},
 		{"another case", `{"ID":7}`, ""},
-		{"a zero that is left out", `{"dueDate":"x"}`, ""},
+		{"a zero that is left out", `{"dueDate":"x"}`, "id"},
+		{"null for a number", `{"id":7,"items":[{"price":null}]}`, "items.price"},
+		{"null for a list, and for what is not shown", `{"id":7,"items":null,"dueDate":null}`, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var log logBuffer
 			r := webmcp.New(webmcp.WithLogger(log.logger()))
-			webmcp.HandleRoute[contactForm, order](r, "POST /orders", answering(200, test.body), asContact)
+			webmcp.HandleRoute[contactForm, order](r, "POST /orders", answering(201, test.body), asContact)
 			result := r.Call(t.Context(), webmcp.Call{Tool: "contact", Input: []byte(`{"email":"a"}`)})
 			equal(t, result.Error, nil)
 			if test.missing == "" {

@@ -112,7 +112,7 @@ func TestProgressIsBoundedAndWarnsOfALateCookie(t *testing.T) {
 			return true, nil
 		})
 		body := post(r, "/call/look", `{}`, "Accept", lines).Body.String()
-		contains(t, body, `"done":10000`, "\n"+`{"success":true,"data":true}`)
+		contains(t, body, `"done":10000`, "\n"+`{"success":true,"data":true,"warning":"A cookie that the call set could not be delivered`)
 		if len(body) > 20_000 {
 			t.Errorf("the reply has %d bytes; want most reports dropped, and each cut", len(body))
 		}

@@ -32,13 +32,20 @@ func (c *activeCall) checkPage(refusal *Error) *Error {
 		}
 		return refusal
 	}
-	takenForRead := t.writes() && c.IdempotencyKey == "" && !c.checkOnly && (page.confirm != "" || t.Confirm)
 	confirm := "true"
 	if t.Asks {
 		confirm = "asks"
 	}
 	skipsPerson := t.Confirm && page.confirm != "" && page.confirm != confirm || len(t.PersonFields) > 0 && page.version != t.version()
-	if takenForRead || skipsPerson && c.Source != SourceHuman {
+	if skipsPerson && c.Source != SourceHuman {
+		return staleTool(c)
+	}
+	return nil
+}
+
+// checkPageSendsKey refuses a write from a page that takes the tool for a read, and so might send it twice.
+func (c *activeCall) checkPageSendsKey() *Error {
+	if c.page.version != "" && c.IdempotencyKey == "" && (c.page.confirm != "" || c.tool.Confirm) {
 		return staleTool(c)
 	}
 	return nil
@@ -52,8 +59,8 @@ func staleTool(c *activeCall) *Error {
 // deploy has removed it, or the page posts to the wrong registry, which no reload will mend.
 func (c *activeCall) toolOfAnotherBundle() *Error {
 	c.registry.warnOfBundle.Do(func() {
-		c.registry.log().WarnContext(&c.ctx, "webmcp: a page called a tool that this registry does not have; unless a deploy removed it, "+
-			"the page's bundle is stale, or its endpoint is that of another registry", "tool", c.toolName)
+		c.advise("a page called a tool that this registry does not have; unless a deploy removed it, " +
+			"the page's bundle is stale, or its endpoint is that of another registry")
 	})
 	refusal := staleTool(c)
 	refusal.Message += " If that does not help, the page posts to a registry that does not have this tool, which only the site can mend."

@@ -26,7 +26,7 @@ func acceptsLines(req *http.Request) bool {
 
 // serveInLines answers as writeResult does, unless the call reports progress or is asked after
 // while it still runs.
-func (r *Registry) serveInLines(ctx context.Context, w http.ResponseWriter, call Call, from entry) {
+func serveInLines(ctx context.Context, w http.ResponseWriter, call Call, answer func(context.Context) Result) {
 	started := false
 	relay := &progress.Relay{Send: func(reports []progress.Report, cookies []*http.Cookie) {
 		if !started {
@@ -38,18 +38,17 @@ func (r *Registry) serveInLines(ctx context.Context, w http.ResponseWriter, call
 		}
 		_ = http.NewResponseController(w).Flush() // a writer that cannot flush delivers the reports with the result
 	}}
-	from.running = new(idempotency.Running)
-	result := r.run(progress.With(ctx, relay), call, from)
+	result := answer(progress.With(ctx, relay))
 	var last bytes.Buffer
 	switch streamed := relay.Close(); {
 	case streamed && relay.Misses(len(result.Cookies)) && idempotency.IsPageKey(call.IdempotencyKey):
 		return // With no result the page asks for the outcome, and that reply has the cookies.
 	case streamed:
-	case from.running.Sign != "":
-		w.Header().Set(headerRunning, from.running.Sign)
+	case result.running != nil:
+		w.Header().Set(headerRunning, result.running.Sign)
 		startLines(w, http.StatusAccepted, result.Cookies)
-		if from.running.Progress != nil {
-			last.Write(from.running.Progress)
+		if result.running.Progress != nil {
+			last.Write(result.running.Progress)
 			last.WriteByte('\n')
 		}
 	default:
@@ -57,7 +56,7 @@ func (r *Registry) serveInLines(ctx context.Context, w http.ResponseWriter, call
 		return
 	}
 	_ = json.Compact(&last, result.httpBody()) // Middleware may have made data with line breaks.
-	_, _ = w.Write(last.Bytes())             // fails only if the client has gone
+	_, _ = w.Write(last.Bytes())               // fails only if the client has gone
 }
 
 func startLines(w http.ResponseWriter, status int, set []*http.Cookie) {

@@ -43,17 +43,16 @@ type tool struct {
 	inputRules, resultRules []schema.Rule
 
 	// route is nil unless the tool is a route's, or an option has taken it for one.
-	route   *route.Options
-	isRoute bool
+	route *route.Options
+	// target is nil unless the tool is a route's.
+	target *route.Target
 
 	authorize []func(context.Context) error
 	timeout   time.Duration
 	// bindAsk sets ask, once the input is known by the handler's names. Both are nil without [ConfirmWith].
 	bindAsk func(input *shape.Shape) error
 	ask     func(ctx context.Context, input json.RawMessage) (*Question, error)
-	// tryRequest returns the error that making a route's request would give. It is nil for any other tool.
-	tryRequest func(c *activeCall, input json.RawMessage) error
-	// runningWrites counts the calls that have passed every check and have yet to end.
+	// runningWrites counts the handlers that are running.
 	runningWrites atomic.Int64
 	// decode checks an input and binds it to the handler. Any error is a *schema.Error.
 	decode func(data []byte) (invocation, error)

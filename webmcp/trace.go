@@ -47,10 +47,10 @@ func noteContext(next CallFunc) CallFunc {
 }
 
 // trace is the last stage, which hands the record of the call to each hook.
-func (c *activeCall) trace(start time.Time, result Result) {
+func (c *activeCall) trace(result Result) {
 	noted := c.notes.read()
 	t := Trace{
-		Time: start, Duration: time.Since(start), Tool: c.toolName, Source: c.Source, Caller: Caller{User: c.Caller.User, Tenant: c.Caller.Tenant},
+		Time: c.began, Duration: time.Since(c.began), Tool: c.toolName, Source: c.Source, Caller: Caller{User: c.Caller.User, Tenant: c.Caller.Tenant},
 		Input: c.inputWithoutSecrets(noted.checked), Result: c.withoutSecrets(result), ResultBytes: len(result.encode()), UnknownTool: c.tool == nil,
 	}
 	if c.tool != nil {

@@ -17,8 +17,8 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/mcpserver"
 )
 
-func listen(t *testing.T, r *webmcp.Registry) string {
-	server := httptest.NewServer(mcpserver.Handler(r, &mcp.Implementation{Name: "test", Version: "1"}, nil))
+func listen(t *testing.T, r *webmcp.Registry, options ...mcpserver.Option) string {
+	server := httptest.NewServer(mcpserver.Handler(r, &mcp.Implementation{Name: "test", Version: "1"}, nil, options...))
 	t.Cleanup(server.Close)
 	return server.URL
 }
@@ -80,7 +80,7 @@ func TestClosingTheRequestCancelsACancellableWrite(t *testing.T) {
 			ended <- ctx.Err()
 			return false, ctx.Err()
 		}, webmcp.Cancellable(), webmcp.Timeout(time.Second))
-		contains(t, send(ctx, listen(t, r), revision), "canceled")
+		contains(t, send(ctx, listen(t, r, mcpserver.TrustClientPrompt()), revision), "canceled")
 		contains(t, (<-ended).Error(), want.Error())
 	}
 }
@@ -100,7 +100,7 @@ func TestAWriteThatIsSentAgainRunsOnce(t *testing.T) {
 		}
 		return run, nil
 	})
-	url := listen(t, r)
+	url := listen(t, r, mcpserver.TrustClientPrompt())
 	send(ctx, url, "2026-07-28")
 	<-broken
 	contains(t, json.RawMessage(send(t.Context(), url, "2026-07-28")), `"data":1`)

@@ -15,15 +15,16 @@ func describe(t webmcp.ManifestTool) *mcp.Tool {
 	if t.CallSchema != nil {
 		input = t.CallSchema
 	}
-	return &mcp.Tool{
-		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: withoutBooleanFields(input),
-		// MCP takes the last two hints to be true unless it is told otherwise.
-		Annotations: &mcp.ToolAnnotations{
-			Title: t.Title, ReadOnlyHint: t.Hints.ReadOnly,
-			DestructiveHint: new(t.Hints.Consequential || t.Confirm || t.Deletes || t.Form == "review"),
-			OpenWorldHint:   new(t.Hints.Untrusted),
-		},
+	// MCP takes a tool to be destructive, and to reach the open world, unless it is told otherwise.
+	// No declaration shows the opposite of either, so that is never claimed.
+	hints := &mcp.ToolAnnotations{Title: t.Title, ReadOnlyHint: t.Hints.ReadOnly}
+	if t.Hints.Consequential || t.Confirm || t.Form == "review" {
+		hints.DestructiveHint = new(true)
 	}
+	if t.Hints.Untrusted {
+		hints.OpenWorldHint = new(true)
+	}
+	return &mcp.Tool{Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: withoutBooleanFields(input), Annotations: hints}
 }
 
 // withoutBooleanFields writes the schemas true and false as objects where they describe an

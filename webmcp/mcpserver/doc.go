@@ -3,6 +3,6 @@
 // validation and traces, with the source "agent".
 //
 // There is no page, so page tools are left out, every scope counts as active, the
-// client sends the fields tagged from:"scope", and a tool's confirm tag becomes a
-// hint that the client may ignore.
+// client sends the fields tagged from:"scope", and a tool that needs the person's approval
+// runs only for a client that can ask them; see [TrustClientPrompt].
 package mcpserver

@@ -41,7 +41,8 @@ func TestAClientAsksItsUser(t *testing.T) {
 		{"the plain question", "erase", "accept", 0, 1, `{\"count\":2}`, `"success":true`},
 		{"a form for review", "send", "decline", 0, 0, `{\"count\":2}`, "DECLINED"},
 		{"no way to ask", "buy", "", 0, 0, "null", "cannot ask them"},
-		{"no way to ask the plain question", "erase", "", 0, 1, "null", `"success":true`},
+		{"no way to ask the plain question", "erase", "", 0, 0, "null", "cannot ask them"},
+		{"no way to ask for a review", "send", "", 0, 0, "null", "cannot ask them"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			runs, price, rise = 0, 10, test.rise

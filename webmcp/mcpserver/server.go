@@ -15,6 +15,7 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 	"github.com/gowebmcp/sdk/webmcp/internal/transport"
@@ -25,17 +26,33 @@ import (
 //	mcpserver.New(r, &mcp.Implementation{Name: "todos"}).Run(ctx, &mcp.StdioTransport{})
 //
 // Its calls have no request and no caller. Over HTTP use [Handler], which gives them both.
-func New(r *webmcp.Registry, implementation *mcp.Implementation) *mcp.Server {
-	return newServer(r, implementation, nil)
+func New(r *webmcp.Registry, implementation *mcp.Implementation, options ...Option) *mcp.Server {
+	return newServer(r, implementation, nil, options)
 }
 
-func newServer(r *webmcp.Registry, implementation *mcp.Implementation, options *mcp.ServerOptions) *mcp.Server {
-	server := mcp.NewServer(implementation, options)
+// An Option configures [New] or [Handler].
+type Option func(*settings)
+
+type settings struct{ trustsClientPrompt bool }
+
+// TrustClientPrompt lets a tool that has the plain confirmation, or a form for review, run for a client
+// that cannot be made to ask the person. Use it where you know that the clients ask before each call
+// by themselves. A question of [webmcp.ConfirmWith] is never skipped.
+func TrustClientPrompt() Option {
+	return func(s *settings) { s.trustsClientPrompt = true }
+}
+
+func newServer(r *webmcp.Registry, implementation *mcp.Implementation, serverOptions *mcp.ServerOptions, options []Option) *mcp.Server {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	server := mcp.NewServer(implementation, serverOptions)
 	tools := r.Manifest().Tools
 	if slices.ContainsFunc(tools, func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }) {
 		server.AddReceivingMiddleware(listAuthorized(r))
 	}
-	inspected := r.Inspect()
+	inspected := inspect.Registry(r).Tools()
 	for i, t := range tools {
 		if t.Page || len(t.PersonFields) > 0 {
 			continue
@@ -43,17 +60,13 @@ func newServer(r *webmcp.Registry, implementation *mcp.Implementation, options *
 		data := inspected[i].Result
 		listed, output := describe(t), resultSchema(data)
 		listed.OutputSchema = output
-		server.AddTool(listed, handle(r, t, data, checkerOf(output)))
+		server.AddTool(listed, s.handle(r, t, data, checkerOf(output)))
 	}
 	return server
 }
 
-func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSchema func([]byte) bool) mcp.ToolHandler {
+func (s settings) handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSchema func([]byte) bool) mcp.ToolHandler {
 	mayHaveFiles := files.In(data)
-	var running *runningWrites
-	if !t.Hints.ReadOnly {
-		running = &runningWrites{}
-	}
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		ctx = transport.WithMeta(ctx, req.Params.Meta)
 		if req.Params.GetProgressToken() != nil {
@@ -65,7 +78,7 @@ func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSc
 		result := webmcp.Result{Error: webmcp.Errorf("DECLINED", "The person declined, and nothing was done. Ask them before trying again.")}
 		if !answered.declined {
 			c := webmcp.Call{Tool: t.Name, Input: req.Params.Arguments, Source: webmcp.SourceAgent, Approval: answered.approval}
-			result = call(ctx, r, running, c, transport.Facts{CanAsk: (t.Confirm || t.Form == "review") && canAsk(req)})
+			result = call(ctx, r, c, transport.Facts{IsMCP: true, MustAsk: !s.trustsClientPrompt || canAsk(req)})
 		}
 		if needed := result.Error; needed != nil && needed.Question != nil {
 			switch {
@@ -102,8 +115,8 @@ func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSc
 	}
 }
 
-// call runs a tool, as part of the HTTP exchange that ctx came from if there is one. For a read, running is nil.
-func call(ctx context.Context, r *webmcp.Registry, running *runningWrites, c webmcp.Call, facts transport.Facts) webmcp.Result {
+// call runs a tool, as part of the HTTP exchange that ctx came from if there is one.
+func call(ctx context.Context, r *webmcp.Registry, c webmcp.Call, facts transport.Facts) webmcp.Result {
 	carrier, overHTTP := ctx.Value(exchangeKey{}).(*exchange)
 	if !overHTTP {
 		return r.Call(transport.With(ctx, facts), c)
@@ -116,15 +129,7 @@ func call(ctx context.Context, r *webmcp.Registry, running *runningWrites, c web
 
 	c.Request, c.IdempotencyKey = carrier.request, carrier.request.Header.Get("Idempotency-Key")
 	facts.EndingCancels = carrier.request.Header.Get("Mcp-Protocol-Version") >= "2026-07-28"
-	run := func() webmcp.Result {
-		return r.Call(transport.With(ctx, facts), c)
-	}
-	var result webmcp.Result
-	if running != nil && c.IdempotencyKey == "" {
-		result = running.once(c, run)
-	} else {
-		result = run()
-	}
+	result := r.Call(transport.With(ctx, facts), c)
 	carrier.addCookies(result.Cookies)
 	return result
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/register"
 )
 
 // An API is a document whose operations can be made into tools. It is safe for concurrent use.
@@ -109,7 +110,7 @@ func (api *API) handle(r *webmcp.Registry, id string, handler http.Handler, opti
 	if err != nil {
 		return err
 	}
-	return webmcp.HandleOperation(r, def, target, handler, options...)
+	return register.Operation(r, def, target, handler, options...)
 }
 
 // advice says what to write in place of an ID that names no single operation.

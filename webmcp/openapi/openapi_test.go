@@ -209,7 +209,7 @@ func TestResults(t *testing.T) {
 		{"no content", "editItem", `{"id":7,"name":"n"}`, 204, "", "", `"data":null}`},
 		{"a page where JSON was promised", "items/get", `{"id":7}`, 200, "", "<html>", "INTERNAL"},
 		{"the same after a write", "editItem", `{"id":7,"name":"n"}`, 200, "", "<html>", "OUTCOME_UNKNOWN"},
-		{"a reply that does not fit", "items/get", `{"id":7}`, 200, "", `{"data":{"id":7}}`, "do not rely on them: id"},
+		{"a reply that does not fit", "items/get", `{"id":7}`, 200, "", `{"data":{"id":7}}`, "INTERNAL"},
 		{"undescribed JSON", "DELETE /items/{id}", `{"id":7}`, 200, "Content-Type: application/json", `[1]`, `"data":[1]}`},
 		{"undescribed text", "DELETE /items/{id}", `{"id":7}`, 200, "", `1`, `"data":"1"}`},
 		{"text", "note", `{}`, 200, "", "<b>", `"data":"<b>"}`},

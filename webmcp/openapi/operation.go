@@ -49,6 +49,9 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 		return def, target, err
 	}
 	mapping.Accept = out.mediaType
+	if op.isGateway() {
+		mapping.Protocol = route.GRPCGateway
+	}
 	if mapping.Body != nil {
 		mapping.Body.Takes = cmp.Or(input.Field(mapping.Body.Field), input)
 	}
@@ -57,6 +60,17 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 		Mapping: mapping, Prepare: checkOf(in.presence), Result: out.read,
 		OnlyRedirects: out.onlyRedirects, AnswersWithPage: route.Essence(out.mediaType) == "text/html",
 	}, nil
+}
+
+// isGateway reports whether the operation declares its errors as grpc-gateway does: as a google.rpc.Status.
+func (op *operation) isGateway() bool {
+	d := op.document
+	failure := d.follow(d.operationAt(op.location).object("responses").object("default"))
+	if !d.isSwagger {
+		failure = failure.object("content").object(route.JSON)
+	}
+	fields := d.follow(failure.object("schema")).object("properties")
+	return fields.object("code").text("type") == "integer" && fields["message"] != nil && fields.object("details").text("type") == "array"
 }
 
 // mapping returns where the operation's requests go, as yet with no fields in them.

@@ -18,6 +18,7 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
+	"github.com/gowebmcp/sdk/webmcp/internal/register"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
@@ -57,7 +58,7 @@ func handle(r *webmcp.Registry, name string, handler http.Handler, options []web
 	describeResult(&op, method.Output(), request.rule.responseBody)
 	methodOptions, _ := method.Options().(*descriptorpb.MethodOptions)
 	words := strings.ToLower(wordBreak.ReplaceAllString(string(method.Name()), "$1$3 $2$4"))
-	return webmcp.HandleOperation(r, webmcp.Definition{
+	return register.Operation(r, webmcp.Definition{
 		Name:        strings.ReplaceAll(words, " ", "_"),
 		Description: cmp.Or(commentOnMethod(method), strings.ToUpper(words[:1])+words[1:]+"."),
 		Hints:       webmcp.Hints{ReadOnly: request.mapping.IsRead() || methodOptions.GetIdempotencyLevel() == descriptorpb.MethodOptions_NO_SIDE_EFFECTS},

@@ -119,7 +119,7 @@ func TestAMethodsResult(t *testing.T) {
 		{"ListBooks", `{"shelfId":1}`, `[{"full_title":"T","pin":"1234"}]`, `"data":[{"name":"","fullTitle":"T","genre":"GENRE_UNSPECIFIED","loans":0,"isbn":""}]}`, nil},
 		{"CreateBook", `{"book":{"fullTitle":"T"}}`, `{"fullTitle":"T"}`, `"data":{"loans":0}}`, only},
 		{"CreateBook", `{"book":{"fullTitle":"T"}}`, `{"genre":"DRAMA"}`, "do not rely on them: genre", nil},
-		{"CreateBook", `{"book":{"fullTitle":"T"}}`, `{"books":[]}`, "do not rely on them: author, fullTitle", nil},
+		{"CreateBook", `{"book":{"fullTitle":"T"}}`, `{"books":[]}`, "OUTCOME_UNKNOWN", nil},
 	} {
 		if _, _, result := callShelf(t, test.method, test.input, test.reply, test.options...); !strings.Contains(result, test.want) {
 			t.Errorf("the reply %s gave %s; want %s", test.reply, result, test.want)
@@ -153,8 +153,8 @@ func TestARoutesReplyOfAnotherMessage(t *testing.T) {
 		r := webmcp.New(protobuf.WithMessages(), webmcp.WithLogger(slog.New(slog.DiscardHandler)))
 		route := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) })
 		webmcp.HandleRoute[struct{}, *typepb.Field](r, "GET /field", route, asEcho)
-		if result := r.Call(t.Context(), webmcp.Call{Tool: "echo"}); result.Warning != "" != want {
-			t.Errorf("the reply %s gave the warning %q", reply, result.Warning)
+		if result := r.Call(t.Context(), webmcp.Call{Tool: "echo"}); (result.Warning != "" || result.Error != nil) != want {
+			t.Errorf("the reply %s gave the warning %q and the error %v", reply, result.Warning, result.Error)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func newRequest(method protoreflect.MethodDescriptor) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.mapping = &route.Mapping{Method: r.rule.method, Path: path, Parameters: route.PathParameters(path)}
+	r.mapping = &route.Mapping{Method: r.rule.method, Path: path, Parameters: route.PathParameters(path), Protocol: route.GRPCGateway}
 	for _, p := range r.mapping.Parameters {
 		r.inPath[p.Field] = p.Template
 	}

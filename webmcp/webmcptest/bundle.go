@@ -6,13 +6,14 @@ import (
 
 	"github.com/gowebmcp/sdk/jsgen"
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
 // CheckBundle fails the test unless dir holds what webmcp-gen would write for r. It also
 // fails on each mistake in set-up that r has warned of.
 func CheckBundle(t testing.TB, r *webmcp.Registry, dir string) {
 	t.Helper()
-	for _, tool := range r.Inspect() {
+	for _, tool := range inspect.Registry(r).Tools() {
 		reportMistakes(t, tool)
 	}
 	if err := jsgen.Check(r.Manifest(), os.DirFS(dir)); err != nil {

@@ -69,7 +69,7 @@ func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...O
 	if relay := progress.From(call.Request.Context()); relay != nil {
 		relay.Close()
 	}
-	for _, tool := range r.Inspect() {
+	for _, tool := range inspect.Registry(r).Tools() {
 		if tool.Name == name {
 			rememberRules(t, tool.ResultRules, result.Data)
 			reportMistakes(t, tool)

@@ -64,6 +64,7 @@ func (s *spy) Fatalf(format string, args ...any) {
 func wrappedRoute() *webmcp.Registry {
 	r := webmcp.New(webmcp.WithLogger(slog.New(slog.DiscardHandler)))
 	webmcp.HandleRoute[AddTodo, Todo](r, "POST /todos", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusCreated)
 		_, _ = fmt.Fprint(w, `{"data":{"title":"x"}}`)
 	}))
 	return r

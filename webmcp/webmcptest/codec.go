@@ -32,7 +32,7 @@ func encode[In any](t testing.TB, r *webmcp.Registry, in In) (name, input string
 // toolOf returns the tool that a type declares.
 func toolOf(t testing.TB, r *webmcp.Registry, input reflect.Type) inspect.Tool {
 	t.Helper()
-	tools := slices.DeleteFunc(r.Inspect(), func(tool inspect.Tool) bool { return structOf(tool.InputType) != structOf(input) })
+	tools := slices.DeleteFunc(inspect.Registry(r).Tools(), func(tool inspect.Tool) bool { return structOf(tool.InputType) != structOf(input) })
 	if len(tools) > 1 { // Of those that share the type, it is the one that its tag names.
 		field, _ := structOf(input).FieldByName("Tool")
 		tools = slices.DeleteFunc(tools, func(tool inspect.Tool) bool { return tool.Name != field.Tag.Get("name") })

@@ -36,6 +36,8 @@ type Reply struct {
 	// ForBrowser is what the browser is to keep, such as cookies. A repeat gets it only if
 	// it comes from a browser that missed the first reply.
 	ForBrowser []byte
+	// Undelivered reports that the first reply cannot have ForBrowser, so that its page will ask for it.
+	Undelivered bool
 	// Replayed reports that the reply came from a record.
 	Replayed bool
 }
@@ -50,6 +52,8 @@ type Ledger struct {
 
 	mu    sync.Mutex
 	turns map[digest]*turn // by record key
+	// keyless has the running writes that have no key; see OnceWhileRunning.
+	keyless []*keylessWrite
 }
 
 // records is where a ledger keeps what it knows. The ledger never has two calls of once
@@ -91,7 +95,7 @@ func (l *Ledger) Once(ctx context.Context, w *Write, run func() Reply) (Reply, e
 		mine.reporter = w.Reporter
 		mine.running.Store(true)
 		reply := run()
-		reply.ForBrowser = w.seal(reply.ForBrowser)
+		reply.ForBrowser = w.seal(reply)
 		return reply
 	})
 	reply.ForBrowser = w.unseal(reply.ForBrowser)
@@ -113,11 +117,11 @@ func (l *Ledger) Recall(ctx context.Context, w *Write) (Reply, error) {
 
 // Seen reports whether the caller has used the write's key. It needs no input.
 func (l *Ledger) Seen(ctx context.Context, w *Write) bool {
-	key := w.recordKey()
+	id := w.bind(w.mountURL())
 	l.mu.Lock()
-	_, busy := l.turns[key]
+	_, busy := l.turns[id.key]
 	l.mu.Unlock()
-	return busy || l.records.has(ctx, key)
+	return busy || l.records.has(ctx, id.key) || id.senderKey != digest{} && l.records.has(ctx, id.senderKey)
 }
 
 // AsFirstMade returns the write as its caller would have made it before they signed in, or before
@@ -130,7 +134,7 @@ func (l *Ledger) AsFirstMade(ctx context.Context, w *Write) *Write {
 	if earlier.User = ""; w.User != "" && l.Seen(ctx, &earlier) {
 		return &earlier
 	}
-	if earlier.Session = ""; IsPageKey(w.Key) && l.Seen(ctx, &earlier) {
+	if earlier.Session = ""; isSecretKey(w.Key) && l.Seen(ctx, &earlier) {
 		return &earlier
 	}
 	return w

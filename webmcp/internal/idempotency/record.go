@@ -45,6 +45,8 @@ type fingerprint struct {
 	// Headers is a digest of the headers that may or may not name the sender. It is zero if the
 	// sender is known by other means, and in a record of a release that did not look at them.
 	Headers digest `json:"headers,omitzero"`
+	// Sender is a digest of the sender's cookies and credentials, where the record's key does not depend on them.
+	Sender digest `json:"sender,omitzero"`
 }
 
 // mismatch returns nil if a later call is a repeat of this one, and otherwise why it is not.
@@ -52,11 +54,14 @@ func (f fingerprint) mismatch(later fingerprint) error {
 	switch isSameCall := f.has(later.Call) || later.Sent != (digest{}) && f.has(later.Sent); {
 	case !isSameCall:
 		return ErrKeyReused
-	case f.Headers != later.Headers && f.Headers != digest{}:
+	case differ(f.Headers, later.Headers), differ(f.Sender, later.Sender):
 		return ErrOtherSender
 	}
 	return nil
 }
+
+// differ reports whether two digests are both known, and are not the same.
+func differ(a, b digest) bool { return a != b && a != digest{} && b != digest{} }
 
 func (f fingerprint) matches(later fingerprint) bool { return f.mismatch(later) == nil }
 

@@ -1,6 +1,7 @@
 package idempotency
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -15,25 +16,25 @@ type Reporter interface {
 // Running describes a write that has begun and has no result.
 type Running struct {
 	// Sign changes at least once in each beatInterval for as long as the write's process lives.
-	// It is empty if there is no such write.
 	Sign     string
 	Progress []byte
 }
 
-// Running looks for the write in this process, and then in the store. It does not wait for it.
-func (l *Ledger) Running(ctx context.Context, w *Write) Running {
+// Running looks for the write in this process, and then in the store. It does not wait for it,
+// and returns nil if there is none.
+func (l *Ledger) Running(ctx context.Context, w *Write) *Running {
 	id := w.identify()
 	l.mu.Lock()
 	other := l.turns[id.key]
 	l.mu.Unlock()
 	if other != nil && other.running.Load() && other.fingerprint.matches(id.fingerprint) {
-		return Running{strconv.FormatInt(time.Now().UnixNano(), 10), progressOf(other.reporter)}
+		return &Running{strconv.FormatInt(time.Now().UnixNano(), 10), progressOf(other.reporter)}
 	}
 	found := l.records.pending(ctx, id)
 	if found == nil {
-		return Running{}
+		return nil
 	}
-	return Running{strconv.Itoa(found.Beat), found.Progress}
+	return &Running{strconv.Itoa(found.Beat), found.Progress}
 }
 
 func progressOf(reporter Reporter) []byte {
@@ -54,6 +55,7 @@ func (l *Ledger) CancelRequested(ctx context.Context, w *Write) bool {
 }
 
 func (w *Write) cancelKey() digest {
-	key := w.recordKey()
+	id := w.bind(w.mountURL())
+	key := cmp.Or(id.Sender, id.key) // A UUID names its write, but does not prove its caller.
 	return digestOf(append(key[:], "cancel "+w.Tool...))
 }

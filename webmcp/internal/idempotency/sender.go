@@ -16,8 +16,15 @@ func IsPageKey(key string) bool {
 	return len(key) == len("page-")+32 && strings.HasPrefix(key, "page-")
 }
 
-// isBrowserKey reports whether a key is the bundle's, or that of one rendering of a form.
-func isBrowserKey(key string) bool { return IsPageKey(key) || strings.HasPrefix(key, "form-") }
+// isSecretKey reports whether a key is the bundle's, or that of one rendering of a form. Either
+// proves its caller, whatever happens to their cookies and headers.
+func isSecretKey(key string) bool {
+	return IsPageKey(key) || len(key) == len("form-")+32 && strings.HasPrefix(key, "form-")
+}
+
+// randomUUID matches versions 4 and 7, which no two callers choose by chance. Such a key names its
+// write, but a proxy or a log may have seen it, so it proves nothing.
+var randomUUID = regexp.MustCompile(`^"?[[:xdigit:]]{8}-[[:xdigit:]]{4}-[47][[:xdigit:]]{3}-[89abAB][[:xdigit:]]{3}-[[:xdigit:]]{12}"?$`)
 
 // anonymousHeaders have a published meaning that names no caller, so they may differ in a repeat.
 // They are listed whole, because Content-Api-Key begins as Content-Type does.
@@ -73,10 +80,4 @@ func senderHeaders(header http.Header) (credentials, others []byte) {
 		*list = appendQuoted(*list, name, strings.Join(header[name], ", "))
 	}
 	return credentials, others
-}
-
-// SenderOf returns text that is the same for two requests only if nothing tells their senders apart.
-func SenderOf(req *http.Request) []byte {
-	id := (&Write{Request: req}).bind(req.URL.RequestURI())
-	return append(id.key[:], id.Headers[:]...)
 }

@@ -78,16 +78,19 @@ func (s *shared) once(ctx context.Context, id identity, w *Write, run func() Rep
 	return reply, nil
 }
 
-// firstKey returns the key of a write's first attempt, which is its former key if an earlier
-// release has stored a record there.
+// firstKey returns the key of a write's first attempt, which is an earlier release's if that has stored a record.
 func (s *shared) firstKey(ctx context.Context, id identity) (string, error) {
-	if id.formerKey != (digest{}) {
-		found, err := s.load(ctx, id.formerKey.String())
+	for _, former := range []digest{id.senderKey, id.cookieKey} {
+		if former == (digest{}) {
+			continue
+		}
+		found, err := s.load(ctx, former.String())
 		if err != nil {
 			return "", fmt.Errorf("reading the idempotency store: %w", err)
 		}
-		if found != nil && found.Headers == (digest{}) {
-			return id.formerKey.String(), nil
+		// Under cookieKey, a record that knows of headers is that of a sender with no other credentials.
+		if found != nil && (former == id.senderKey || found.Headers == digest{}) {
+			return former.String(), nil
 		}
 	}
 	return id.key.String(), nil

@@ -36,8 +36,10 @@ type Write struct {
 // them can never change.
 type identity struct {
 	key digest
-	// formerKey is where a release that knew of fewer credentials would have put the record.
-	formerKey digest
+	// These are where earlier releases would have put the record, if not under key. senderKey is that
+	// of one which bound every key to its sender, and cookieKey that of one which knew of no credentials
+	// but Cookie and Authorization.
+	senderKey, cookieKey digest
 	fingerprint
 	holders holders
 }
@@ -66,32 +68,50 @@ func (w *Write) identify() identity {
 	return id
 }
 
-// bind ties the idempotency key to the user, or else to the request's URL and to its sender,
-// so that no one is shown another's result.
+// bind ties the idempotency key to the user, or else to the request's URL and, unless the key is
+// secret, to its sender. So no one is shown another's result.
 func (w *Write) bind(url string) (id identity) {
 	text := appendQuoted(append(make([]byte, 0, 512), '['), w.Key, w.Tenant, w.User)
-	var credentials []byte
-	switch req := w.Request; {
+	switch {
 	case w.User == "" && w.Session != "":
-		text = appendQuoted(text, w.Session)
-	case w.User != "" || req == nil:
+		return identity{key: digestOfList(appendQuoted(text, w.Session))}
+	case w.User != "" || w.Request == nil:
+		return identity{key: digestOfList(text)}
 	case IsPageKey(w.Key):
-		text = appendQuoted(text, url)
-	default:
-		text = appendQuoted(text, url, strings.Join(req.Header["Cookie"], "; "), req.Header.Get("Authorization"))
-		if req.TLS != nil && len(req.TLS.PeerCertificates) > 0 {
-			text = appendQuoted(text, string(req.TLS.PeerCertificates[0].Raw))
-		}
-		var unknown []byte
-		credentials, unknown = senderHeaders(req.Header)
-		id.Headers = digestOf(appendQuoted(unknown, w.Key))
+		return identity{key: digestOfList(appendQuoted(text, url))}
 	}
-	text[len(text)-1] = ']'
-	id.key = digestOf(text)
+	text = appendQuoted(text, url)
+	id = bindToSender(text, w.Key, w.Request)
+	switch {
+	case isSecretKey(w.Key):
+		id.Headers = digest{}
+	case randomUUID.MatchString(w.Key):
+		id.Sender = id.key
+	default:
+		return id
+	}
+	id.key, id.senderKey = digestOfList(text), id.key
+	return id
+}
+
+// bindToSender adds a request's credentials to the text of a key.
+func bindToSender(text []byte, key string, req *http.Request) (id identity) {
+	text = appendQuoted(text, strings.Join(req.Header["Cookie"], "; "), req.Header.Get("Authorization"))
+	if req.TLS != nil && len(req.TLS.PeerCertificates) > 0 {
+		text = appendQuoted(text, string(req.TLS.PeerCertificates[0].Raw))
+	}
+	credentials, others := senderHeaders(req.Header)
+	id.key, id.Headers = digestOfList(text), digestOf(appendQuoted(others, key))
 	if credentials != nil {
-		id.key, id.formerKey = digestOf(append(text, credentials...)), id.key
+		id.key, id.cookieKey = digestOf(append(text, credentials...)), id.key
 	}
 	return id
+}
+
+// digestOfList ends a list of quoted texts as fmt would, in place.
+func digestOfList(text []byte) digest {
+	text[len(text)-1] = ']'
+	return digestOf(text)
 }
 
 // Digest returns bytes that are the same for two writes only if one would be a repeat of the other.

@@ -12,6 +12,15 @@ import (
 // PageWarning is on the server's result for a tool that the page implements.
 const PageWarning = "The input was only checked. This tool runs in the page."
 
+// Registry is given a *webmcp.Registry. Package webmcp sets it, since it imports this one.
+var Registry func(registry any) Internals
+
+// Internals are what a registry has for the SDK's own packages.
+type Internals interface {
+	// Tools are in the order of the manifest.
+	Tools() []Tool
+}
+
 // A Tool is one of a registry's.
 type Tool struct {
 	Name string

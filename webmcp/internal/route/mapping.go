@@ -35,6 +35,8 @@ type Mapping struct {
 	HasMask bool
 	// Merge is nil unless the body is laid over a record that is read first.
 	Merge *Merge
+	// Protocol need be set only for GRPCGateway. Apply works out the others, and knows Connect by its path.
+	Protocol Protocol
 	// Accept is the media type to ask for. The default is JSON.
 	Accept string
 	// Warnings are for the programmer, about fields that the route will probably not find.
@@ -45,7 +47,6 @@ type Mapping struct {
 	options            *Options
 	pathPieces         []pathPiece
 	placed, queryNames map[string]bool
-	isConnect          bool
 	rivals             []rival
 }
 
@@ -205,7 +206,7 @@ func (m *Mapping) index(o *Options) {
 	if m.Body != nil && m.Body.Field != "" {
 		m.placed[m.Body.Field] = true
 	}
-	m.isConnect = m.Method == http.MethodPost && connectPath.MatchString(m.Path)
+	m.Protocol = protocolOf(m, o)
 	names := Placeholders(m.Path)
 	for i, text := range placeholder.Split(m.Path, -1) {
 		piece := pathPiece{text: text}

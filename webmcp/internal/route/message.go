@@ -3,49 +3,40 @@ package route
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
-// The members of a JSON error, each list in order of preference. They cover RFC 9457, Connect,
-// grpc-gateway, JSON:API, OAuth, and what huma, echo and most hand-written handlers send.
+// The members of a JSON error, by their folded names and in order of preference. They are the plain message
+// and error, and those of the published formats: RFC 9457 and 7807, JSON:API, OAuth, GraphQL,
+// google.rpc.Status, Connect, and the validation errors of huma and FastAPI. Any other needs ReadReply.
 var (
-	messageKeys  = []string{"detail", "message", "errordescription", "errormessage", "description", "msg", "error", "reason", "title"}
-	locationKeys = []string{"location", "field", "pointer", "path", "param", "parameter", "name", "loc", "source"}
-	listKeys     = []string{"errors", "invalidparams", "violations", "fieldviolations", "details", "fields"}
-	codeKeys     = []string{"code", "errorcode"}
-	// plainKeys are those of them that a record seldom has for a field of its own.
-	plainKeys = []string{"detail", "message", "errordescription", "errormessage", "msg", "error", "errors", "invalidparams", "violations", "fieldviolations"}
-	// flagKeys say that there was a failure, and nothing about it.
-	flagKeys = slices.Concat(successFlags, []string{"status", "statuscode", "type"})
+	messageMembers = []string{"detail", "errordescription", "message", "msg", "error", "title"}
+	listMembers    = []string{"errors", "invalidparams", "details", "fieldviolations"}
+	// An item of such a list has its place in one of these, and may have its message in one of two more.
+	locationMembers = []string{"location", "field", "pointer", "parameter", "source", "path", "loc", "name"}
+	itemMembers     = append(slices.Clip(messageMembers), "description", "reason")
 )
 
 // An ErrorReader finds what a failed response says. Many come with a record, such as the one that a
 // change conflicts with, and that is never passed on: it has not been through the tool's rules.
 type ErrorReader struct {
-	// These hold the folded names of fields at any depth: the input's, the record's, and those
-	// that are secret or that a rule keeps out of the result.
-	inputs, recorded, hidden map[string]bool
+	// These hold the folded names of the result's fields at any depth, and of those that are secret or
+	// that a rule keeps out of it.
+	recorded, hidden map[string]bool
 }
 
 // NewErrorReader returns the reader for a tool's route.
-func NewErrorReader(input, result *shape.Shape, secrets []string) *ErrorReader {
-	r := &ErrorReader{inputs: map[string]bool{}, recorded: map[string]bool{}, hidden: map[string]bool{}}
-	note := func(names map[string]bool, fields []shape.Field) {
-		for _, field := range fields {
-			names[fold(field.Name)] = true
-		}
-	}
-	for s := range input.All() {
-		note(r.inputs, s.Fields)
-	}
+func NewErrorReader(result *shape.Shape, secrets []string) *ErrorReader {
+	r := &ErrorReader{recorded: map[string]bool{}, hidden: map[string]bool{}}
 	for s := range result.All() {
-		note(r.recorded, slices.Concat(s.Fields, s.Withheld))
-		note(r.hidden, s.Withheld)
+		for i, field := range slices.Concat(s.Fields, s.Withheld) {
+			name := fold(field.Name)
+			r.recorded[name], r.hidden[name] = true, r.hidden[name] || i >= len(s.Fields)
+		}
 	}
 	for _, name := range secrets {
 		r.hidden[fold(name)] = true
@@ -56,152 +47,100 @@ func NewErrorReader(input, result *shape.Shape, secrets []string) *ErrorReader {
 // Message returns what the body of a failed response says. For JSON that is its message,
 // followed by those of the faults that it lists. For a page it is empty.
 func (r *ErrorReader) Message(body []byte) string {
-	body = bytes.TrimSpace(body)
-	if bytes.HasPrefix(body, []byte("<")) {
+	switch body = bytes.TrimSpace(body); {
+	case bytes.HasPrefix(body, []byte("<")):
 		return ""
-	}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.UseNumber() // so that a secret number keeps the spelling by which it is masked
-	var value any
-	if !json.Valid(body) || decoder.Decode(&value) != nil {
+	case !json.Valid(body) || string(body) == "false":
 		return string(body)
 	}
-	return r.sentenceOf(value)
+	return r.textOf(body, messageMembers, 0)
 }
 
-func (r *ErrorReader) sentenceOf(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case []any:
-		var sentences []string
-		for _, item := range value {
-			sentences = append(sentences, r.sentenceOf(item))
-		}
-		return joinNonEmpty(sentences, "; ")
-	case map[string]any:
-		return r.sentenceOfObject(value)
-	}
-	return fmt.Sprint(value)
-}
+// maxErrorDepth is more than any of the formats needs, and bounds the work on a hostile one.
+const maxErrorDepth = 8
 
-func (r *ErrorReader) sentenceOfObject(object map[string]any) string {
-	names := slices.Sorted(maps.Keys(object))
-	isRecord := slices.ContainsFunc(names, r.isSignOfRecord)
-	first := func(keys []string, read func(any) string) string {
-		for _, key := range keys {
-			for _, name := range names {
-				if fold(name) != key || isRecord && (r.hidden[key] || !slices.Contains(plainKeys, key)) {
-					continue
-				}
-				if text := read(object[name]); text != "" {
-					return text
-				}
-			}
+// textOf reads a string, a list of errors or one error, whose message is in one of the given members.
+func (r *ErrorReader) textOf(value []byte, members []string, depth int) string {
+	switch kind := rawjson.Kind(value); {
+	case depth > maxErrorDepth:
+	case kind == '"':
+		return rawjson.Text(value)
+	case kind == '[':
+		var texts []string
+		for item := range rawjson.Items(value) {
+			texts = append(texts, r.textOf(item, itemMembers, depth+1))
 		}
-		return ""
-	}
-	message, faults := first(messageKeys, r.messageOf), first(listKeys, r.faultsOf)
-	switch {
-	case message != "":
-		return joinNonEmpty([]string{first(locationKeys, locationOf), message, faults}, ": ")
-	case faults != "":
-		return faults
-	case r.isFaults("", object, false):
-		return r.membersAsText(object)
-	}
-	return first(codeKeys, r.sentenceOf)
-}
-
-// isSignOfRecord reports whether a member is a field of the result, and no usual part of an error.
-func (r *ErrorReader) isSignOfRecord(name string) bool {
-	name = fold(name)
-	return r.recorded[name] && !slices.Contains(slices.Concat(messageKeys, locationKeys, listKeys, codeKeys, flagKeys), name)
-}
-
-// isFaults reports whether a value is a complaint, a list of them, or an object that has them by the
-// names of fields. One text alone looks the same as a record's value, so it must be under the name of
-// an input, or if the route has called the whole its faults, under one that the record lacks.
-func (r *ErrorReader) isFaults(name string, value any, isCalledFaults bool) bool {
-	switch value := value.(type) {
-	case string:
-		if r.hidden[name] { // "is too short" is a complaint about a password, and not the password
-			return r.inputs[name] && strings.Contains(value, " ")
-		}
-		return r.inputs[name] || isCalledFaults && !r.recorded[name] || name == "message" || slices.Contains(codeKeys, name)
-	case []any:
-		return !slices.ContainsFunc(value, func(item any) bool {
-			_, isText := item.(string)
-			return !isText && !r.isFaults(name, item, isCalledFaults)
-		})
-	case map[string]any:
-		for name, member := range value {
-			if name = fold(name); !slices.Contains(flagKeys, name) && !r.isFaults(name, member, isCalledFaults) {
-				return false
-			}
-		}
-		return true
-	}
-	return value == nil
-}
-
-// locationOf reads the place of a fault: a name, a list of steps, or an object that has either.
-func locationOf(value any) string {
-	switch value := value.(type) {
-	case string, json.Number:
-		return fmt.Sprint(value)
-	case []any:
-		var steps []string
-		for _, step := range value {
-			steps = append(steps, locationOf(step))
-		}
-		return joinNonEmpty(steps, ".")
-	case map[string]any:
-		for _, key := range locationKeys {
-			if location := locationOf(value[key]); location != "" {
-				return location
-			}
-		}
+		return joinNonEmpty(texts, "; ")
+	case kind == '{':
+		return r.textOfError(rawjson.Parse(value), members, depth)
 	}
 	return ""
 }
 
-// messageOf passes over a flag or a number, as in "error": true.
-func (r *ErrorReader) messageOf(value any) string {
-	switch value.(type) {
-	case bool, json.Number:
+func (r *ErrorReader) textOfError(object rawjson.Object, members []string, depth int) string {
+	isRecord := slices.ContainsFunc(object, func(m rawjson.Member) bool {
+		name := fold(m.Name)
+		return r.recorded[name] && memberKinds[name] == dataMember && !slices.Contains(slices.Concat(itemMembers, locationMembers), name)
+	})
+	first := func(names []string, read func([]byte) string) string {
+		for _, name := range names {
+			i := slices.IndexFunc(object, func(m rawjson.Member) bool { return fold(m.Name) == name })
+			// Beside a record, only a plain message or error is not taken for one of its fields.
+			isPlain := name != "title" && slices.Contains(messageMembers, name) || name == "errors"
+			if i < 0 || isRecord && (r.hidden[name] || !isPlain) {
+				continue
+			}
+			if text := read(object[i].Value); text != "" {
+				return text
+			}
+		}
 		return ""
 	}
-	return r.sentenceOf(value)
-}
-
-// faultsOf reads a list of faults, or an object that has them by the names of their fields.
-func (r *ErrorReader) faultsOf(value any) string {
-	switch value := value.(type) {
-	case map[string]any:
-		if r.isFaults("", value, true) {
-			return r.membersAsText(value)
+	message := first(members, func(value []byte) string { return r.textOf(value, messageMembers, depth+1) })
+	faults := first(listMembers, func(value []byte) string {
+		if rawjson.Kind(value) == '{' {
+			return ""
 		}
-	case []any:
-		return r.sentenceOf(slices.DeleteFunc(slices.Clone(value), isEncodedDetail))
+		return r.textOf(value, itemMembers, depth+1)
+	})
+	if faults == "" {
+		faults = first(listMembers[:1], func(value []byte) string { return r.faultsByField(value, depth+1) })
 	}
-	return r.messageOf(value)
+	switch {
+	case message != "" && depth > 0:
+		return joinNonEmpty([]string{first(locationMembers, locationOf), message, faults}, ": ")
+	case message != "" || faults != "":
+		return joinNonEmpty([]string{message, faults}, ": ")
+	}
+	return r.textOf(object.Get("code"), nil, depth+1)
 }
 
-// isEncodedDetail recognises a detail of a Connect error, whose value is protobuf in base64.
-func isEncodedDetail(item any) bool {
-	detail, _ := item.(map[string]any)
-	return detail["type"] != nil && detail["value"] != nil && detail["message"] == nil
-}
-
-func (r *ErrorReader) membersAsText(object map[string]any) string {
-	var members []string
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if text := r.messageOf(object[name]); text != "" {
-			members = append(members, name+": "+text)
+// faultsByField reads errors that are an object with the messages for each field, as in ASP.NET's problem details.
+func (r *ErrorReader) faultsByField(errors []byte, depth int) string {
+	var faults []string
+	for _, member := range rawjson.Sorted(errors) {
+		isHiddenValue := r.hidden[fold(member.Name)] && rawjson.Kind(member.Value) != '['
+		if text := r.textOf(member.Value, messageMembers, depth); text != "" && !isHiddenValue {
+			faults = append(faults, member.Name+": "+text)
 		}
 	}
-	return strings.Join(members, "; ")
+	return strings.Join(faults, "; ")
+}
+
+// locationOf reads the place of a fault: a name, a list of steps, or JSON:API's object that has a name.
+func locationOf(value []byte) string {
+	switch rawjson.Kind(value) {
+	case '[':
+		var steps []string
+		for step := range rawjson.Items(value) {
+			steps = append(steps, rawjson.Text(step))
+		}
+		return joinNonEmpty(steps, ".")
+	case '{':
+		source := rawjson.Parse(value)
+		return rawjson.Text(source.Get("pointer")) + rawjson.Text(source.Get("parameter"))
+	}
+	return rawjson.Text(value)
 }
 
 func joinNonEmpty(texts []string, separator string) string {

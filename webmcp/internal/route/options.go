@@ -20,6 +20,9 @@ type Options struct {
 	// MergeFrom is the pattern of the route that reads the record which the body is laid over.
 	MergeFrom string
 
+	// ReadReply, if it is not nil, returns the JSON of a success, or a [Refusal]. With nil and nil it
+	// leaves a response that is not 2xx to be judged as usual.
+	ReadReply func(*Response) ([]byte, error)
 	// AcceptsRedirect takes a redirect after a write as success, unless it leads to one of SignInPages.
 	AcceptsRedirect bool
 	SignInPages     []string
@@ -27,6 +30,8 @@ type Options struct {
 	Refusal *regexp.Regexp
 	// Text matches the parts of a page whose text is the result.
 	Text *regexp.Regexp
+	// PageText is the function of that name. It is set with Text, so that no other program links an HTML tokenizer.
+	PageText func(parts *regexp.Regexp, page []byte) (text string, found bool)
 	// ReturnedHeaders are the headers of the response that go into the result.
 	ReturnedHeaders []string
 }
@@ -59,11 +64,6 @@ func (m *Mapping) Apply(o *Options, input *shape.Shape) error {
 	}
 	m.index(o)
 	return m.check(input)
-}
-
-// expectsPages reports whether the route is one that answers with pages for people.
-func (o *Options) expectsPages() bool {
-	return o.sendsForm() || o.AcceptsRedirect || o.Refusal != nil
 }
 
 func (o *Options) sendsForm() bool { return o.MediaType == Form || o.MediaType == Multipart }

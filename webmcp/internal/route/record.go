@@ -19,9 +19,9 @@ import (
 func (m *Mapping) IsRecord(read *Response, input *shape.Shape) bool {
 	body := valueOf(m.Body.shapeIn(input))
 	whole := &shape.Shape{Role: body.Role, Fields: slices.Concat(body.Fields, body.Withheld)}
-	claims := read.Claim(&shape.Shape{}) != ClaimsNothing
+	claims := signsIn(read.Body, &shape.Shape{}) != noSigns
 	for name := range rawjson.Members(read.Body) {
-		if tellsOfFailure := claims && isPartOfClaim(name); !tellsOfFailure && fieldFor(whole, name) >= 0 {
+		if tellsOfFailure := claims && isPartOfSigns(name); !tellsOfFailure && fieldFor(whole, name) >= 0 {
 			return true
 		}
 	}

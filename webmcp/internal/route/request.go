@@ -38,7 +38,7 @@ func (m *Mapping) Request(from Sender, input, body json.RawMessage) (*Request, e
 	d.request = from.NewRequest(m.Method, url.URL{Path: d.fillPath()})
 	d.fillQueryAndHeaders()
 	d.request.Header["Accept"] = []string{m.accepted()}
-	if m.isConnect {
+	if m.Protocol == Connect {
 		d.request.Header["Connect-Protocol-Version"] = []string{"1"}
 	}
 	if m.Body != nil {
@@ -54,10 +54,10 @@ func (m *Mapping) Request(from Sender, input, body json.RawMessage) (*Request, e
 }
 
 func (m *Mapping) accepted() string {
-	switch o := m.options; {
-	case o.Text != nil:
+	switch {
+	case m.options.Text != nil:
 		return "text/html"
-	case m.Accept == "" && o.expectsPages():
+	case m.Accept == "" && m.Protocol == HTMLForm:
 		return JSON + ", text/html;q=0.9"
 	}
 	return cmp.Or(m.Accept, JSON)

@@ -36,6 +36,36 @@ type Response struct {
 
 	// matched is the pattern by which an http.ServeMux routed the request, if that could be seen.
 	matched string
+	// panicked is the route's panic. The rest of such a response is that of a bare 500.
+	panicked error
+	// isDeclared reports that Body is the JSON which ReadReply returned, whatever Header says.
+	isDeclared bool
+}
+
+// outline describes a response for the log, by its status, its type and the names of its members.
+func (r *Response) outline() string {
+	text := fmt.Sprintf("%d with %d bytes of %s", r.Status, len(r.Body), r.MediaType())
+	var names []string
+	for name := range rawjson.Members(r.Body) {
+		if names = append(names, fmt.Sprintf("%.40s", name)); len(names) == 20 {
+			break
+		}
+	}
+	switch {
+	case len(r.Body) == 0:
+		return fmt.Sprintf("%d with no body", r.Status)
+	case rawjson.Kind(r.Body) == '{':
+		return fmt.Sprintf("%s, an object with the members [%s]", text, strings.Join(names, " "))
+	case rawjson.Kind(r.Body) == '[':
+		return text + ", a list"
+	}
+	return text
+}
+
+// isJSON reports whether the body is JSON, or the start of some that was too large to keep.
+func (r *Response) isJSON() bool {
+	kind := rawjson.Kind(r.Body)
+	return r.Truncated && (kind == '{' || kind == '[' || kind == '"') || json.Valid(r.Body)
 }
 
 // MediaType returns the essence of the response's Content-Type, or of the one that a server would give it.
@@ -81,23 +111,24 @@ func (r *Response) ShowsNoRoute(handler http.Handler) (surely, perhaps bool) {
 }
 
 // SaysJSON reports whether the response's Content-Type is a kind of JSON.
-func (r *Response) SaysJSON() bool { return strings.Contains(r.Header.Get("Content-Type"), "json") }
+func (r *Response) SaysJSON() bool {
+	return r.isDeclared || strings.Contains(r.Header.Get("Content-Type"), "json")
+}
 
 // IsPage reports whether the response is HTML.
 func (r *Response) IsPage() bool {
-	return len(r.Body) > 0 && r.MediaType() == "text/html" && !json.Valid(r.Body)
+	return r.isTextOfType("text/html")
+}
+
+// IsPlainText reports whether the response is words that may say anything, such as that the site is down for maintenance.
+func (r *Response) IsPlainText() bool { return r.isTextOfType("text/plain") }
+
+// isTextOfType looks at the body too, since many routes send JSON under whatever type net/http gives it.
+func (r *Response) isTextOfType(mediaType string) bool {
+	return rawjson.Kind(r.Body) != 0 && r.MediaType() == mediaType && !r.isJSON()
 }
 
 var wordOfSuccess = regexp.MustCompile(`(?i)^\s*(ok|done|success(ful)?|created|updated|saved|deleted)[.!]?\s*$`)
-
-// IsNotice reports whether the response is a 200 with words that may say anything, such as that the site is down for maintenance.
-func (r *Response) IsNotice() bool {
-	switch rawjson.Kind(r.Body) {
-	case 0, '{', '[', '"': // JSON is known by its start, since the end of a large reply is cut off.
-		return false
-	}
-	return r.Status == http.StatusOK && r.MediaType() == "text/plain" && !json.Valid(r.Body) && !wordOfSuccess.Match(r.Body)
-}
 
 var passwordControl = regexp.MustCompile(`(?i)<input\s[^>]*\btype\s*=\s*["']?password\b`)
 
@@ -112,19 +143,6 @@ func (r *Response) RetryAfter() int {
 	}
 	seconds, _ := strconv.Atoi(text)
 	return max(seconds, 0)
-}
-
-// IsUnwanted reports whether the response is a page or text that a result with no fields has no use for.
-func (r *Response) IsUnwanted(o *Options, result *shape.Shape) bool {
-	return o.expectsPages() && result.Fields != nil && len(result.Fields) == 0 && !json.Valid(r.Body)
-}
-
-// AsText returns a response whose body is the text that the options pick out of this one's page,
-// and reports whether they found any part of it.
-func (r *Response) AsText(o *Options) (_ *Response, found bool) {
-	text, found := o.PageText(r.Body)
-	body, _ := json.Marshal(text) // a string always encodes
-	return &Response{Status: r.Status, Header: http.Header{"Content-Type": {JSON}}, Body: body}, found
 }
 
 // WithHeaders puts a result beside those of the named headers that the response has.

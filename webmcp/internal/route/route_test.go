@@ -98,7 +98,6 @@ func TestStyles(t *testing.T) {
 }
 
 func TestMessage(t *testing.T) {
-	input, _ := shape.Parse([]byte(`{"properties":{"due":{},"pin":{},"title":{}}}`))
 	result, _ := shape.Parse([]byte(`{"properties":{"id":{},"due":{}}}`))
 	for _, test := range []struct{ name, body, want string }{
 		{"text", " Owners only\n", "Owners only"},
@@ -112,8 +111,10 @@ func TestMessage(t *testing.T) {
 		{"connect", `{"code":"not_found","message":"no book","details":[{"type":"a.B","value":"CgE"}]}`, "no book"},
 		{"JSON:API", `{"errors":[{"detail":"is taken","source":{"pointer":"/data/attributes/title"}}]}`, "/data/attributes/title: is taken"},
 		{"FastAPI", `{"detail":[{"loc":["body","tags",0],"msg":"too long"}]}`, "body.tags.0: too long"},
-		{"faults and nothing else", `{"due":"is past","pin":"is short","base":["Try later."]}`, "base: Try later.; due: is past; pin: is short"},
-		{"faults in faults", `{"errors":{"lines":[{"due":["is past"]}],"other":"is odd"}}`, "lines: due: is past; other: is odd"},
+		{"RFC 7807", `{"title":"Invalid","invalid-params":[{"name":"age","reason":"must be positive"}]}`, "Invalid: age: must be positive"},
+		{"google.rpc", `{"code":3,"message":"Bad","details":[{"@type":"x","fieldViolations":[{"field":"due","description":"is past"}]}]}`, "Bad: due: is past"},
+		{"GraphQL", `{"errors":[{"message":"No","path":["order",0]}],"data":null}`, "order.0: No"},
+		{"a format of its own", `{"due":"is past","base":["Try later."]}`, ""},
 		{"a record", `{"id":7,"title":"Plan","salary":9}`, ""},
 		{"a record of texts", `{"due":"today","pin":"1234"}`, ""},
 		{"a record beside a code", `{"code":"stale","current":{"id":7,"owner":"Ada"}}`, "stale"},
@@ -123,7 +124,7 @@ func TestMessage(t *testing.T) {
 		{"empty", `{}`, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := route.NewErrorReader(input, result, []string{"pin"}).Message([]byte(test.body)); got != test.want {
+			if got := route.NewErrorReader(result, []string{"pin"}).Message([]byte(test.body)); got != test.want {
 				t.Errorf("got %q; want %q", got, test.want)
 			}
 		})

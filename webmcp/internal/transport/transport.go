@@ -7,8 +7,10 @@ import "context"
 type Facts struct {
 	// EndingCancels reports that the caller ends the call's context in order to cancel it.
 	EndingCancels bool
-	// CanAsk reports that the caller can put a question to the person.
-	CanAsk bool
+	// MustAsk reports that no page will ask the person, so a tool that needs their approval must be refused without it.
+	MustAsk bool
+	// IsMCP is true for every call that the MCP server makes.
+	IsMCP bool
 }
 
 type key struct{}

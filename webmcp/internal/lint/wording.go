@@ -1,4 +1,4 @@
-package webmcp
+package lint
 
 import (
 	"regexp"
@@ -10,7 +10,7 @@ import (
 )
 
 // adviseOnWording finds what leaves a model to guess: which tool to pick, or what a field means.
-func (f *findings) adviseOnWording(t ManifestTool, input *shape.Shape, described map[string]string) {
+func (f *findings) adviseOnWording(t Tool, input *shape.Shape, described map[string]string) {
 	words := wordsOf(t.Description)
 	switch other := described[words]; {
 	case isPlaceholder(t.Description) || words == wordsOf(t.Name):

@@ -66,9 +66,18 @@ func TestAWriteIsDoneOnlyOnEvidence(t *testing.T) {
 		{"a timeout handler gave up", answering(503, "<html>Timeout"), nil, "OUTCOME_UNKNOWN", "503"},
 		{"closed for now", answering(503, "", "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), nil, "UNAVAILABLE", `"retryAfterSeconds":3`},
 		{"a fault in the server", answering(500, "private"), nil, "INTERNAL", "may have taken effect"},
-		{"Connect's own code", answering(400, `{"code":"failed_precondition","message":"Not empty"}`), nil, "CONFLICT", "Not empty"},
-		{"a gateway's own code", answering(400, `{"code":9,"message":"Not empty","details":[]}`), nil, "CONFLICT", "Not empty"},
-		{"an own code on a 5xx", answering(503, `{"code":"unavailable","message":"private"}`), nil, "UNAVAILABLE", "may have taken effect"},
+		{"a code that is also one of gRPC's", answering(409, `{"code":"unavailable","message":"Room 12 is booked"}`), nil, "CONFLICT", "Room 12"},
+		{"an envelope's code", answering(200, `{"code":500,"msg":"out of stock","data":null}`), nil, "OUTCOME_UNKNOWN", "out of stock"},
+		{"an envelope's code of success", answering(200, `{"code":0,"msg":"ok"}`), nil, "", ""},
+		{"a false status", answering(200, `{"status":false,"message":"No"}`), nil, "OUTCOME_UNKNOWN", "No"},
+		{"a failed state", answering(200, `{"status":"error","message":"No"}`), nil, "OUTCOME_UNKNOWN", "No"},
+		{"a record with a status of its own", answering(200, `{"id":1,"status":3,"code":404}`), nil, "", ""},
+		{"a record with errors that the agent would not see", answering(200, `{"id":1,"errors":["Partly"]}`), nil, "OUTCOME_UNKNOWN", "Partly"},
+		{"several statuses", answering(207, `{"id":1,"items":[{"status":409}]}`), nil, "OUTCOME_UNKNOWN", ""},
+		{"created, in a failed state", answering(201, `{"status":"failed"}`), nil, "", ""},
+		{"created, with a false flag", answering(201, `{"id":9,"ok":false}`), nil, "", ""},
+		{"XML in place of JSON", answering(200, `<?xml version="1.0"?><error/>`), nil, "OUTCOME_UNKNOWN", ""},
+		{"a notice in place of a redirect", answering(200, "Down for maintenance"), accept, "OUTCOME_UNKNOWN", "maintenance"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			got := post(routeTool[order, placed]("POST /orders", test.route, test.options...), "/call/t", `{}`)

@@ -1,4 +1,5 @@
-package webmcp
+// Package lint finds what in a set of tools will not serve every agent.
+package lint
 
 import (
 	"fmt"
@@ -9,6 +10,13 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
+// A Tool is what the lint reads of a webmcp.ManifestTool.
+type Tool struct {
+	Name, Description         string
+	InputSchema, OutputSchema []byte
+	Secrets                   []string
+}
+
 // Chrome's advice on size, in characters.
 const (
 	advisedName             = 30
@@ -16,11 +24,10 @@ const (
 	advisedFieldDescription = 150
 )
 
-// Lint checks the tools against Chrome's advice on size and the schema shapes that
-// models reject. Each finding names a tool, a fault and its remedy. See also [Manifest.Advice].
-func (m Manifest) Lint() []string {
+// Errors is webmcp.Manifest.Lint.
+func Errors(tools []Tool) []string {
 	var found findings
-	for _, t := range m.Tools {
+	for _, t := range tools {
 		found.lintLength(t.Name, "name", t.Name, advisedName)
 		found.lintLength(t.Name, "description", t.Description, advisedDescription)
 		if len(t.InputSchema) == 0 {

@@ -10,6 +10,33 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
+// A Protocol is how a route speaks. It is fixed when the tool is declared, and never inferred from a
+// response: any JSON API may have an error whose code is "unavailable".
+type Protocol int
+
+// The protocols.
+const (
+	REST Protocol = iota
+	// HTMLForm answers with pages and redirects that are meant for people.
+	HTMLForm
+	Connect
+	GRPCGateway
+)
+
+// isRPC reports whether the protocol has gRPC's codes, and protobuf's way of leaving out zeros.
+func (p Protocol) isRPC() bool { return p == Connect || p == GRPCGateway }
+
+// protocolOf returns the protocol that a declaration implies, unless it has named one.
+func protocolOf(m *Mapping, o *Options) Protocol {
+	switch {
+	case m.Method == http.MethodPost && connectPath.MatchString(m.Path):
+		return Connect
+	case m.Protocol == REST && (o.sendsForm() || o.AcceptsRedirect || o.Refusal != nil):
+		return HTMLForm
+	}
+	return m.Protocol
+}
+
 // connectPath matches the end of a Connect procedure's path, as in /library.v1.BookService/GetBook.
 var connectPath = regexp.MustCompile(`/\w+(\.\w+)*\.[A-Z]\w*/[A-Z]\w*$`)
 
@@ -21,7 +48,7 @@ type rpcCode struct {
 // rpcCodes are gRPC's, in the order of their numbers, with the status that says the same.
 var rpcCodes = []rpcCode{
 	{"ok", 0},
-	{"canceled", 499},
+	{"canceled", statusClientClosedRequest},
 	{"unknown", http.StatusInternalServerError},
 	{"invalid_argument", http.StatusBadRequest},
 	{"deadline_exceeded", http.StatusGatewayTimeout},
@@ -39,13 +66,15 @@ var rpcCodes = []rpcCode{
 	{"unauthenticated", http.StatusUnauthorized},
 }
 
-// StatusMeant returns a failure's status. An error of Connect or of grpc-gateway has a code of its
+// status returns a failure's status. An error of Connect or of grpc-gateway has a code of its
 // own, which says more, since several share a status. A 5xx stays one, so that its message stays hidden.
-func (r *Response) StatusMeant() (status int, isOwnCode bool) {
-	members := rawjson.Parse(r.Body)
-	code := rawjson.Text(members.Get("code"))
+func (p Protocol) status(r *Response) (status int, isOwnCode bool) {
+	if !p.isRPC() {
+		return r.Status, false
+	}
+	code := rawjson.Text(rawjson.Parse(r.Body).Get("code"))
 	i := slices.IndexFunc(rpcCodes, func(known rpcCode) bool { return known.name == code })
-	if number, err := strconv.Atoi(code); err == nil && number < len(rpcCodes) && rawjson.Kind(members.Get("details")) == '[' {
+	if number, err := strconv.Atoi(code); err == nil && number < len(rpcCodes) && p == GRPCGateway {
 		i = number
 	}
 	if i < 1 || r.Status >= http.StatusInternalServerError && rpcCodes[i].status < http.StatusInternalServerError {

@@ -1,4 +1,4 @@
-package webmcp
+package lint
 
 import (
 	"encoding/json"
@@ -9,23 +9,17 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// Advice lists what is valid, and may be just what was meant, but will not serve every agent:
-//
-//   - a missing or placeholder description, or two tools described alike;
-//   - an input or a result that is too large for a model, with the fields that cost most;
-//   - a field of a result that is named like a credential;
-//   - a schema for which one model's API, by its users' reports, rejects the whole request. Each
-//     item names the API, so ignore those that your visitors' agents do not use.
-func (m Manifest) Advice() []string {
+// Advice is webmcp.Manifest.Advice.
+func Advice(tools []Tool) []string {
 	var found findings
 	described := map[string]string{} // the first tool with each description
-	for _, t := range m.Tools {
+	for _, t := range tools {
 		if strings.Contains(t.Name, ".") {
 			found.add(t.Name, "OpenAI's API rejects a dot in a tool's name; use an underscore")
 		}
 		input, err := shape.Parse(t.InputSchema)
 		if err != nil {
-			continue // Lint reports it
+			continue // Errors reports it
 		}
 		found.adviseOnWording(t, input, described)
 		found.adviseOnInputSize(t, input)

@@ -2,10 +2,12 @@ package route
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"runtime/debug"
 	"slices"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/cookies"
@@ -78,7 +80,9 @@ func (r *Request) Send(ctx context.Context, handler http.Handler, limit int) *Re
 
 	written := recorder.New(limit)
 	written.Context = ctx
-	handler.ServeHTTP(written, req)
+	if err := serve(handler, written, req); err != nil {
+		return &Response{Request: r, Status: http.StatusInternalServerError, Header: http.Header{}, panicked: err}
+	}
 	response := &Response{
 		Request: r, Status: written.Status(), Header: written.Sent(), Truncated: written.Truncated, matched: req.Pattern,
 		Interrupted: written.IsGone() && (!written.AnsweredLate || written.Status() >= http.StatusInternalServerError),
@@ -87,6 +91,21 @@ func (r *Request) Send(ctx context.Context, handler http.Handler, limit int) *Re
 		response.Body = written.Body()
 	}
 	return response
+}
+
+// serve returns a panic as an error, which wraps the panic's value if that is one.
+func serve(handler http.Handler, w http.ResponseWriter, req *http.Request) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			inner, isError := cause.(error)
+			if !isError {
+				inner = fmt.Errorf("%v", cause)
+			}
+			err = fmt.Errorf("panic: %w\n%s", inner, debug.Stack())
+		}
+	}()
+	handler.ServeHTTP(w, req)
+	return nil
 }
 
 // A freshRouting context hides the state of a router that the call came through. Given its

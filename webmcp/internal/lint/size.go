@@ -1,4 +1,4 @@
-package webmcp
+package lint
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/fieldpath"
 )
 
 const (
@@ -28,7 +29,7 @@ type cost struct {
 }
 
 // adviseOnInputSize names the optional fields that make an input's schema large.
-func (f *findings) adviseOnInputSize(t ManifestTool, input *shape.Shape) {
+func (f *findings) adviseOnInputSize(t Tool, input *shape.Shape) {
 	if len(t.InputSchema) <= advisedSchemaBytes {
 		return
 	}
@@ -78,7 +79,7 @@ func sizeOf(s *shape.Shape) (size int) {
 }
 
 // adviseOnResultSize names the fields that make each item of a result's list large.
-func (f *findings) adviseOnResultSize(t ManifestTool, result *shape.Shape) {
+func (f *findings) adviseOnResultSize(t Tool, result *shape.Shape) {
 	for path, item := range result.Walk() {
 		if !strings.HasSuffix(path, "[]") {
 			continue
@@ -86,7 +87,7 @@ func (f *findings) adviseOnResultSize(t ManifestTool, result *shape.Shape) {
 		var costs []cost
 		total := 0
 		for _, field := range item.Fields {
-			costs = append(costs, cost{rulePath(path, field.Name), max(countValues(field.Shape), 1)})
+			costs = append(costs, cost{fieldpath.Of(path, field.Name), max(countValues(field.Shape), 1)})
 			total += costs[len(costs)-1].amount
 		}
 		if total > advisedItemFields {
@@ -99,7 +100,7 @@ func (f *findings) adviseOnResultSize(t ManifestTool, result *shape.Shape) {
 
 func countValues(s *shape.Shape) (count int) {
 	for _, value := range s.Walk() {
-		if isScalar(value) {
+		if kind := value.Kind(); kind != "" && kind != "object" && kind != "array" {
 			count++
 		}
 	}
@@ -134,13 +135,13 @@ var (
 
 // adviseOnCredentials finds what a result should probably not tell an agent. A field that has been
 // made secret for the result's own sake has been thought of.
-func (f *findings) adviseOnCredentials(t ManifestTool, input, result *shape.Shape) {
+func (f *findings) adviseOnCredentials(t Tool, input, result *shape.Shape) {
 	var paths []string
 	for outer, object := range result.Walk() {
 		for _, field := range object.Fields {
 			isMeant := slices.Contains(t.Secrets, field.Name) && !field.Shape.Secret && input.Field(field.Name) == nil
 			isText := slices.ContainsFunc(field.Shape.Held(), func(s *shape.Shape) bool { return s.Kind() == "string" })
-			path := strconv.Quote(rulePath(outer, field.Name))
+			path := strconv.Quote(fieldpath.Of(outer, field.Name))
 			if isText && !isMeant && credential.MatchString(field.Name) && !pageToken.MatchString(field.Name) && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
