@@ -148,3 +148,24 @@ func TestOtherHostsKeepEveryChange(t *testing.T) {
 	p.Eval(useUpChanges)
 	waitTools(p)
 }
+
+func TestLintFindsAPageThatIsTooLarge(t *testing.T) {
+	t.Parallel()
+	for want, declare := range map[string]func(*webmcp.Registry){
+		"the page: it has 101 tools": func(r *webmcp.Registry) { declareMany(t, r, "t", 101, "Short.") },
+		"bytes of tool definitions":  func(r *webmcp.Registry) { declareMany(t, r, "t", 70, strings.Repeat("é", 480)) },
+		"scope b: a page with it has 110 tools": func(r *webmcp.Registry) {
+			declareMany(t, r, "t", 50, "Short.")
+			declareMany(t, r, "b", 60, "Short.", "b")
+		},
+	} {
+		r := webmcp.New()
+		declare(r)
+		contains(t, strings.Join(r.Manifest().Lint(), "\n"), want)
+	}
+	r := webmcp.New()
+	declareMany(t, r, "a", 60, "Short.", "a")
+	declareMany(t, r, "b", 60, "Short.", "b")
+	equal(t, len(r.Manifest().Lint()), 0)
+	contains(t, strings.Join(r.Manifest().Advice(), "\n"), "the registry: it has 120 tools")
+}

@@ -104,10 +104,29 @@ func (r *Registry) staleTools(fsys fs.FS, dir string) []string {
 }
 
 func sameDeclaration(generated, current ManifestTool) bool {
-	generated.Version = current.Version // It follows from the schemas, and is not worked out until it is needed.
-	a, _ := json.Marshal(generated)     // their schemas have been parsed before
+	// These follow from the schemas, and are not worked out until they are needed.
+	generated.Version, generated.OutputVersion = current.Version, current.OutputVersion
+	a, _ := json.Marshal(generated) // their schemas have been parsed before
 	b, _ := json.Marshal(current)
 	return bytes.Equal(a, b)
+}
+
+const (
+	headerOutputVersion = "Webmcp-Output-Version"
+	headerStale         = "Webmcp-Stale"
+)
+
+// noteStaleBundle tells the page and the log of a call from a bundle that was generated from another
+// declaration of the tool. The call goes on, since an open page may only be older than a deploy.
+func (r *Registry) noteStaleBundle(w http.ResponseWriter, req *http.Request, t *tool) {
+	input, output := header(req, headerVersion), header(req, headerOutputVersion)
+	if t == nil || input == "" || input == t.version() && (output == "" || output == t.outputVersion()) {
+		return
+	}
+	w.Header().Set(headerStale, "true")
+	t.warnOfStaleBundle.Do(func() {
+		r.log().WarnContext(req.Context(), "webmcp: a page's bundle has another input or result for this tool; unless a deploy has just changed it, run go generate", "tool", t.Name)
+	})
 }
 
 // link returns the address, within the registry's, at which a browser may keep the bundle for good.

@@ -24,7 +24,7 @@ func (r *Registry) serveCORS(w http.ResponseWriter, req *http.Request) (answered
 	h.Set("Access-Control-Allow-Origin", origin)
 	h.Set("Access-Control-Allow-Credentials", "true")
 	if req.Method != http.MethodOptions {
-		h.Set("Access-Control-Expose-Headers", headerReplayed+", "+headerLocation+", "+headerRunning)
+		h.Set("Access-Control-Expose-Headers", headerReplayed+", "+headerLocation+", "+headerRunning+", "+headerStale)
 		return false
 	}
 	h.Set("Access-Control-Allow-Headers", req.Header.Get("Access-Control-Request-Headers"))

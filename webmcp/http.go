@@ -88,6 +88,7 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, rou
 		return
 	}
 	t, call := r.lookup(name), callOf(req, name)
+	r.noteStaleBundle(w, req, t)
 	limit := r.inputOptions(t).MaxBytes
 	from := entry{page: pageViewOf(req), hasOwnResponse: true}
 	from.read = func(call *Call) (refusal *Error) {

@@ -19,6 +19,8 @@ type ManifestTool struct {
 	Definition
 	// Version changes when the rules for the input do, and not with its descriptions.
 	Version string `json:"version,omitempty"`
+	// OutputVersion changes when the rules for the result do.
+	OutputVersion string `json:"outputVersion,omitempty"`
 	// Page reports that the page implements the tool; see [HandlePage].
 	Page bool `json:"page,omitempty"`
 	// Form is the tool's form tag.
@@ -65,19 +67,20 @@ func (r *Registry) Manifest() Manifest {
 	m := Manifest{Tools: make([]ManifestTool, len(tools))}
 	for i, t := range tools {
 		m.Tools[i] = t.ManifestTool
-		m.Tools[i].Version = t.version()
+		m.Tools[i].Version, m.Tools[i].OutputVersion = t.version(), t.outputVersion()
 	}
 	return m
 }
 
-// Lint checks the tools against Chrome's advice on size and the schema shapes that
-// models reject. Each finding names a tool, a fault and its remedy. See also [Manifest.Advice].
+// Lint checks the tools against Chrome's advice on size, the limits of ChatGPT's browser, and the schema
+// shapes that models reject. Each finding names a tool or a page, a fault and its remedy. See also [Manifest.Advice].
 func (m Manifest) Lint() []string { return lint.Errors(m.forLint()) }
 
 // Advice lists what is valid, and may be just what was meant, but will not serve every agent:
 //
 //   - a missing or placeholder description, or two tools described alike;
 //   - an input or a result that is too large for a model, with the fields that cost most;
+//   - a registry with more tools or bytes in all than ChatGPT's browser takes;
 //   - a field of a result that is named like a credential;
 //   - a schema for which one model's API, by its users' reports, rejects the whole request. Each
 //     item names the API, so ignore those that your visitors' agents do not use.
@@ -86,7 +89,10 @@ func (m Manifest) Advice() []string { return lint.Advice(m.forLint()) }
 func (m Manifest) forLint() []lint.Tool {
 	tools := make([]lint.Tool, len(m.Tools))
 	for i, t := range m.Tools {
-		tools[i] = lint.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema, OutputSchema: t.OutputSchema, Secrets: t.Secrets}
+		tools[i] = lint.Tool{
+			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.InputSchema, OutputSchema: t.OutputSchema,
+			Secrets: t.Secrets, Scopes: t.Scopes, Hints: t.Hints,
+		}
 	}
 	return tools
 }

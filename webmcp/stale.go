@@ -69,15 +69,30 @@ func (c *activeCall) toolOfAnotherBundle() *Error {
 
 // versionOf returns a digest of the rules for an input, which its descriptions do not change.
 func (t *tool) versionOf(input *shape.Shape) string {
-	bare := input.Clone()
+	rules := rulesOf(input)
+	for _, name := range t.PersonFields {
+		rules = append(append(rules, ' '), name...)
+	}
+	return digest(rules)[:8]
+}
+
+// digestOfOutput is versionOf for the result. It is empty if the tool does not declare one.
+func (t *tool) digestOfOutput() string {
+	output, err := shape.Parse(t.OutputSchema)
+	if err != nil {
+		return ""
+	}
+	return digest(rulesOf(output))[:8]
+}
+
+// rulesOf returns a schema in a canonical form, without its descriptions.
+func rulesOf(root *shape.Shape) []byte {
+	bare := root.Clone()
 	for s := range bare.All() {
 		s.Description = ""
 		s.Set("title", nil).Set("examples", nil).Set("deprecated", nil).Set("$comment", nil)
 	}
 	rules := jsontext.Value(bare.Document())
 	_ = rules.Format(jsontext.ReorderRawObjects(true)) // it has been parsed before
-	for _, name := range t.PersonFields {
-		rules = append(append(rules, ' '), name...)
-	}
-	return digest(rules)[:8]
+	return rules
 }

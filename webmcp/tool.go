@@ -22,7 +22,7 @@ import (
 
 // A tool is what the registry holds for one name.
 type tool struct {
-	// ManifestTool lacks its Version, which version returns.
+	// ManifestTool lacks its Version and OutputVersion, which functions return.
 	ManifestTool
 	// declaredBy names the type or the definition, for messages to the programmer.
 	declaredBy string
@@ -54,12 +54,15 @@ type tool struct {
 	ask     func(ctx context.Context, input json.RawMessage) (*Question, error)
 	// runningWrites counts the handlers that are running.
 	runningWrites atomic.Int64
+	// warnOfStaleBundle keeps callers from filling the log with one warning.
+	warnOfStaleBundle sync.Once
 	// decode checks an input and binds it to the handler. Any error is a *schema.Error.
 	decode func(data []byte) (invocation, error)
 
 	// These are worked out when they are first needed, since most tools never need them.
-	version    func() string
-	maskFields func() *mask.Fields
+	version       func() string
+	outputVersion func() string
+	maskFields    func() *mask.Fields
 	// schemaOnly checks an input against the schema, without the type's Validate methods.
 	schemaOnly func() (*schema.Input[json.RawMessage], error)
 }
@@ -137,6 +140,7 @@ func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 	}
 
 	t.version = sync.OnceValue(func() string { return t.versionOf(t.input) })
+	t.outputVersion = sync.OnceValue(t.digestOfOutput)
 	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })
 	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) {
 		bare := []schema.Rule{schema.Describe[json.RawMessage](string(t.input.Document()))}

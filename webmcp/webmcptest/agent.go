@@ -15,7 +15,11 @@ import (
 
 // Tools returns the tools that the browser lists now, those of frames too, in order of name.
 // It keeps their names, descriptions, hints and input schemas.
-func (p *Page) Tools() []webmcp.Definition { return p.tab.Tools() }
+func (p *Page) Tools() []webmcp.Definition {
+	p.t.Helper()
+	p.checkLimits()
+	return p.tab.Tools()
+}
 
 // FrameOf returns the URL of the page or frame that offers a tool, once it is listed. If several
 // offer the same name, it is the one that [Page.Call] reaches: the page's own, if it has one.
@@ -35,6 +39,7 @@ func (p *Page) WaitTools(names ...string) {
 	p.step(fmt.Sprintf("waiting for the tools %q", want), func(ctx context.Context) error {
 		return p.tab.Await(ctx, func() bool { return slices.Equal(p.tab.Names(), want) })
 	})
+	p.checkLimits()
 }
 
 // Call calls a tool as an agent does, once it is listed, and waits for the result. The
@@ -72,6 +77,7 @@ func (p *Page) Start(name, input string) *Pending {
 		call.id, err = p.tab.Invoke(ctx, name, json.RawMessage(cmp.Or(input, "{}")))
 		return err
 	})
+	p.checkLimits()
 	if warning := p.tab.RoundingWarning(name); warning != "" {
 		p.t.Logf("warning: %s", warning)
 	}

@@ -16,6 +16,11 @@ func CheckBundle(t testing.TB, r *webmcp.Registry, dir string) {
 	for _, tool := range inspect.Registry(r).Tools() {
 		reportMistakes(t, tool)
 	}
+	var definitions []webmcp.Definition
+	for _, tool := range r.Manifest().Tools {
+		definitions = append(definitions, tool.Definition)
+	}
+	warnOfLimits(t, definitions)
 	if err := jsgen.Check(r.Manifest(), os.DirFS(dir)); err != nil {
 		t.Errorf("%s: %v", dir, err)
 	}

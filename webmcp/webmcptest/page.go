@@ -23,6 +23,8 @@ type Page struct {
 	t       testing.TB
 	tab     *browser.Tab
 	timeout time.Duration
+
+	warnedOfLimits bool
 }
 
 // Open loads url in a browser with native WebMCP. The browser is the one that WEBMCP_BROWSER
@@ -59,7 +61,7 @@ func load(t testing.TB, tab *browser.Tab, err error, url string) *Page {
 		t.Fatal(err)
 	}
 	t.Cleanup(tab.Close)
-	p := &Page{t, tab, defaultTimeout}
+	p := &Page{t: t, tab: tab, timeout: defaultTimeout}
 	p.Navigate(url)
 	return p
 }

@@ -1,5 +1,5 @@
 // ChatGPT's browser is reported to turn WebMCP off, until the next page load, for a page with over 100 tools, over
-// 65,536 bytes of definitions, or over 10 changes of its list. webmcp/internal/hostlimit has the same sizes.
+// 65,536 bytes of definitions, or over 10 changes of its list. webmcp/internal/lint has the same sizes.
 
 import type { Result } from "../core/contract.ts";
 import { failure } from "../core/result.ts";

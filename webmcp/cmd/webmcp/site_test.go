@@ -76,6 +76,25 @@ func declareShop(r *webmcp.Registry) {
 	webmcp.Handle(r, func(_ context.Context, in Sign) (string, error) { return "signed by " + in.Name, nil })
 }
 
+// withRenamedResult returns a registry whose bundle was generated before a field of a result was renamed.
+func withRenamedResult(t *testing.T) *webmcp.Registry {
+	before, after := webmcp.New(), webmcp.New(webmcp.WithLogger(slog.New(slog.DiscardHandler)))
+	webmcp.Handle(before, func(context.Context, struct{}) (out struct{ Title string }, _ error) { return }, webmcp.Named("find", "Find it."))
+	webmcp.Handle(after, func(context.Context, struct{}) (out struct{ Heading string }, _ error) { return }, webmcp.Named("find", "Find it."))
+	files, err := jsgen.Generate(before.Manifest())
+	if err != nil {
+		t.Fatal(err)
+	}
+	after.SetBundle(files)
+	return after
+}
+
+func declareTooMany(r *webmcp.Registry) {
+	for i := range 101 {
+		_ = webmcp.HandleJSON(r, webmcp.Definition{Name: fmt.Sprint("tool", i), Description: fmt.Sprint("Do job ", i, ".")}, answerNothing)
+	}
+}
+
 // serveShop serves a site that is made with this SDK, and some pages with mistakes.
 func serveShop(t *testing.T) string {
 	r, mux := registryWithBundle(t, declareShop), http.NewServeMux()
@@ -87,6 +106,8 @@ func serveShop(t *testing.T) string {
 	mux.Handle("/webmcp/", r)
 	mux.Handle("/stale/", stale)
 	mux.Handle("/other/", other)
+	mux.Handle("/renamed/", withRenamedResult(t))
+	mux.Handle("/large/", registryWithBundle(t, declareTooMany))
 	mux.HandleFunc("/me", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
 	const script = `{{webmcpScript "/webmcp/"}}`
 	for path, html := range map[string]string{
@@ -99,6 +120,9 @@ func serveShop(t *testing.T) string {
 		"/old":        `{{webmcpScript "/stale/"}}<main {{webmcpScope "orders"}}></main>`,
 		"/wrong":      `<meta name="webmcp-endpoint" content="/webmcp/"><script type="module" src="/other/tools.js"></script>`,
 		"/both":       script + `<script type="module" src="/other/tools.js"></script>`,
+		"/clash":      script + `<script type="module" src="/stale/tools.js"></script>`,
+		"/result":     `{{webmcpScript "/renamed/"}}`,
+		"/crowded":    `{{webmcpScript "/large/"}}`,
 		"/advised":    `{{webmcpScript "/other/"}}`,
 		"/signed-out": script + `<script>fetch("/me")</script>`,
 	} {
@@ -142,6 +166,9 @@ func TestWholeJobs(t *testing.T) {
 		{"a stale bundle", exitFault, "stale-bundle: The bundle differs from the server in these tools: added.", []string{"doctor", url + "/old"}},
 		{"another registry", exitFault, "other-registry: The bundle posts to /webmcp/", []string{"doctor", url + "/wrong"}},
 		{"two bundles", exitOK, "No faults", []string{"doctor", url + "/both"}},
+		{"a clash of names", exitFault, "name-clash: Two bundles have tools of the same name: attach", []string{"doctor", url + "/clash"}},
+		{"a stale result", exitFault, "in these tools: find. Run go generate", []string{"doctor", url + "/result"}},
+		{"too many tools", exitFault, "lint: the page: it has 101 tools", []string{"doctor", url + "/crowded"}},
 		{"signed out", exitFault, "call activate. The page seems to be signed out", []string{"doctor", url + "/signed-out", "--wait=500ms"}},
 	} {
 		t.Run(each.name, func(t *testing.T) {
@@ -190,6 +217,24 @@ func TestTheKitDoesTheSameJobs(t *testing.T) {
 	}
 	p.Navigate(url + "/wrong")
 	check(p.Call("other.tool", ""), "a registry that does not have this tool")
+}
+
+func TestTheKitWarnsOfTooManyTools(t *testing.T) {
+	t.Parallel()
+	log := &logged{TB: t}
+	p := webmcptest.Open(log, serveShop(t)+"/crowded")
+	for range 2 {
+		p.Call("tool100", "")
+	}
+	r, dir := webmcp.New(), t.TempDir()
+	declareTooMany(r)
+	if files, err := jsgen.Generate(r.Manifest()); err != nil || os.CopyFS(dir, files) != nil {
+		t.Fatal("the bundle could not be written:", err)
+	}
+	webmcptest.CheckBundle(log, r, dir)
+	if len(log.lines) != 2 || strings.Count(strings.Join(log.lines, ""), "101 tools") != 2 {
+		t.Errorf("the kit logged %q; want a warning from the page, and one from CheckBundle", log.lines)
+	}
 }
 
 // logged is a test that keeps what it is told to log.

@@ -62,7 +62,7 @@ func (r *report) add(verdict Verdict, path, message string) {
 
 // compareOffer compares all but the schemas: where the tool is offered, and how it is treated.
 func (r *report) compareOffer(before, after *Tool) {
-	judged := []string{"name", "version", "inputSchema", "callSchema", "outputSchema", "files"}
+	judged := []string{"name", "version", "outputVersion", "inputSchema", "callSchema", "outputSchema", "files"}
 	breaks := func(member string, broken bool, message string) {
 		if broken {
 			r.add(Breaking, "", message)

@@ -33,7 +33,8 @@ var anonymousHeaders = canonicalSet(`
 	Idempotency-Key Keep-Alive Last-Event-ID Origin Pragma Priority Referer TE Upgrade-Insecure-Requests User-Agent X-Requested-With
 	Sec-CH-UA Sec-CH-UA-Mobile Sec-CH-UA-Platform Sec-Fetch-Dest Sec-Fetch-Mode Sec-Fetch-Site Sec-Fetch-User Sec-GPC
 
-	Webmcp-Approval Webmcp-Confirm Webmcp-Form Webmcp-Made Webmcp-Source Webmcp-Version Mcp-Method Mcp-Name Mcp-Protocol-Version
+	Webmcp-Approval Webmcp-Confirm Webmcp-Form Webmcp-Made Webmcp-Output-Version Webmcp-Source Webmcp-Version
+	Mcp-Method Mcp-Name Mcp-Protocol-Version
 	HX-Boosted HX-Current-URL HX-Request HX-Target HX-Trigger HX-Trigger-Name Turbo-Frame X-Turbo-Request-Id
 	X-CSRF-Token X-CSRFToken X-XSRF-Token
 

@@ -34,6 +34,7 @@ func Advice(tools []Tool) []string {
 		}
 		walkValues(t.Name, input, found.adviseOnValue)
 	}
+	found.adviseOnTotal(tools)
 	return found
 }
 

@@ -12,9 +12,11 @@ import (
 
 // A Tool is what the lint reads of a webmcp.ManifestTool.
 type Tool struct {
-	Name, Description         string
+	Name, Title, Description  string
 	InputSchema, OutputSchema []byte
-	Secrets                   []string
+	Secrets, Scopes           []string
+	// Hints are read only for their size as JSON.
+	Hints any
 }
 
 // Chrome's advice on size, in characters.
@@ -45,7 +47,7 @@ func Errors(tools []Tool) []string {
 		}
 		walkValues(t.Name, input, found.lintValue)
 	}
-	return found
+	return append(found, LargePages(tools)...)
 }
 
 // findings are sentences that each begin with a path, such as add_todo.tags[].
