@@ -2,6 +2,7 @@ package webmcp_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -46,6 +47,45 @@ func ExampleNewRoute() {
 
 	fmt.Println(r.Call(context.Background(), webmcp.Call{Tool: "subscribe", Input: []byte(`{"url":"https://example.com/feed"}`)}).Error)
 	// Output: CONFLICT: The person has that feed already.
+}
+
+// unwrap reads an API that answers {"ok": …, "message": …}, where the message is the data or the reason.
+func unwrap(reply webmcp.Reply) ([]byte, error) {
+	var envelope struct {
+		OK      *bool
+		Message json.RawMessage
+	}
+	isEnvelope := json.Unmarshal(reply.Body, &envelope) == nil && envelope.OK != nil
+	switch {
+	case isEnvelope && *envelope.OK:
+		return envelope.Message, nil
+	case isEnvelope:
+		var reason string
+		_ = json.Unmarshal(envelope.Message, &reason)
+		return nil, webmcp.Errorf(webmcp.CodeConflict, "%s", reason)
+	case reply.Status >= 300:
+		return nil, nil // a proxy's or the session's answer, which the SDK can read
+	}
+	return nil, errors.New("there is no envelope")
+}
+
+func ExampleReadReply() {
+	type Tag struct {
+		Name string `json:"name"`
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /tags", answering(200, `{"ok":true,"message":[{"name":"go"}]}`))
+	mux.Handle("POST /tags", answering(500, `{"ok":false,"message":"That tag exists."}`))
+
+	r, envelope := webmcp.New(), webmcp.ReadReply(unwrap)
+	webmcp.HandleRoute[struct{}, []Tag](r, "GET /tags", mux, webmcp.Named("list_tags", "List the tags."), envelope)
+	webmcp.HandleRoute[Tag, Tag](r, "POST /tags", mux, webmcp.Named("add_tag", "Add a tag."), envelope)
+
+	fmt.Printf("%s\n", r.Call(context.Background(), webmcp.Call{Tool: "list_tags"}).Data)
+	fmt.Println(r.Call(context.Background(), webmcp.Call{Tool: "add_tag", Input: []byte(`{"name":"go"}`)}).Error)
+	// Output:
+	// [{"name":"go"}]
+	// CONFLICT: That tag exists.
 }
 
 func ExampleConfirmWith() {

@@ -229,3 +229,124 @@ func TestAHandlerCallsRoutes(t *testing.T) {
 	contains(t, panicOf(func() { webmcp.NewRoute[order, placed]("POST /a", mux, webmcp.SendForm(), webmcp.Confirm()) }), "option 2 is for a tool")
 	contains(t, panicOf(func() { webmcp.NewRoute[order, placed]("POST /a/{id}", mux) }), "not a field")
 }
+
+func TestAProtocolIsFixedByTheDeclaration(t *testing.T) {
+	const connect = "POST /shop.v1.Orders/Place"
+	notEmpty := answering(400, `{"code":"failed_precondition","message":"Not empty"}`)
+	post(routeTool[order, placed](connect, notEmpty), "/call/t", `{}`).want(t, 409, "CONFLICT", "Not empty")
+	post(routeTool[order, placed]("POST /orders", notEmpty), "/call/t", `{}`).want(t, 400, "INVALID_INPUT", "Not empty")
+	got := post(routeTool[order, placed](connect, answering(503, `{"code":"unavailable","message":"private"}`)), "/call/t", `{}`)
+	got.want(t, 503, "UNAVAILABLE", "may have taken effect")
+	lacks(t, got.Body.String(), "private")
+
+	type outcome struct {
+		Success bool `json:"success"`
+		Count   int  `json:"count"`
+	}
+	post(routeTool[order, outcome](connect, answering(200, `{}`)), "/call/t", `{}`).want(t, 400, "INVALID_INPUT")
+	equal(t, post(routeTool[order, outcome](connect, answering(200, `{"success":true}`)), "/call/t", `{}`).Body.String(),
+		`{"success":true,"data":{"success":true,"count":0}}`)
+}
+
+type bookmark struct {
+	ID    int    `json:"id"`
+	Title string `json:"title"`
+}
+
+func TestAnEmptyResultFitsAnyJSON(t *testing.T) {
+	for _, body := range []string{"1", "true", "[]", `"gone"`, `{"n":1}`, "", "OK"} {
+		equal(t, post(routeTool[order, struct{}]("DELETE /a", answering(200, body)), "/call/t", `{}`).Body.String(), `{"success":true,"data":{}}`)
+	}
+	post(routeTool[order, bookmark]("POST /a", answering(200, "")), "/call/t", `{}`).want(t, 502, "OUTCOME_UNKNOWN")
+}
+
+func TestAReadThatDoesNotFitIsAnError(t *testing.T) {
+	var log logBuffer
+	wrapped := answering(200, `{"ok":true,"message":{"id":7,"title":"private"}}`, "Content-Type", "application/json")
+	strict, lax := webmcp.NewRoute[order, bookmark]("GET /a", wrapped), webmcp.NewRoute[order, placed]("GET /a", wrapped)
+	r := webmcp.New(webmcp.WithLogger(log.logger()))
+	webmcp.Handle(r, func(ctx context.Context, in order) (bookmark, error) {
+		if _, err := lax.Call(ctx, in); err == nil {
+			t.Error("a record whose fields are all optional was read as a zero value")
+		}
+		return strict.Call(ctx, in)
+	}, webmcp.Named("t", "Read."))
+	got := post(r, "/call/t", `{}`)
+	got.want(t, 500, "INTERNAL")
+	contains(t, log.String(), got.Error.ID, "GET /a answered 200", "application/json", "members [ok message]", "ReadReply")
+	lacks(t, log.String()+got.Body.String(), "private")
+}
+
+func TestAStringTakesTheWholeBody(t *testing.T) {
+	for body, mediaType := range map[string]string{"{\"n\":1}\n{\"n\":2}\n": "application/x-ndjson", "\"a\"\n\"b\"": "application/jsonl", `{"n":1}`: "application/json"} {
+		got := post(routeTool[order, string]("GET /a", answering(200, body, "Content-Type", mediaType)), "/call/t", `{}`)
+		equal(t, string(got.Data), asJSON(body))
+	}
+}
+
+func TestTheMapperSeesARoutesPanic(t *testing.T) {
+	r := webmcp.New(quiet, webmcp.WithErrorMapper(func(err error) *webmcp.Error {
+		if response, ok := errors.AsType[*webmcp.RouteError](err); ok && response.Status == 500 && errors.Is(err, io.EOF) {
+			return webmcp.Errorf(webmcp.CodeNotFound, "There is no more.")
+		}
+		return nil
+	}))
+	for name, cause := range map[string]any{"known": io.EOF, "other": "private"} {
+		webmcp.HandleRoute[order, placed](r, "POST /a", http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(cause) }), webmcp.Named(name, "Panic."))
+	}
+	post(r, "/call/known", `{}`).want(t, 404, "NOT_FOUND")
+	post(r, "/call/other", `{}`).want(t, 500, "INTERNAL", "may have taken effect")
+}
+
+func TestReadReply(t *testing.T) {
+	for _, test := range []struct {
+		name, method string
+		route        http.HandlerFunc
+		code         webmcp.Code
+		says         string
+	}{
+		{"a success", "POST", answering(200, `{"ok":true,"message":{"id":7,"title":"T"}}`), "", `"data":{"id":7,"title":"T"}}`},
+		{"a read", "GET", answering(200, `{"ok":true,"message":{"id":7,"title":"T"}}`), "", `"data":{"id":7,"title":"T"}}`},
+		{"a refusal, whatever its status", "POST", answering(500, `{"ok":false,"message":"Taken."}`), "CONFLICT", `"message":"Taken."}`},
+		{"a refusal that says created", "POST", answering(201, `{"ok":false,"message":"Taken."}`), "CONFLICT", "Taken."},
+		{"a write that it cannot read", "POST", answering(200, `<html>`), "OUTCOME_UNKNOWN", `"id":`},
+		{"a read that it cannot read", "GET", answering(200, `<html>`), "INTERNAL", `"id":`},
+		{"a read that does not fit", "GET", answering(200, `{"ok":true,"message":"fine"}`), "INTERNAL", ""},
+		{"a write whose data does not fit", "POST", answering(200, `{"ok":true,"message":"fine"}`), "", "was done"},
+		{"one that it leaves to the SDK", "POST", answering(401, `Sign in.`), "UNAUTHENTICATED", "Sign in."},
+		{"one that is too large to be read whole", "POST", answering(200, `{"ok":true,"message":"`+strings.Repeat("x", 9<<20)+`"}`), "OUTCOME_UNKNOWN", ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			got := post(routeTool[order, bookmark](test.method+" /a", test.route, webmcp.ReadReply(unwrap)), "/call/t", `{}`)
+			equal(t, got.code(), test.code)
+			contains(t, got.Body.String(), test.says)
+		})
+	}
+	panics := webmcp.ReadReply(func(webmcp.Reply) ([]byte, error) { panic("broken") })
+	post(routeTool[order, bookmark]("POST /a", answering(200, ""), panics), "/call/t", `{}`).want(t, 500, "INTERNAL", "may have taken effect")
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /a", answering(200, `{"ok":true,"message":{"id":7,"title":"Old"}}`))
+	mux.HandleFunc("PUT /a", func(w http.ResponseWriter, req *http.Request) {
+		body, _ := io.ReadAll(req.Body)
+		_, _ = io.WriteString(w, `{"ok":true,"message":`+string(body)+`}`)
+	})
+	r := routeTool[bookmark, bookmark]("PUT /a", mux, webmcp.MergeFrom("GET /a"), webmcp.ReadReply(unwrap))
+	post(r, "/call/t", `{"title":"New"}`).want(t, 200, "", `{"id":7,"title":"New"}`)
+}
+
+func TestAFailureAfterAWriteInvitesNoRetry(t *testing.T) {
+	for status, effect := range map[int]string{201: `"effect":"partial"`, 502: `"effect":"unknown"`} {
+		place := webmcp.NewRoute[order, placed]("POST /orders", answering(status, ""))
+		r := webmcp.New(quiet)
+		webmcp.Handle(r, func(ctx context.Context, in order) (bool, error) {
+			_, _ = place.Call(ctx, in)
+			return false, schema.Fault{Path: "item", Message: "is wrong"}
+		}, webmcp.Named("t", "Order."))
+		for range 2 { // the second is a replay
+			got := post(r, "/call/t", `{}`, key, "k")
+			got.want(t, 400, "INVALID_INPUT", "item: is wrong", effect, "before trying again")
+			equal(t, len(got.Error.Faults), 0)
+		}
+	}
+}

@@ -52,8 +52,8 @@ func (c *activeCall) replayOrRunInTime(ctx context.Context, checked invocation, 
 		return result
 	case <-limited.Done():
 		failure := c.explain(limited, limited.Err())
-		if c.tool.writes() {
-			failure.effect = effect.Unknown
+		if c.tool.writes() { // The handler is still running, and may yet do the rest.
+			return resultOf(effect.Unknown, failure)
 		}
 		return c.fail(failure)
 	}

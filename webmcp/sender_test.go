@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gowebmcp/sdk/webmcp"
@@ -104,4 +105,53 @@ func TestWritesUnderWayAreBounded(t *testing.T) {
 	close(stalled)
 	equal(t, r.Wait(t.Context()), nil)
 	post(r, "/call/t", `{}`, key, "new").want(t, 200, "")
+}
+
+const uuidKey = "3f2b8c1e-7a4d-4e6f-9b0a-5c8d7e6f1a2b"
+
+func TestAUUIDNamesItsWrite(t *testing.T) {
+	inBothStores(t, func(t *testing.T, store webmcp.Option) {
+		r, c := newCounter(store)
+		call := func(cookie string) reply { return post(r, "/call/add", `{"n":1}`, key, uuidKey, "Cookie", cookie) }
+		call("_ga=1").want(t, 200, "")
+		call("_ga=2").want(t, 422, "IDEMPOTENCY_KEY_REUSED")
+		call("_ga=1").want(t, 200, "", `"total":1`)
+		equal(t, c.runs.Load(), 1)
+	})
+}
+
+func TestAnotherSenderCannotCancelByAUUID(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := slowReplica(&mapStore{}, webmcp.Cancellable())
+		first := postInBackground(t.Context(), r, key, uuidKey, "Cookie", "ada")
+		time.Sleep(time.Second)
+		post(r, "/cancel/add", `{"n":7}`, key, uuidKey, "Cookie", "eve")
+		(<-first).want(t, 200, "")
+	})
+}
+
+func TestRequestsThatOnlyWaitAreNotRunningWrites(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := webmcp.New(webmcp.WithLimits(webmcp.Limits{MaxRunningWrites: 2}))
+		webmcp.Handle(r, func(context.Context, Add) (int, error) { time.Sleep(time.Second); return 1, nil })
+		for _, route := range []string{"call", "outcome", "call"} {
+			go post(r, "/"+route+"/add", `{"n":1}`, key, "k")
+			synctest.Wait()
+		}
+		post(r, "/call/add", `{"n":1}`, key, "next").want(t, 200, "")
+	})
+}
+
+func TestAPageGetsALateCookieWithTheOutcome(t *testing.T) {
+	r := webmcp.New()
+	webmcp.Handle(r, func(ctx context.Context, _ Add) (int, error) {
+		webmcp.SetCookie(ctx, &http.Cookie{Name: "early", Value: "1"})
+		webmcp.Progress(ctx, 1, 2, "")
+		webmcp.SetCookie(ctx, &http.Cookie{Name: "late", Value: "1"})
+		return 1, nil
+	})
+	lacks(t, post(r, "/call/add", `{"n":1}`, key, pageKey, "Accept", lines).Body.String(), "success")
+	got := post(r, "/outcome/add", `{"n":1}`, key, pageKey, "Cookie", "early=1")
+	equal(t, got.Body.String(), `{"success":true,"data":1}`)
+	contains(t, fmt.Sprint(got.Header()["Set-Cookie"]), "late=1")
 }

@@ -38,6 +38,9 @@ func TestWhatAClientIsTold(t *testing.T) {
 
 	list, _ := session.ListTools(t.Context(), nil)
 	contains(t, list.Tools[0].Annotations, `"destructiveHint":true`)
+	if hints := list.Tools[1].Annotations; hints.DestructiveHint != nil || hints.OpenWorldHint != nil {
+		t.Errorf("a plain write has the hints %+v; want neither of the two that nothing shows", hints)
+	}
 	deleted, _ := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "delete"})
 	contains(t, deleted.StructuredContent, `"id":7`, "do not rely on them: children")
 

@@ -119,6 +119,11 @@ func TestAMethodsResult(t *testing.T) {
 		{"ListBooks", `{"shelfId":1}`, `[{"full_title":"T","pin":"1234"}]`, `"data":[{"name":"","fullTitle":"T","genre":"GENRE_UNSPECIFIED","loans":0,"isbn":""}]}`, nil},
 		{"CreateBook", `{"book":{"fullTitle":"T"}}`, `{"fullTitle":"T"}`, `"data":{"loans":0}}`, only},
 		{"CreateBook", `{"book":{"fullTitle":"T"}}`, `{"genre":"DRAMA"}`, "do not rely on them: genre", nil},
+		{"LendBook", `{"name":"books/1"}`, `{"success":true}`, `"data":{"success":true}}`, nil},
+		{"LendBook", `{"name":"books/1"}`, `{}`, "INVALID_INPUT", nil},
+		{"LendBook", `{"name":"books/1"}`, `{"done":true}`, `"data":{"success":true}}`, []webmcp.ToolOption{webmcp.ReadReply(func(webmcp.Reply) ([]byte, error) {
+			return []byte(`{"success":true}`), nil
+		})}},
 		{"CreateBook", `{"book":{"fullTitle":"T"}}`, `{"books":[]}`, "OUTCOME_UNKNOWN", nil},
 	} {
 		if _, _, result := callShelf(t, test.method, test.input, test.reply, test.options...); !strings.Contains(result, test.want) {

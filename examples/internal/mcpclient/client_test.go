@@ -76,8 +76,7 @@ func TestTypeScriptClientAcceptsEveryResult(t *testing.T) {
 	contains(t, session.Results[len(tests)], `"data":{"day":"","class":""`)
 	contains(t, session.Results[len(tests)+1], `"success":false`, "INVALID_INPUT")
 	contains(t, session.Tools["book"],
-		`"day":{"type":"string"},"class":{"type":"string","examples":["first","second"]}`,
-		`"destructiveHint":false`, `"openWorldHint":false`)
+		`"day":{"type":"string"},"class":{"type":"string","examples":["first","second"]}`)
 }
 
 func contains(t *testing.T, text string, parts ...string) {

@@ -51,7 +51,9 @@ func (t *Target) fits(r *Response) bool {
 	})
 }
 
-func hasBranches(s *shape.Shape) bool { return s.Ref != nil || len(s.AnyOf)+len(s.OneOf)+len(s.AllOf) > 0 }
+func hasBranches(s *shape.Shape) bool {
+	return s.Ref != nil || len(s.AnyOf)+len(s.OneOf)+len(s.AllOf) > 0
+}
 
 func (t *Target) fitsShape(body []byte, s *shape.Shape, isTruncated bool) bool {
 	hasMembers := false

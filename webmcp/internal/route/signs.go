@@ -20,7 +20,8 @@ const (
 	noSigns signs = iota
 	// mayHaveFailed has an error beside other members, so it may be about the request or about a record.
 	mayHaveFailed
-	// saysFailed has a failed state and nothing else. It does not say that nothing was done.
+	// saysFailed is a bare false, a failed state and nothing else, or a false flag beside an ID.
+	// It does not say that nothing was done.
 	saysFailed
 	// saysRefused has a flag of success that is false, or nothing but an error.
 	saysRefused
@@ -53,28 +54,35 @@ var failedStates = []string{"error", "fail", "failed", "failure"}
 // signsIn reads a response for the signs of failure.
 func (t *Target) signsIn(r *Response) signs {
 	result := valueOf(t.ResultShape)
-	if t.omitsZeros(result) && rawjson.Kind(r.Body) == '{' {
-		return signsIn(withFalseFlags(r.Body, result), result)
+	flag := t.omittedFlag(r.Body, result)
+	if flag == "" {
+		return signsIn(r.Body, result)
 	}
-	return signsIn(r.Body, result)
+	members := rawjson.Parse(r.Body)
+	if len(members) > 0 && !slices.ContainsFunc(members, func(m rawjson.Member) bool { return declares(result, []byte(m.Name)) }) {
+		return mayHaveFailed // It lacks the flag because it is not that message at all.
+	}
+	return signsIn(members.With(flag, []byte("false")).JSON(), result)
 }
 
-// withFalseFlags writes out the flags of success that protobuf has left out for being false.
-func withFalseFlags(body []byte, result *shape.Shape) []byte {
-	members := rawjson.Parse(body)
+// omittedFlag returns the name of a flag of success that protobuf has left out for being false, or "".
+func (t *Target) omittedFlag(body []byte, result *shape.Shape) string {
+	if !t.omitsZeros(result) || rawjson.Kind(body) != '{' {
+		return ""
+	}
 	for _, field := range slices.Concat(result.Fields, result.Withheld) {
-		isGiven := func(m rawjson.Member) bool { return fold(m.Name) == fold(field.Name) }
+		isFlag := memberKinds[fold(field.Name)] == flagMember && field.Shape.Kind() == "boolean"
 		hasPresence := result.Role == shape.Message && result.Field(field.Name) != nil && !result.Requires(field.Name)
-		if memberKinds[fold(field.Name)] == flagMember && field.Shape.Kind() == "boolean" && !hasPresence && !slices.ContainsFunc(members, isGiven) {
-			return members.With(field.Name, []byte("false")).JSON()
+		if isFlag && !hasPresence && !isElsewhere(field.Name, body, false) {
+			return field.Name
 		}
 	}
-	return body
+	return ""
 }
 
 func signsIn(body []byte, result *shape.Shape) signs {
 	if rawjson.Kind(body) == 'f' && string(bytes.TrimSpace(body)) == "false" && result.Kind() != "boolean" {
-		return mayHaveFailed
+		return saysFailed
 	}
 	var seen evidence
 	for name, value := range rawjson.Members(body) {
@@ -83,6 +91,8 @@ func signsIn(body []byte, result *shape.Shape) signs {
 	switch {
 	case seen.falseFlag && seen.ownFlag && seen.id: // It may be a record's own, as that of a health check is.
 		return mayHaveFailed
+	case seen.falseFlag && seen.id && !seen.err && !seen.message: // A refusal gives a reason, and makes no ID.
+		return saysFailed
 	case seen.falseFlag:
 		return saysRefused
 	case seen.record && seen.hiddenError:
@@ -104,8 +114,8 @@ type evidence struct {
 	// falseFlag is a flag of success that is false, and ownFlag reports that the result has a field for it.
 	falseFlag, ownFlag bool
 	// hiddenError is an error or errors for which the agent's result has no field.
-	err, hiddenError        bool
-	failedState, failedCode bool
+	err, hiddenError                 bool
+	failedState, failedCode, message bool
 	// data is anything that stands against a plain refusal, and record is a value for a field of the result.
 	id, data, record bool
 }
@@ -122,7 +132,9 @@ func (e *evidence) add(member, value []byte, result *shape.Shape) {
 		e.falseFlag, e.ownFlag = true, declares(result, member)
 	case kind == flagMember && string(value) == "true":
 		e.data = true
-	case isBlank(value), kind == messageMember:
+	case isBlank(value):
+	case kind == messageMember:
+		e.message = true
 	case kind == errorMember:
 		// Some APIs send an error with the code 0 for a success, and others for an exception.
 		e.err, e.data = true, e.data || string(rawjson.Parse(value).Get("code")) == "0"

@@ -77,7 +77,10 @@ func (t *Target) judge(ctx context.Context, c Call, r *Response) Verdict {
 func (t *Target) judgeAsDeclared(c Call, r *Response) (_ Verdict, isDeclared bool) {
 	isSuccess := r.Status < http.StatusMultipleChoices
 	if r.Truncated { // The function would take the start of the body for the whole.
-		return Verdict{Effect: effect.Unknown, Err: t.tooLarge(c)}, isSuccess
+		if t.Writes {
+			return t.notUnderstood(c, r, t.tooLarge(c)), isSuccess
+		}
+		return Verdict{Err: t.tooLarge(c)}, isSuccess
 	}
 	data, err := t.Options.ReadReply(r)
 	refusal, isRefusal := errors.AsType[Refusal](err)
