@@ -17,17 +17,22 @@ import (
 // it answers, replay makes the result.
 
 // executeOnce runs the handler, unless the call repeats a write of this process or of any other that shares the store.
-func (c *activeCall) executeOnce(ctx context.Context, checked invocation) (result Result) {
-	ledger := c.registry.ledger
-	once := ledger.Once
+func (c *activeCall) executeOnce(ctx context.Context, checked invocation) Result {
 	switch {
 	case c.isKeyedWrite():
-	case c.tool.writes() && c.outer == nil && c.Request != nil && transport.From(ctx).IsMCP:
-		once = ledger.OnceWhileRunning
-	default:
-		return c.execute(ctx, checked)
+		return c.executeBy(ctx, (*idempotency.Ledger).Once, checked)
+	case c.tool.writes() && c.outer == nil && c.Request != nil && !c.hasOwnResponse && transport.From(ctx).IsMCP:
+		return c.executeBy(ctx, (*idempotency.Ledger).OnceWhileRunning, checked)
 	}
-	reply, err := once(&c.ctx, c.writeBy(c.Caller, checked.input), func() idempotency.Reply {
+	return c.execute(ctx, checked)
+}
+
+// A once is a method of the ledger that calls run unless the write is a repeat.
+type once func(l *idempotency.Ledger, ctx context.Context, w *idempotency.Write, run func() idempotency.Reply) (idempotency.Reply, error)
+
+func (c *activeCall) executeBy(ctx context.Context, once once, checked invocation) (result Result) {
+	ledger := c.registry.ledger
+	reply, err := once(ledger, &c.ctx, c.writeBy(c.Caller, checked.input), func() idempotency.Reply {
 		if c.registry.limiter != nil && c.Caller != c.arrivedAs && c.IdempotencyKey != "" {
 			// The rate limit will have to know a repeat without the middleware's help.
 			ledger.AddAlias(&c.ctx, c.writeBy(c.arrivedAs, nil))

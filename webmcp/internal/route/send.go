@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"runtime/debug"
-	"slices"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/cookies"
 	"github.com/gowebmcp/sdk/webmcp/internal/recorder"
@@ -36,13 +36,13 @@ type Request struct {
 
 // NewRequest starts a request with the sender's own headers and cookies.
 func (s Sender) NewRequest(method string, target url.URL) *Request {
-	r := &Request{Method: method, URL: target, Header: http.Header{}, origin: s.Request}
+	r := &Request{Method: method, URL: target, origin: s.Request}
 	if s.Request != nil {
-		for name, values := range s.Request.Header {
-			if !isAboutTheCall(name) {
-				r.Header[name] = slices.Clone(values)
-			}
-		}
+		r.Header = s.Request.Header.Clone() // in two allocations, however many there are
+		maps.DeleteFunc(r.Header, func(name string, _ []string) bool { return isAboutTheCall(name) })
+	}
+	if r.Header == nil {
+		r.Header = http.Header{}
 	}
 	r.Header["Accept-Encoding"] = []string{"identity"}
 	if s.Key != "" {
