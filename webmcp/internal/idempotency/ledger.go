@@ -127,7 +127,7 @@ func (l *Ledger) Seen(ctx context.Context, w *Write) bool {
 // AsFirstMade returns the write as its caller would have made it before they signed in, or before
 // they had a session, if the key was used then. Otherwise it returns w.
 func (l *Ledger) AsFirstMade(ctx context.Context, w *Write) *Write {
-	if w.Session == "" {
+	if w.Session == "" || w.Key == "" {
 		return w
 	}
 	earlier := *w

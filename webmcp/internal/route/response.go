@@ -125,7 +125,8 @@ func (r *Response) IsPlainText() bool { return r.isTextOfType("text/plain") }
 
 // isTextOfType looks at the body too, since many routes send JSON under whatever type net/http gives it.
 func (r *Response) isTextOfType(mediaType string) bool {
-	return rawjson.Kind(r.Body) != 0 && r.MediaType() == mediaType && !r.isJSON()
+	kind := rawjson.Kind(r.Body)
+	return kind != 0 && kind != '{' && r.MediaType() == mediaType && !r.isJSON()
 }
 
 var wordOfSuccess = regexp.MustCompile(`(?i)^\s*(ok|done|success(ful)?|created|updated|saved|deleted)[.!]?\s*$`)
