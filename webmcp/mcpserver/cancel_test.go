@@ -17,8 +17,8 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/mcpserver"
 )
 
-func listen(t *testing.T, r *webmcp.Registry, options ...mcpserver.Option) string {
-	server := httptest.NewServer(mcpserver.Handler(r, &mcp.Implementation{Name: "test", Version: "1"}, nil, options...))
+func listen(t *testing.T, r *webmcp.Registry) string {
+	server := httptest.NewServer(mcpserver.Handler(r, &mcp.Implementation{Name: "test", Version: "1"}, nil))
 	t.Cleanup(server.Close)
 	return server.URL
 }
@@ -73,14 +73,14 @@ func TestClosingTheRequestCancelsACancellableWrite(t *testing.T) {
 	for revision, want := range map[string]error{"2026-07-28": context.Canceled, "2025-11-25": context.DeadlineExceeded} {
 		ctx, leave := context.WithCancel(t.Context())
 		ended := make(chan error, 1)
-		r := webmcp.New()
+		r := webmcp.New(mcpserver.WithTrustedClientPrompt())
 		webmcp.Handle(r, func(ctx context.Context, _ Erase) (bool, error) {
 			leave()
 			<-ctx.Done()
 			ended <- ctx.Err()
 			return false, ctx.Err()
 		}, webmcp.Cancellable(), webmcp.Timeout(time.Second))
-		contains(t, send(ctx, listen(t, r, mcpserver.TrustClientPrompt()), revision), "canceled")
+		contains(t, send(ctx, listen(t, r), revision), "canceled")
 		contains(t, (<-ended).Error(), want.Error())
 	}
 }
@@ -89,7 +89,7 @@ func TestAWriteThatIsSentAgainRunsOnce(t *testing.T) {
 	ctx, leave := context.WithCancel(t.Context())
 	var runs atomic.Int64
 	broken := make(chan struct{})
-	r := webmcp.New()
+	r := webmcp.New(mcpserver.WithTrustedClientPrompt())
 	webmcp.Handle(r, func(ctx context.Context, _ Erase) (int64, error) {
 		run := runs.Add(1)
 		if run == 1 {
@@ -100,7 +100,7 @@ func TestAWriteThatIsSentAgainRunsOnce(t *testing.T) {
 		}
 		return run, nil
 	})
-	url := listen(t, r, mcpserver.TrustClientPrompt())
+	url := listen(t, r)
 	send(ctx, url, "2026-07-28")
 	<-broken
 	contains(t, json.RawMessage(send(t.Context(), url, "2026-07-28")), `"data":1`)

@@ -4,5 +4,5 @@
 //
 // There is no page, so page tools are left out, every scope counts as active, the
 // client sends the fields tagged from:"scope", and a tool that needs the person's approval
-// runs only for a client that can ask them; see [TrustClientPrompt].
+// runs only for a client that can ask them; see [WithTrustedClientPrompt].
 package mcpserver

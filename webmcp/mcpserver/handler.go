@@ -16,7 +16,7 @@ import (
 // is: handlers see the request, its context and its caller. Browsers on other origins
 // are refused.
 //
-// httpOptions may be nil. Stateless, JSONResponse and PropagateRequestCancellation are
+// The options may be nil. Stateless, JSONResponse and PropagateRequestCancellation are
 // always on, though a call that reports progress is answered with a stream. Behind a proxy on the same machine, set DisableLocalhostProtection.
 //
 // A read is cancelled when its request is closed, and from protocol 2026-07-28 on so is a
@@ -26,19 +26,19 @@ import (
 // Any other write runs to its end. If its client sends it again meanwhile, to the same process,
 // it runs once. After its end a repeat cannot be told from a new call, unless the client sends
 // the header Idempotency-Key.
-func Handler(r *webmcp.Registry, implementation *mcp.Implementation, httpOptions *mcp.StreamableHTTPOptions, options ...Option) http.Handler {
-	config := *cmp.Or(httpOptions, &mcp.StreamableHTTPOptions{})
-	config.Stateless, config.JSONResponse, config.PropagateRequestCancellation = true, true, true
-	if config.MaxRequestBodyBytes == 0 {
+func Handler(r *webmcp.Registry, implementation *mcp.Implementation, options *mcp.StreamableHTTPOptions) http.Handler {
+	settings := *cmp.Or(options, &mcp.StreamableHTTPOptions{})
+	settings.Stateless, settings.JSONResponse, settings.PropagateRequestCancellation = true, true, true
+	if settings.MaxRequestBodyBytes == 0 {
 		// The room beyond a tool's own limit lets the registry refuse a large input, in words that an agent can act on.
-		config.MaxRequestBodyBytes = mcp.DefaultMaxRequestBodyBytes
+		settings.MaxRequestBodyBytes = mcp.DefaultMaxRequestBodyBytes
 		for _, t := range inspect.Registry(r).Tools() {
-			config.MaxRequestBodyBytes = max(config.MaxRequestBodyBytes, mcp.DefaultMaxRequestBodyBytes+int64(t.MaxInputBytes))
+			settings.MaxRequestBodyBytes = max(settings.MaxRequestBodyBytes, mcp.DefaultMaxRequestBodyBytes+int64(t.MaxInputBytes))
 		}
 	}
 	// The list never changes, and a client that listened for changes would keep the server from shutting down.
-	server := newServer(r, implementation, &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}, options)
-	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &config)
+	server := newServer(r, implementation, &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
+	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &settings)
 	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		e := &exchange{response: w, request: req, header: w.Header().Clone()}
 		streamable.ServeHTTP(e, req.WithContext(context.WithValue(req.Context(), exchangeKey{}, e)))

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/internal/transport"
 )
 
 const (
@@ -17,6 +19,21 @@ const (
 	// mostQuestions ends the asking when a question is another each time that it has been approved.
 	mostQuestions = 5
 )
+
+// WithTrustedClientPrompt lets a tool that has the plain confirmation, or a form for review, run for an
+// MCP client that cannot be made to ask the person. Give it to [webmcp.New] where you know that the clients
+// ask before each call by themselves. A question of [webmcp.ConfirmWith] is never skipped.
+func WithTrustedClientPrompt() webmcp.Option {
+	return webmcp.WithMiddleware(func(next webmcp.CallFunc) webmcp.CallFunc {
+		return func(ctx context.Context, call webmcp.Call) webmcp.Result {
+			if facts := transport.From(ctx); facts.MustAsk && !facts.CanAsk {
+				facts.MustAsk = false
+				ctx = transport.With(ctx, facts)
+			}
+			return next(ctx, call)
+		}
+	})
+}
 
 // canAsk reports whether a client can put a question to its user. Over HTTP there is no session,
 // so one from before protocol 2026-07-28 has not said what it can do.

@@ -26,28 +26,12 @@ import (
 //	mcpserver.New(r, &mcp.Implementation{Name: "todos"}).Run(ctx, &mcp.StdioTransport{})
 //
 // Its calls have no request and no caller. Over HTTP use [Handler], which gives them both.
-func New(r *webmcp.Registry, implementation *mcp.Implementation, options ...Option) *mcp.Server {
-	return newServer(r, implementation, nil, options)
+func New(r *webmcp.Registry, implementation *mcp.Implementation) *mcp.Server {
+	return newServer(r, implementation, nil)
 }
 
-// An Option configures [New] or [Handler].
-type Option func(*settings)
-
-type settings struct{ trustsClientPrompt bool }
-
-// TrustClientPrompt lets a tool that has the plain confirmation, or a form for review, run for a client
-// that cannot be made to ask the person. Use it where you know that the clients ask before each call
-// by themselves. A question of [webmcp.ConfirmWith] is never skipped.
-func TrustClientPrompt() Option {
-	return func(s *settings) { s.trustsClientPrompt = true }
-}
-
-func newServer(r *webmcp.Registry, implementation *mcp.Implementation, serverOptions *mcp.ServerOptions, options []Option) *mcp.Server {
-	var s settings
-	for _, option := range options {
-		option(&s)
-	}
-	server := mcp.NewServer(implementation, serverOptions)
+func newServer(r *webmcp.Registry, implementation *mcp.Implementation, options *mcp.ServerOptions) *mcp.Server {
+	server := mcp.NewServer(implementation, options)
 	tools := r.Manifest().Tools
 	if slices.ContainsFunc(tools, func(t webmcp.ManifestTool) bool { return t.AuthorizedOnly }) {
 		server.AddReceivingMiddleware(listAuthorized(r))
@@ -60,12 +44,12 @@ func newServer(r *webmcp.Registry, implementation *mcp.Implementation, serverOpt
 		data := inspected[i].Result
 		listed, output := describe(t), resultSchema(data)
 		listed.OutputSchema = output
-		server.AddTool(listed, s.handle(r, t, data, checkerOf(output)))
+		server.AddTool(listed, handle(r, t, data, checkerOf(output)))
 	}
 	return server
 }
 
-func (s settings) handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSchema func([]byte) bool) mcp.ToolHandler {
+func handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.Shape, fitsSchema func([]byte) bool) mcp.ToolHandler {
 	mayHaveFiles := files.In(data)
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		ctx = transport.WithMeta(ctx, req.Params.Meta)
@@ -78,7 +62,7 @@ func (s settings) handle(r *webmcp.Registry, t webmcp.ManifestTool, data *shape.
 		result := webmcp.Result{Error: webmcp.Errorf("DECLINED", "The person declined, and nothing was done. Ask them before trying again.")}
 		if !answered.declined {
 			c := webmcp.Call{Tool: t.Name, Input: req.Params.Arguments, Source: webmcp.SourceAgent, Approval: answered.approval}
-			result = call(ctx, r, c, transport.Facts{IsMCP: true, MustAsk: !s.trustsClientPrompt || canAsk(req)})
+			result = call(ctx, r, c, transport.Facts{IsMCP: true, MustAsk: true, CanAsk: canAsk(req)})
 		}
 		if needed := result.Error; needed != nil && needed.Question != nil {
 			switch {

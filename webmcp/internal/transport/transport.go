@@ -9,6 +9,8 @@ type Facts struct {
 	EndingCancels bool
 	// MustAsk reports that no page will ask the person, so a tool that needs their approval must be refused without it.
 	MustAsk bool
+	// CanAsk reports that the caller can put a question to the person.
+	CanAsk bool
 	// IsMCP is true for every call that the MCP server makes.
 	IsMCP bool
 }
