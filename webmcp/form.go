@@ -81,14 +81,7 @@ func (r *Registry) readForm(t *tool, call *Call) *Error {
 	if err != nil {
 		return unreadable(err)
 	}
-	var uploads form.Uploads
-	if t.TakesFiles {
-		uploads, err = form.ReadUploads(t.input, call.Request)
-	}
-	if err == nil {
-		call.Input, err = form.Input(t.input, values, uploads)
-	}
-	if err != nil {
+	if call.Input, err = form.Input(t.input, values, call.Request.MultipartForm); err != nil {
 		return Errorf(CodeBadRequest, "The form was not read: %v.", err)
 	}
 	if call.IdempotencyKey == "" {

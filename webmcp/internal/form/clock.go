@@ -1,29 +1,22 @@
 package form
 
 import (
-	"fmt"
 	"regexp"
 	"time"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A ZoneError names a time zone that the server does not know.
-type ZoneError struct{ Name string }
-
-func (e ZoneError) Error() string {
-	return fmt.Sprintf("the server knows no time zone %.60q; %s takes a name such as Europe/Paris", e.Name, zoneControl)
-}
-
 // inZone completes the value of a datetime-local, date or time control, which has no offset
 // and may have no seconds, for a field that needs both. Any other text comes back as it is.
-func inZone(field *shape.Shape, text string, zone *time.Location) string {
+// A time of day means nothing without its zone, where a date alone is taken as midnight in UTC.
+func inZone(field *shape.Shape, text string, zone *time.Location) (_ string, isTimeOfDay bool) {
 	switch string(field.Keyword("format")) {
 	case `"date-time"`:
 		for _, layout := range []string{"2006-01-02T15:04", "2006-01-02T15:04:05", time.DateOnly} {
 			wall, err := time.Parse(layout, text)
 			if err == nil {
-				return momentOf(wall, zone).Format(time.RFC3339Nano)
+				return momentOf(wall, zone).Format(time.RFC3339Nano), layout != time.DateOnly
 			}
 		}
 	case `"time"`:
@@ -31,13 +24,13 @@ func inZone(field *shape.Shape, text string, zone *time.Location) string {
 			clock, err := time.Parse(layout, text)
 			if err == nil {
 				// With no date to go by, the offset is the one that the zone has now.
-				return clock.Format("15:04:05.999999999") + time.Now().In(zone).Format("Z07:00")
+				return clock.Format("15:04:05.999999999") + time.Now().In(zone).Format("Z07:00"), true
 			}
 		}
 		// With spaces, a span of hours cannot be repaired into a time with an offset.
-		return hoursSpan.ReplaceAllString(text, "$1 - $2")
+		return hoursSpan.ReplaceAllString(text, "$1 - $2"), false
 	}
-	return text
+	return text, false
 }
 
 var hoursSpan = regexp.MustCompile(`^(\d\d:\d\d)-(\d\d:\d\d)$`)

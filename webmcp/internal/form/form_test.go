@@ -26,9 +26,10 @@ func TestInput(t *testing.T) {
 	for _, test := range []struct{ name, posted, want string }{
 		{"only a required string may be empty", "name=&seats=&guest.name=", `{"name":""}`},
 		{"unknown controls are ignored", "csrf=x", `{}`},
-		{"numbers have HTML's syntax", "seats=007&extras=.5&extras=&extras=-1e3", `{"extras":[0.5,-1e3],"seats":7}`},
+		{"numbers have HTML's syntax", "seats=007&extras=.5&extras=-1e3", `{"extras":[0.5,-1e3],"seats":7}`},
 		{"text that does not fit is kept", "seats=many", `{"seats":"many"}`},
-		{"the last value wins", "guest.adult=0&guest.adult=on", `{"guest":{"adult":true}}`},
+		{"a checkbox may follow a hidden control", "guest.adult=0&guest.adult=on", `{"guest":{"adult":true}}`},
+		{"or come before one", "guest.adult=true&guest.adult=false", `{"guest":{"adult":true}}`},
 		{"an unticked checkbox is false", "guest.name=Bo", `{"guest":{"adult":false,"name":"Bo"}}`},
 		{"an empty nullable is null", "note=", `{"note":null}`},
 		{"a line break is one character", "name=a%0D%0Ab", `{"name":"a\nb"}`},

@@ -9,49 +9,15 @@ import (
 	"io"
 	"maps"
 	"mime/multipart"
-	"net/http"
 	"slices"
-
-	"github.com/gowebmcp/sdk/schema/shape"
-	"github.com/gowebmcp/sdk/webmcp/internal/files"
 )
 
-// Uploads holds each file that was posted, by the name of its control.
-type Uploads map[string][]*multipart.FileHeader
-
-// ReadUploads finds the files that a request has for the object's fields, after [Submitted] has
-// parsed it. Other files stay in the request for whoever has it next.
-func ReadUploads(object *shape.Shape, req *http.Request) (Uploads, error) {
-	takesFiles := func(name string) bool {
-		control, ok := Find(object, name)
-		return ok && files.Held(control.Shape) != nil
-	}
-	// Without the right encoding a browser posts only the name of a chosen file.
-	for name := range req.PostForm {
-		if req.PostForm.Get(name) != "" && takesFiles(name) {
-			return nil, fmt.Errorf(`%s is a file, so the form needs enctype="multipart/form-data" and a control of type="file"`, name)
-		}
-	}
-	uploads := Uploads{}
-	if req.MultipartForm == nil {
-		return uploads, nil
-	}
-	for name, headers := range req.MultipartForm.File {
-		if takesFiles(name) {
-			uploads[name] = headers
-		}
-	}
-	return uploads, nil
-}
-
 // encode writes an input in one buffer, into which each file is read as base64.
-func (u Uploads) encode(input map[string]any) (json.RawMessage, error) {
+func encode(input map[string]any, fileSizes []int64) (json.RawMessage, error) {
 	var out bytes.Buffer
 	size := 0
-	for _, headers := range u {
-		for _, header := range headers {
-			size += base64.StdEncoding.EncodedLen(int(header.Size)) + roomForTheRest
-		}
+	for _, fileSize := range fileSizes {
+		size += base64.StdEncoding.EncodedLen(int(fileSize)) + roomForTheRest
 	}
 	out.Grow(size)
 	err := writeJSON(&out, input)
@@ -66,11 +32,11 @@ func writeJSON(out *bytes.Buffer, value any) (err error) {
 	switch value := value.(type) {
 	case *multipart.FileHeader:
 		return writeUpload(out, value)
-	case []*multipart.FileHeader:
+	case []any:
 		out.WriteByte('[')
-		for i, header := range value {
+		for i, item := range value {
 			separate(out, i)
-			err = cmp.Or(err, writeUpload(out, header))
+			err = cmp.Or(err, writeJSON(out, item))
 		}
 		out.WriteByte(']')
 	case map[string]any:
