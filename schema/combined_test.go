@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 )
 
 // These tests are of rules that meet other features.
@@ -90,7 +91,7 @@ func TestAnEnumTagReplacesATypesConstants(t *testing.T) {
 	type filter struct {
 		State state `json:"state" jsonschema:"enum=open,enum=any"`
 	}
-	in, out := ruled[filter](t, schema.FromComments(func(reflect.Type) schema.Comments { return schema.Comments{Enum: []string{"open", "done"}} }))
+	in, out := ruled[filter](t, schemaimpl.FromComments(func(reflect.Type) schema.Comments { return schema.Comments{Enum: []string{"open", "done"}} }))
 	wantRoundTrip(t, in, out, `{"state":"any"}`, `{"state":"any"}`)
 	wantRefusal(t, in, `{"state":"done"}`, "is not one of")
 }

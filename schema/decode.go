@@ -38,8 +38,8 @@ func newReader(t reflect.Type, opts Options, rules []Rule) (*reader, error) {
 	if err == nil {
 		err = declared.checkFixed()
 	}
-	if err == nil && declared.HandlerShape != declared.Shape {
-		declared.Shape, declared.ToAgent, declared.ToHandler = declared.HandlerShape, nil, nil
+	if err == nil && declared.Edited.HandlerShape != declared.Shape {
+		declared.Shape, declared.ToAgent, declared.ToHandler = declared.Edited.HandlerShape, nil, nil
 		if r.unmapped, err = compileReader(t, opts, declared); err == nil {
 			r.unmapped.mapped = r
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 )
 
 func described(document string, rules ...schema.Rule) []schema.Rule {
@@ -82,9 +83,9 @@ func TestRenameFixedAndAnnotate(t *testing.T) {
 			t.Errorf("the path %s is %s, want %s", own, got, want)
 		}
 	}
-	own, mapping := in.Unmapped()
+	own, mapping := schemaimpl.Input(in).Unmapped()
 	again := wantMapped[json.RawMessage](t, described(string(own.Schema()), mapping), nil)
-	if own.Shape().Field("q") == nil || string(again.Schema()) != string(in.Schema()) {
+	if shapeOf(own).Field("q") == nil || string(again.Schema()) != string(in.Schema()) {
 		t.Errorf("the handler's schema is %s, and mapped it is %s", own.Schema(), again.Schema())
 	}
 	if got, _ := in.Encode(search{Query: "a", Size: 2}); string(got) != `{"text":"a","limit":2}` {
@@ -211,7 +212,7 @@ func TestADescriptionDoesNotContradictARule(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := input.Shape().Field("size").Description; got != "The maximum number to return." {
+	if got := shapeOf(input).Field("size").Description; got != "The maximum number to return." {
 		t.Errorf("the description is %q", got)
 	}
 }

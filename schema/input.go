@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema/internal/fields"
-	"github.com/gowebmcp/sdk/schema/internal/rules"
-	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // An Input reads JSON into checked values of type T. It is safe for concurrent use.
@@ -50,22 +48,6 @@ func Compile(schema []byte, opts Options) (*Input[json.RawMessage], error) {
 
 // Schema returns the JSON Schema.
 func (in *Input[T]) Schema() json.RawMessage { return in.reader.root.Document() }
-
-// Shape returns the schema as a model that a program can walk. It must not be changed.
-func (in *Input[T]) Shape() *shape.Shape { return in.reader.root }
-
-// Unmapped returns the input as its handler knows it, which reads and describes [Decoded.JSON].
-// That is in itself unless a field is renamed or fixed. The rule renames and fixes the same fields
-// in another schema of that JSON.
-func (in *Input[T]) Unmapped() (*Input[T], Rule) {
-	if in.reader.unmapped == nil {
-		return in, Rule{}
-	}
-	return &Input[T]{in.reader.unmapped}, Rule{func(set *rules.Set) error {
-		set.Edits = append(set.Edits, fields.MappingEdits(in.reader.declared.edits)...)
-		return nil
-	}}
-}
 
 // Secrets returns the JSON names of the secret fields, at any depth, in order.
 func (in *Input[T]) Secrets() []string { return slices.Clone(in.reader.secrets) }

@@ -10,7 +10,6 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
-	"github.com/gowebmcp/sdk/schema/shape"
 )
 
 // An Output writes values of type T as JSON. It is safe for concurrent use.
@@ -83,19 +82,8 @@ func (w *writer) read(data []byte, pointer any) error {
 // Schema returns the JSON Schema.
 func (out *Output[T]) Schema() json.RawMessage { return out.writer.Shape.Document() }
 
-// Shape returns the schema as a model that a program can walk. It must not be changed.
-func (out *Output[T]) Shape() *shape.Shape { return out.writer.Shape }
-
-// HandlerShape is [Output.Shape] with each field by its own name, as [Output.Decode] reads it.
-func (out *Output[T]) HandlerShape() *shape.Shape { return out.writer.HandlerShape }
-
 // Secrets returns the JSON names of the secret fields, at any depth, in order.
 func (out *Output[T]) Secrets() []string { return slices.Clone(out.writer.Secrets) }
-
-// SecretsOf is [Output.Secrets] for a value of type t that stands behind an interface in a T.
-func (out *Output[T]) SecretsOf(t reflect.Type) []string {
-	return slices.Clone(out.writer.dynamic.describe(t).Secrets)
-}
 
 // Warnings describes parts of the type that are probably not written as was meant, such as
 // a field that is always {}.
@@ -114,11 +102,4 @@ func (out *Output[T]) Decode(data []byte) (T, error) {
 	var value T
 	err := out.writer.read(data, &value)
 	return value, err
-}
-
-// Unmap gives the renamed fields in what [Output.Encode] wrote their own names again, so that
-// [Output.Decode] can read it.
-func (out *Output[T]) Unmap(written json.RawMessage) json.RawMessage {
-	own, _ := out.writer.ToHandler.Apply(written) // a result's mapping refuses nothing
-	return own
 }

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -18,10 +17,6 @@ import (
 // Pass rules to [NewInputWith] and [NewOutputWith], which
 // report any mistake in them. Of two rules for one type, the later wins.
 type Rule struct{ apply func(*rules.Set) error }
-
-func init() {
-	rules.New = func(apply func(*rules.Set) error) any { return Rule{apply} }
-}
 
 func collect(all []Rule, input bool) (*rules.Set, error) {
 	set := &rules.Set{Config: reflector.Config{Input: input}}
@@ -125,7 +120,7 @@ func Tags(names ...string) Rule {
 	}}
 }
 
-// Comments are what a type's source says, and reflection cannot see.
+// Comments are what a type's source says, and reflection cannot see. The file that webmcp-gen -comments writes has them.
 type Comments struct {
 	// Doc is the type's doc comment.
 	Doc string
@@ -136,18 +131,6 @@ type Comments struct {
 	Enum []string
 	// Legend names the constants of an integer type, as in "1 = Low, 2 = High".
 	Legend string
-}
-
-// FromComments takes descriptions and enums from lookup, where no tag or method gives them.
-// The command webmcp-gen -comments writes such a function for a registry.
-func FromComments(lookup func(reflect.Type) Comments) Rule {
-	return Rule{func(set *rules.Set) error {
-		if lookup == nil {
-			return errors.New("in FromComments: the function is nil")
-		}
-		set.Comments = func(t reflect.Type) reflector.Comments { return reflector.Comments(lookup(t)) }
-		return nil
-	}}
 }
 
 func with[V any](m map[reflect.Type]V, t reflect.Type, value V) map[reflect.Type]V {

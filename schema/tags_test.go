@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
@@ -175,4 +176,4 @@ func TestAnnotateTakesTheTagsOfAField(t *testing.T) {
 	}
 }
 
-func shapeOf[T any](in *schema.Input[T]) *shape.Shape { return in.Shape() }
+func shapeOf[T any](in *schema.Input[T]) *shape.Shape { return schemaimpl.Input(in).AgentShape() }

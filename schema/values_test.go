@@ -147,7 +147,7 @@ func (Outline) JSONSchemaAlias() any { return Tree{} }
 
 func TestAnAliasOfARecursiveType(t *testing.T) {
 	in := input[Outline](t, schema.Options{})
-	if got := in.Schema(); !json.Valid(got) || in.Shape().Kind() != "object" {
+	if got := in.Schema(); !json.Valid(got) || shapeOf(in).Kind() != "object" {
 		t.Fatalf("got %s, want the schema of an object", got)
 	}
 	wantReadings(t, in, []reading{{"checked at depth", `{"name":"a","kids":[{}]}`, `kids[0].name: is required`}})

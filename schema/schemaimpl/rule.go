@@ -10,6 +10,7 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/fields"
+	"github.com/gowebmcp/sdk/schema/internal/reflector"
 	"github.com/gowebmcp/sdk/schema/internal/rules"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -52,5 +53,17 @@ func ForRoute(named []string) schema.Rule {
 		if len(named) > 0 {
 			set.Edits = append(set.Edits, fields.Edit{Change: fields.Writable, Paths: named})
 		}
+	})
+}
+
+// ForProgram keeps every readOnly field in an input that a program writes, and no agent does.
+func ForProgram() schema.Rule {
+	return newRule(func(set *rules.Set) { set.Edits = append(set.Edits, fields.Edit{Change: fields.Writable}) })
+}
+
+// FromComments takes descriptions and enums from lookup, where no tag or method gives them.
+func FromComments(lookup func(reflect.Type) schema.Comments) schema.Rule {
+	return newRule(func(set *rules.Set) {
+		set.Comments = func(t reflect.Type) reflector.Comments { return reflector.Comments(lookup(t)) }
 	})
 }

@@ -34,8 +34,6 @@ type Shape struct {
 	// Withheld has the fields that a rule has left out or renamed, by their own names. Their
 	// shapes are no part of the document.
 	Withheld []Field
-	// Unmet names those of them that were required, and that neither a rule nor a Go type gives a value.
-	Unmet []string
 
 	// Tuple describes the first items of an array, one by one, and Items the rest.
 	Tuple []*Shape
@@ -83,6 +81,8 @@ const (
 	File Role = "file"
 	// FieldMask is a string that holds a google.protobuf.FieldMask.
 	FieldMask Role = "fieldMask"
+	// Struct is a google.protobuf.Struct or Value, which holds any JSON.
+	Struct Role = "struct"
 	// Message is an object that protojson reads and writes.
 	Message Role = "message"
 )
@@ -100,6 +100,8 @@ type Field struct {
 	// HiddenBy names the rule or the keyword that keeps a withheld field from the agent, such as Only or
 	// readOnly. It is empty for one that is only renamed.
 	HiddenBy string
+	// WasRequired marks a withheld field that its object required.
+	WasRequired bool
 	// Go is the struct field that it was reflected from. It is zero if there is none.
 	Go reflect.StructField
 	// GoName names that field in messages, as in shop.Order.Limit.

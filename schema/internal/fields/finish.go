@@ -67,9 +67,6 @@ func (e *editor) finish(original *shape.Shape) (Edited, error) {
 		for _, field := range s.Fields {
 			t := target{s, field.Name}
 			supplied[t] = e.supplied(t) != nil
-			if by := e.marks[t].hiddenBy; by != "" && by != readOnly && !supplied[t] && field.Go.Type == nil && slices.Contains(s.Required, t.name) {
-				s.Unmet = append(s.Unmet, t.name)
-			}
 		}
 	}
 	for _, s := range all {
@@ -145,15 +142,15 @@ func (e *editor) supplied(t target) []byte {
 }
 
 func (e *editor) remove(s *shape.Shape, isGone func(target) bool) {
-	s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return isGone(target{s, name}) })
 	s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f shape.Field) bool {
 		gone := isGone(target{s, f.Name})
 		if gone {
-			f.HiddenBy = string(e.marks[target{s, f.Name}].hiddenBy)
+			f.HiddenBy, f.WasRequired = string(e.marks[target{s, f.Name}].hiddenBy), s.Requires(f.Name)
 			s.Withheld = append(s.Withheld, f)
 		}
 		return gone
 	})
+	s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return isGone(target{s, name}) })
 }
 
 func (e *editor) rename(s *shape.Shape) {
