@@ -251,7 +251,8 @@ func TestPrefilledFormWhereTheHostHasNoFormTools(t *testing.T) {
 	s := shop(t)
 	p := s.open(`<script>window.got = {}; document.modelContext = {registerTool(tool) { got[tool.name] = tool; }};</script>
 		<form method="post" action="/order" {{webmcpForm "order"}}><input name="name" value="Ada"><input type="checkbox" name="gift" checked>
-		<input type="number" name="copies" value="3"><input type="datetime-local" name="by" value="2027-03-12T09:30"></form>`, noAPI)
+		<input type="number" name="copies" value="3"><input type="datetime-local" name="by" value="2027-03-12T09:30">
+		<input type="hidden" name="webmcp-zone" value="UTC"></form>`, noAPI)
 	equal(t, p.Eval(`got.order.execute({copies: 4})`), `{"success":true,"data":{"name":"Ada","gift":true,"copies":4,"by":"2027-03-12T09:30:00Z"}}`)
 	equal(t, p.Eval(`document.forms[0].copies.value`), `"3"`)
 	contains(t, p.Eval(`got.order.execute({gift: false, copies: 4})`), `{"name":"Ada","copies":4,`)

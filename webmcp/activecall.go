@@ -71,6 +71,7 @@ type activeCall struct {
 }
 
 func (r *Registry) begin(ctx context.Context, call Call, from entry) *activeCall {
+	r.ready()
 	t := r.lookup(call.Tool)
 	c := &activeCall{Call: call, entry: from, registry: r, outer: activeCallFrom(ctx), tool: t, toolName: call.Tool}
 	c.ctx = callContext{ctx, c}

@@ -10,7 +10,7 @@ import (
 // [Authorize] would refuse the caller; see [Registry.Authorized]. It keeps an agent from trying
 // what cannot work. It keeps nothing secret: the bundle and the manifest still have every tool.
 func WithAuthorizedOnly() Option {
-	return func(r *Registry) { r.authorizedOnly = true }
+	return newOption(func(r *Registry) { r.authorizedOnly = true })
 }
 
 // Authorized returns the names of the tools that [Authorize] would not refuse, for the caller

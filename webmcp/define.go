@@ -2,6 +2,7 @@ package webmcp
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 )
 
@@ -49,7 +50,7 @@ func Define(edit func(*Definition)) ToolOption {
 		t.Scopes, t.InputSchema, t.OutputSchema = slices.Clone(t.Scopes), slices.Clone(inputSchema), slices.Clone(outputSchema)
 		edit(&t.Definition)
 		if !bytes.Equal(t.InputSchema, inputSchema) || !bytes.Equal(t.OutputSchema, outputSchema) {
-			t.warn("Define cannot change a schema, so that edit was dropped; use ForInput or ForResult with a rule such as schema.Only, Omit or Annotate")
+			t.badOption = errors.New("Define cannot change a schema; use ForInput or ForResult with a rule such as schema.Only, Omit or Annotate") //nolint:staticcheck // an option's name
 		}
 		t.InputSchema, t.OutputSchema = inputSchema, outputSchema
 	}

@@ -1,6 +1,7 @@
 package webmcp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -28,24 +29,37 @@ type Error struct {
 	// Cause is for the log alone, where it is written under an ID that the agent is given.
 	Cause error `json:"-"`
 
+	// wrapped is what Errorf was given for %w.
+	wrapped error
+
 	// effect is that of the call which failed, and mayRetry lets its idempotency key be used again.
 	effect   effect.Effect
 	mayRetry bool
 }
 
-// Errorf returns an [*Error] with a formatted message, all of which the agent sees.
+// Errorf returns an [*Error] with a formatted message, all of which the agent sees. As with
+// [fmt.Errorf], the verb %w wraps an error, which [errors.Is] and [errors.As] then find.
 func Errorf(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	formatted := fmt.Errorf(format, args...)
+	e := &Error{Code: code, Message: formatted.Error()}
+	switch formatted.(type) { //nolint:errorlint // only this error itself
+	case interface{ Unwrap() error }, interface{ Unwrap() []error }:
+		e.wrapped = formatted
+	}
+	return e
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 
-// Unwrap returns the error's cause, if it has one.
+// Unwrap returns the error's cause, and what [Errorf] has wrapped.
 func (e *Error) Unwrap() error {
 	if e == nil {
 		return nil
 	}
-	return e.Cause
+	if e.Cause != nil && e.wrapped != nil {
+		return errors.Join(e.Cause, e.wrapped)
+	}
+	return cmp.Or(e.Cause, e.wrapped)
 }
 
 // CodeOf returns the code that a handler's error would give, before any [WithErrorMapper] sees it:

@@ -39,7 +39,7 @@ func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, er
 // result is the checked input; the page's function then makes an Out from that.
 func HandlePage[In, Out any](r *Registry, options ...ToolOption) {
 	t, input, output := reflectTool[In, Out](r, options)
-	if handlerShape(input) != input.Shape() || output.HandlerShape() != output.Shape() {
+	if isMapped(schemaimpl.Input(input)) || isMapped(schemaimpl.Output(output)) {
 		must(t.declaredBy, errors.New("the page's function is typed by what the agent sees, so Rename and Fixed cannot stand between them; change the field itself"))
 	}
 	if t.Form != "" {
@@ -49,6 +49,8 @@ func HandlePage[In, Out any](r *Registry, options ...ToolOption) {
 	t.decode = bind(input, func(_ context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return in.JSON, nil })
 	must(t.declaredBy, r.add(t))
 }
+
+func isMapped(side schemaimpl.Compiled) bool { return side.HandlerShape() != side.AgentShape() }
 
 // HandleJSON adds a tool that is defined at run time. The handler receives the
 // input once it is repaired and validated, and returns anything that encodes as
@@ -111,7 +113,7 @@ func (r *Registry) compileSchemas(t *tool) (*schema.Input[json.RawMessage], *sch
 	if err != nil {
 		return nil, nil, fmt.Errorf("OutputSchema: %w", err)
 	}
-	if err := r.describe(t, sideOf(input), output); err != nil {
+	if err := r.describe(t, inputSideOf(input), outputSideOf(output)); err != nil {
 		return nil, nil, fmt.Errorf("InputSchema: %w", err)
 	}
 	return input, output, nil
@@ -133,7 +135,7 @@ func reflectTool[In, Out any](r *Registry, options []ToolOption) (*tool, *schema
 	output, err := schema.NewOutputWith[Out](t.resultRules...)
 	must(t.declaredBy+"'s result", err)
 	t.hasOpenResult = mask.HoldsInterface(reflect.TypeFor[Out]())
-	must(t.declaredBy, r.describe(t, sideOf(input), output))
+	must(t.declaredBy, r.describe(t, inputSideOf(input), outputSideOf(output)))
 	if t.inputFiles.Room() > 0 { // Only now is it known how large the input may be.
 		input, err = schema.NewInputWith[In](r.inputOptions(t), t.inputRules...)
 		must(t.declaredBy, err)
@@ -166,6 +168,7 @@ func (r *Registry) declareTool(input reflect.Type, options []ToolOption) *tool {
 
 // configure applies a tool's options, before its schemas are made.
 func (r *Registry) configure(t *tool, options []ToolOption) {
+	r.ready()
 	t.inputRules, t.resultRules = r.typeRules(), r.typeRules()
 	for _, option := range options {
 		option(t)
@@ -211,7 +214,7 @@ func encode[Out any](ctx context.Context, output *schema.Output[Out], out Out) (
 	// Only the value can say which fields behind an interface are secret.
 	if c := activeCallFrom(ctx); c.traced && c.tool.hasOpenResult {
 		c.masker.Declare(c.tool.maskFields())
-		c.masker.DeclareIn(out, output.SecretsOf)
+		c.masker.DeclareIn(out, schemaimpl.Output(output).SecretsOf)
 	}
 	return output.Encode(out)
 }

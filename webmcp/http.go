@@ -41,6 +41,7 @@ const (
 // Posts that a browser makes from another origin are refused, as by
 // [http.CrossOriginProtection], unless [WithTrustedOrigins] lists it.
 func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	r.ready()
 	b := r.loadBundle() // the first request of any kind reports a stale bundle
 	if r.serveCORS(w, req) {
 		return

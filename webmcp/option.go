@@ -12,61 +12,70 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 )
 
-// An Option configures a registry. Only [New] may apply one.
+// An Option configures a registry. Pass it to [New]: applied to a registry that is in use, it panics.
 type Option func(*Registry)
+
+func newOption(apply func(*Registry)) Option {
+	return func(r *Registry) {
+		if r.chain != nil {
+			panic("webmcp: an Option was applied to a registry that has been made already; pass it to webmcp.New")
+		}
+		apply(r)
+	}
+}
 
 // WithLogger sets where unexpected errors and warnings go, in place of [slog.Default].
 func WithLogger(logger *slog.Logger) Option {
-	return func(r *Registry) { r.logger = logger }
+	return newOption(func(r *Registry) { r.logger = logger })
 }
 
 // WithMiddleware wraps every call to a known tool; the first given is outermost.
 func WithMiddleware(middleware ...Middleware) Option {
-	return func(r *Registry) { r.middleware = append(r.middleware, middleware...) }
+	return newOption(func(r *Registry) { r.middleware = append(r.middleware, middleware...) })
 }
 
 // WithErrorMapper gives codes to an application's own errors, such as
 // sql.ErrNoRows, and to a route's responses; see [RouteError]. The function returns nil for an
 // error that it does not know.
 func WithErrorMapper(mapError func(error) *Error) Option {
-	return func(r *Registry) { r.mapError = mapError }
+	return newOption(func(r *Registry) { r.mapError = mapError })
 }
 
 // WithCaller tells the registry who makes a request. Idempotency records, rate
 // limits and traces all use the answer. It runs before the request's body is read,
 // and refuses no one; see [Authorize].
 func WithCaller(identify func(*http.Request) Caller) Option {
-	return func(r *Registry) { r.identify = identify }
+	return newOption(func(r *Registry) { r.identify = identify })
 }
 
 // WithStore keeps idempotency records in a store that replicas share, in place
 // of bounded memory.
 func WithStore(store Store) Option {
-	return func(r *Registry) {
+	return newOption(func(r *Registry) {
 		r.ledger = nil
 		if store != nil {
 			r.ledger = idempotency.Shared(store, func(ctx context.Context, err error) { activeCallFrom(ctx).report(err) })
 		}
-	}
+	})
 }
 
 // WithTrustedOrigins lets pages on other origins, such as https://app.example.com,
 // call tools with the user's cookies. It panics if one is not an origin.
 func WithTrustedOrigins(origins ...string) Option {
-	return func(r *Registry) {
+	return newOption(func(r *Registry) {
 		for _, origin := range origins {
 			if err := r.origins.AddTrustedOrigin(origin); err != nil {
 				panic(fmt.Sprintf("webmcp: %v; write it as https://app.example.com", err))
 			}
 		}
 		r.trustedOrigins = append(r.trustedOrigins, origins...)
-	}
+	})
 }
 
 // WithBroadcast has the bundle tell the site's other tabs, in the same browser, of each write
 // that succeeds. They get the DOM event webmcp:broadcast, and can redraw.
 func WithBroadcast() Option {
-	return func(r *Registry) { r.broadcast = true }
+	return newOption(func(r *Registry) { r.broadcast = true })
 }
 
 // WithRefresh has the bundle redraw a server-rendered page after each write, done or refused.
@@ -74,12 +83,12 @@ func WithBroadcast() Option {
 // the page's own address. What the person has typed, chosen, focused or opened stays.
 // With [WithBroadcast], the site's other tabs redraw too.
 func WithRefresh() Option {
-	return func(r *Registry) { r.refresh = true }
+	return newOption(func(r *Registry) { r.refresh = true })
 }
 
 // WithStrictInput refuses input that would otherwise be repaired, such as "5" for 5.
 func WithStrictInput() Option {
-	return func(r *Registry) { r.input.Strict = true }
+	return newOption(func(r *Registry) { r.input.Strict = true })
 }
 
 // WithDropUnknownKeys leaves out a key that an input's object does not have, where the call
@@ -87,7 +96,7 @@ func WithStrictInput() Option {
 // A field's name in another style, such as due_date for dueDate, is still refused. The
 // price is that any other misspelling of an optional field goes unnoticed by the agent.
 func WithDropUnknownKeys() Option {
-	return func(r *Registry) { r.input.DropUnknown = true }
+	return newOption(func(r *Registry) { r.input.DropUnknown = true })
 }
 
 // Limits bound what one call may cost. A limit of zero means its default.
@@ -107,14 +116,14 @@ func WithLimits(l Limits) Option {
 	if min(l.MaxInputBytes, l.MaxResultBytes, l.MaxDepth, l.MaxNumberLength, l.MaxFaults, l.MaxRunningWrites) < 0 {
 		panic("webmcp: a limit is negative; use zero for its default")
 	}
-	return func(r *Registry) {
+	return newOption(func(r *Registry) {
 		r.input.MaxBytes = cmp.Or(l.MaxInputBytes, r.input.MaxBytes)
 		r.input.MaxDepth = cmp.Or(l.MaxDepth, r.input.MaxDepth)
 		r.input.MaxNumberLength = cmp.Or(l.MaxNumberLength, r.input.MaxNumberLength)
 		r.input.MaxFaults = cmp.Or(l.MaxFaults, r.input.MaxFaults)
 		r.maxResultBytes = cmp.Or(l.MaxResultBytes, r.maxResultBytes)
 		r.maxRunningWrites = cmp.Or(l.MaxRunningWrites, r.maxRunningWrites)
-	}
+	})
 }
 
 // A ToolOption carries what a tag cannot.
@@ -124,6 +133,9 @@ type ToolOption func(*tool)
 // input is looked at. To refuse, return an [*Error] with [CodeUnauthenticated] or
 // [CodeForbidden]. [CallFrom] says who is calling. Several checks run in order.
 func Authorize(check func(context.Context) error) ToolOption {
+	if check == nil {
+		panic("webmcp: Authorize: the function is nil")
+	}
 	return func(t *tool) { t.authorize = append(t.authorize, check) }
 }
 

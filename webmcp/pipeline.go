@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
 )
@@ -129,10 +130,14 @@ const maxKeyBytes = 255
 // checkRequest refuses what is wrong with a call whatever its tool.
 func (c *activeCall) checkRequest() *Error {
 	switch limit := c.registry.inputOptions(c.tool).MaxBytes; {
+	case len(c.Input) > limit || c.unreadable != nil && c.unreadable.Code == CodeInputTooLarge:
+		if c.tool != nil && c.tool.inputFiles.Sizes() != nil { // the limit on the whole follows from these, and would mean nothing to the sender
+			return Errorf(CodeInputTooLarge, "The input is too large: %s, and the rest %d. Send a smaller file, or fewer.",
+				strings.Join(c.tool.inputFiles.Sizes(), ", "), c.registry.input.MaxBytes)
+		}
+		return cmp.Or(c.unreadable, inputTooLarge(limit))
 	case c.unreadable != nil:
 		return c.unreadable
-	case len(c.Input) > limit:
-		return inputTooLarge(limit)
 	case len(c.IdempotencyKey) > maxKeyBytes:
 		return Errorf(CodeBadRequest, "The idempotency key is longer than the limit of %d bytes.", maxKeyBytes)
 	}

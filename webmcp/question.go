@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
@@ -49,7 +50,7 @@ func ConfirmWith[In any](ask func(ctx context.Context, in In) (*Question, error)
 			case ask == nil:
 				return errors.New("ConfirmWith: the function is nil; use Confirm for the plain dialog")
 			case err == nil && reflect.TypeFor[In]() != t.inputType:
-				err = checkIsPartOf(reader.Shape(), input, "")
+				err = checkIsPartOf(schemaimpl.Output(reader).AgentShape(), input, "")
 			}
 			if err != nil {
 				return fmt.Errorf("ConfirmWith: %v: %w", reflect.TypeFor[In](), err)

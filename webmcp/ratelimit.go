@@ -20,10 +20,10 @@ func WithRateLimit(calls int, per time.Duration) Option {
 	if calls <= 0 || per <= 0 {
 		panic("webmcp: WithRateLimit needs a positive number of calls and a positive period")
 	}
-	return func(r *Registry) {
+	return newOption(func(r *Registry) {
 		r.limiter = &rateLimiter{limit: rate.Limit(float64(calls) / per.Seconds()), burst: calls}
 		r.limiter.buckets, _ = simplelru.NewLRU[bucketKey, *bucket](rateLimitedCallers, nil) // fails only on a size below 1
-	}
+	})
 }
 
 // limitRate is the stage that refuses a caller who is over the limit, before the input is read.

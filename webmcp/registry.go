@@ -17,7 +17,7 @@ import (
 )
 
 // A Registry holds tools and runs calls to them. It is an [http.Handler], and is
-// safe for concurrent use. Make one with [New].
+// safe for concurrent use. The zero Registry is ready to use, and is the same as [New] with no options.
 type Registry struct {
 	byName  sync.Map // name → *tool; calls read it without a lock
 	mu      sync.Mutex
@@ -36,7 +36,7 @@ type Registry struct {
 	traces           []func(context.Context, Trace)
 	limiter          *rateLimiter
 	ledger           *idempotency.Ledger
-	origins          *http.CrossOriginProtection
+	origins          http.CrossOriginProtection
 	trustedOrigins   []string
 	authorizedOnly   bool
 	broadcast        bool
@@ -45,7 +45,8 @@ type Registry struct {
 	// writes counts the calls that may yet run a write or store its result.
 	writes atomic.Int64
 	// chain is dispatch with the middleware around it.
-	chain CallFunc
+	chain     CallFunc
+	setUpOnce sync.Once
 	// warnOfBundle keeps callers from filling the log with one warning.
 	warnOfBundle sync.Once
 }
@@ -54,10 +55,18 @@ type Registry struct {
 // cross-origin posts, caps sizes, honours idempotency keys and keeps unexpected
 // errors from the agent.
 func New(options ...Option) *Registry {
-	r := &Registry{origins: http.NewCrossOriginProtection()}
+	r := &Registry{}
 	for _, option := range options {
 		option(r)
 	}
+	r.ready()
+	return r
+}
+
+// ready fills in what the options have not set, the first time that the registry is used.
+func (r *Registry) ready() { r.setUpOnce.Do(r.setUp) }
+
+func (r *Registry) setUp() {
 	r.input.MaxBytes = cmp.Or(r.input.MaxBytes, 1<<20)
 	r.input.MaxFaults = cmp.Or(r.input.MaxFaults, 20)
 	r.maxResultBytes = cmp.Or(r.maxResultBytes, 1<<20)
@@ -72,7 +81,6 @@ func New(options ...Option) *Registry {
 		}
 		r.chain = wrap(r.chain)
 	}
-	return r
 }
 
 // Wait returns once no write is running and every result has reached the store, or with
@@ -81,6 +89,7 @@ func New(options ...Option) *Registry {
 // Call it after [http.Server.Shutdown] and before closing what handlers use. Shutdown waits
 // only for replies, and a write that has passed its [Timeout] has been answered already.
 func (r *Registry) Wait(ctx context.Context) error {
+	r.ready()
 	for r.writes.Load() > 0 || !r.ledger.Settled() {
 		select {
 		case <-time.After(10 * time.Millisecond):
@@ -95,6 +104,12 @@ func (r *Registry) add(t *tool) error {
 	if t.route != nil && t.target == nil {
 		return errors.New("it has an option for a route, such as SendForm, but is not one; use HandleRoute, or remove the option")
 	}
+	if t.Cancellable && !t.writes() {
+		return errors.New("the option Cancellable is for a write on the server, and any other call is cancelled with its request anyway; remove it")
+	}
+	if t.badOption != nil {
+		return t.badOption
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if other := r.lookup(t.Name); other != nil {
@@ -103,10 +118,6 @@ func (r *Registry) add(t *tool) error {
 	t.AuthorizedOnly = r.authorizedOnly && len(t.authorize) > 0
 	t.Broadcast = r.broadcast && t.writes()
 	t.Refresh = r.refresh
-	if t.Cancellable && !t.writes() {
-		t.Cancellable = false
-		t.warn("Cancellable is for a write, and a read is cancelled with its request anyway; remove the option")
-	}
 	for _, mistake := range t.mistakes {
 		r.log().Warn("webmcp: "+mistake, "tool", t.Name)
 	}

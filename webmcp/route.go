@@ -1,20 +1,18 @@
 package webmcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/schema/schemaimpl"
-	"github.com/gowebmcp/sdk/schema/shape"
-	"github.com/gowebmcp/sdk/webmcp/internal/fieldpath"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
@@ -39,19 +37,21 @@ import (
 //
 // If In does not embed [Tool], name the tool with [Named]; a GET or a HEAD then starts out read-only.
 // For a route that takes a form, see [SendForm] and [AcceptRedirect]; for one that shows a page,
-// [ReturnText]; for one that replaces a whole record, [MergeFrom]; for one that wraps its replies, [ReadReply].
+// [ReturnText]; for one that replaces a whole record, [MergeFrom] and [SafeToOmit]; for one that wraps its replies, [ReadReply].
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
 	_, hasTags := embeddedTool(reflect.TypeFor[In]())
 	if method, _, _ := strings.Cut(pattern, " "); !hasTags && (method == http.MethodGet || method == http.MethodHead) {
 		options = append([]ToolOption{ReadOnly()}, options...)
 	}
-	t, input, output := reflectTool[In, Out](r, append(slices.Clip(options), ForInput(schemaimpl.ForRoute(route.Placeholders(pattern)))))
-	mapping, err := route.Parse(pattern, handlerShape(input), t.routeOptions())
+	t, input, output := reflectTool[In, Out](r, append(slices.Clip(options), func(t *tool) {
+		t.inputRules = append(t.inputRules, schemaimpl.ForRoute(route.Placeholders(pattern+" "+t.routeOptions().MergeFrom)))
+	}))
+	mapping, err := route.Parse(pattern, schemaimpl.Input(input).HandlerShape(), t.routeOptions())
 	must(t.declaredBy, err)
 	if hasTags && mapping.IsRead() && t.writes() && !t.Hints.Consequential && !t.Confirm {
 		t.warn(`%s is taken for a write, since the tool has no hint; add hints:"readonly", or "consequential" if it does change something`, mapping)
 	}
-	target := &route.Target{Operation: route.Operation{Mapping: mapping}, Handler: handler, ResultShape: output.HandlerShape()}
+	target := &route.Target{Operation: route.Operation{Mapping: mapping}, Handler: handler, ResultShape: schemaimpl.Output(output).HandlerShape()}
 	must(t.declaredBy, addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
 		out, err := route.Decode(target, routeCall{c}, output, response)
 		if err != nil {
@@ -71,13 +71,13 @@ func (r *Registry) addOperation(def Definition, op route.Operation, handler http
 	if err != nil {
 		return err
 	}
-	if err := op.Mapping.Apply(t.routeOptions(), handlerShape(input)); err != nil {
+	if err := op.Mapping.Apply(t.routeOptions(), schemaimpl.Input(input).HandlerShape()); err != nil {
 		return err
 	}
 	if op.OnlyRedirects && t.writes() && !t.route.AcceptsRedirect {
 		return errors.New("it answers only with a redirect; add webmcp.AcceptRedirect, which tells that from one to the sign-in page")
 	}
-	target := &route.Target{Operation: op, Handler: handler, ResultShape: output.HandlerShape()}
+	target := &route.Target{Operation: op, Handler: handler, ResultShape: schemaimpl.Output(output).HandlerShape()}
 	return addRouteTool(r, t, target, input, func(c *activeCall, response *route.Response) (json.RawMessage, error) {
 		result, err := target.DecodeJSON(routeCall{c}, response)
 		if err != nil {
@@ -91,14 +91,10 @@ func (r *Registry) addOperation(def Definition, op route.Operation, handler http
 func addRouteTool[In any](r *Registry, t *tool, target *route.Target, input *schema.Input[In], read func(*activeCall, *route.Response) (json.RawMessage, error)) error {
 	t.target = target
 	t.Hints.Consequential = t.Hints.Consequential || t.writes() && target.Mapping.Method == http.MethodDelete
-	target.Options, target.InputShape, target.Writes, target.RoomForFiles = t.routeOptions(), handlerShape(input), t.writes(), t.resultFiles.Room()
+	target.Options, target.InputShape, target.Writes, target.RoomForFiles = t.routeOptions(), schemaimpl.Input(input).HandlerShape(), t.writes(), t.resultFiles.Room()
 	if err := target.Init(t.Secrets); err != nil {
 		return err
 	}
-	for _, warning := range target.Mapping.Warnings {
-		t.warn("%s", warning)
-	}
-	r.warnOfWhatIsNotSent(t, target)
 	headers := target.Options.ReturnedHeaders
 	if len(headers) > 0 {
 		t.output = route.SchemaWithHeaders(headers, t.output)
@@ -120,33 +116,10 @@ func addRouteTool[In any](r *Registry, t *tool, target *route.Target, input *sch
 		}
 	}
 	t.decode = bind(input, func(ctx context.Context, in schema.Decoded[In]) (json.RawMessage, error) { return run(ctx, in.JSON) })
-	if err := takeUpdates(t, target, input, r.inputOptions(t), run); err != nil {
+	if err := publishUpdate(t, input, r.inputOptions(t), run); err != nil {
 		return err
 	}
 	return r.add(t)
-}
-
-// handlerShape describes an input by the route's own names, with its fixed fields.
-func handlerShape[In any](input *schema.Input[In]) *shape.Shape {
-	own, _ := input.Unmapped()
-	return own.Shape()
-}
-
-// warnOfWhatIsNotSent is for rules after which a route may not get what it expects.
-func (r *Registry) warnOfWhatIsNotSent(t *tool, target *route.Target) {
-	for path, s := range target.InputShape.Walk() {
-		for _, name := range s.Unmet {
-			if field := fieldpath.Of(path, name); !target.Mapping.IsFromRecord(s, field) {
-				t.warn("a rule leaves out %q, which the route requires, so it is never sent; "+
-					"give it a value with schema.Fixed, or say that it needs none with schema.Optional", field)
-			}
-		}
-		// This may be just what was meant, and always is for a URL, which has no JSON form of its own.
-		if from := s.ConvertedFrom; from != nil && from != reflect.TypeFor[url.URL]() && from != reflect.TypeFor[*url.URL]() {
-			r.log().Warn(fmt.Sprintf("webmcp: the route gets input%s as the agent sends it, and not as a %s writes itself, since Convert only says how a value travels; "+
-				"give the field the type that the route reads, or convert it in a handler that calls NewRoute", path, from), "tool", t.Name)
-		}
-	}
 }
 
 // A Route is one of the application's own routes, for a handler to call. Use it where a tool is
@@ -174,33 +147,45 @@ func NewRoute[In, Out any](pattern string, handler http.Handler, options ...Tool
 		}
 		option(t)
 	}
-	fields, err := schema.NewInputWith[In](schema.Options{}, append(t.inputRules, schemaimpl.ForRoute(route.Placeholders(pattern)))...)
+	fields, err := schema.NewInputWith[In](schema.Options{}, append(t.inputRules, schemaimpl.ForRoute(nil), schemaimpl.ForProgram())...)
 	must(declaredBy, err)
-	if fields.Shape().Kind() != "object" {
+	if schemaimpl.Input(fields).AgentShape().Kind() != "object" {
 		must(declaredBy, fmt.Errorf("its input is a %v, which has no fields to send; use a struct", reflect.TypeFor[In]()))
 	}
-	input, _ := fields.Unmapped()
+	input, _ := schemaimpl.Input(fields).Unmapped()
 	output, err := schema.NewOutputWith[Out](t.resultRules...)
 	must(declaredBy+"'s result", err)
-	mapping, err := route.Parse(pattern, input.Shape(), t.routeOptions())
+	must(declaredBy, cmp.Or(
+		refuseRules("ForInput", schemaimpl.Input(fields), "Rename", "Description", "Annotate"),
+		refuseRules("ForResult", schemaimpl.Output(output), "Rename", "Description", "Annotate", "Omit", "Only"),
+	))
+	sent, reply := schemaimpl.Input(input).AgentShape(), schemaimpl.Output(output).HandlerShape()
+	mapping, err := route.Parse(pattern, sent, t.routeOptions())
 	must(declaredBy, err)
-	if len(mapping.Warnings) > 0 {
-		must(declaredBy, errors.New(mapping.Warnings[0]))
-	}
-	limits, err := files.ReadLimits(output.Shape())
+	limits, err := files.ReadLimits(reply)
 	must(declaredBy, err)
 
 	secrets := slices.Concat(fields.Secrets(), output.Secrets())
 	target := &route.Target{
 		Operation: route.Operation{Mapping: mapping}, Options: t.routeOptions(), Handler: handler,
-		InputShape: input.Shape(), ResultShape: output.HandlerShape(), Writes: !mapping.IsRead(), RoomForFiles: limits.Room(),
+		InputShape: sent, ResultShape: reply, Writes: !mapping.IsRead(), RoomForFiles: limits.Room(),
 	}
 	must(declaredBy, target.Init(secrets))
 	declared := &Route[In, Out]{target: target, input: input, output: output}
 	if len(secrets) > 0 {
-		declared.secrets = mask.NewFields(secrets, input.Shape(), output.HandlerShape())
+		declared.secrets = mask.NewFields(secrets, sent, reply)
 	}
 	return declared
+}
+
+// refuseRules fails if a route was given a rule that is only about what an agent sees.
+func refuseRules(option string, side schemaimpl.Compiled, rules ...string) error {
+	for _, rule := range side.FieldRules() {
+		if slices.Contains(rules, rule) {
+			return fmt.Errorf("in %s: %s is about what an agent sees, and a route is called by your handler; give the rule to the tool that calls it", option, rule)
+		}
+	}
+	return nil
 }
 
 // Call sends the route a request for the caller of the call that ctx belongs to, with that
@@ -220,16 +205,16 @@ func (r *Route[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 	if err != nil {
 		return none, fmt.Errorf("encoding the input of %s: %w", r.target.Mapping, err)
 	}
-	input = unset.DropNulls(r.input.Shape(), in, input)
+	input = unset.DropNulls(r.target.InputShape, in, input)
 	if r.secrets != nil {
 		c.masker.Declare(r.secrets)
-		c.masker.Learn(input, r.input.Shape())
+		c.masker.Learn(input, r.target.InputShape)
 	}
 	response, err := r.target.Call(ctx, routeCall{c}, input)
 	if err != nil || response.Status == http.StatusNotModified {
 		return none, fromRoute(err)
 	}
-	c.masker.Learn(response.Body, r.output.HandlerShape())
+	c.masker.Learn(response.Body, r.target.ResultShape)
 	out, err := route.Decode(r.target, routeCall{c}, r.output, response)
 	return out, fromRoute(err)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
@@ -29,22 +30,47 @@ func SendMultipart() ToolOption {
 //
 //	webmcp.HandleRoute[Import, Feeds](r, "POST /import {opml}", mux, webmcp.SendAs("text/xml"))
 func SendAs(mediaType string) ToolOption {
+	mustNotBeEmpty("SendAs", mediaType)
 	return func(t *tool) { t.routeOptions().MediaType = mediaType }
 }
 
 // MergeFrom is for a route that replaces a whole record. Each call first reads the record by the
-// pattern, from the same handler, lays the agent's fields over it as a JSON merge patch, and sends
+// pattern, from the same handler, applies the agent's fields to it as a JSON merge patch, and sends
 // the whole. So a field that is left out stays, null clears one, and a list is replaced. An item
-// keeps the fields that a rule hides if it has the same "id" as before, or is otherwise unchanged.
+// keeps what the agent cannot see if it has the same "id" as before, or is otherwise unchanged.
 //
 //	webmcp.HandleRoute[Task, Task](r, "PUT /api/tasks/{id}", mux, webmcp.MergeFrom("GET /api/tasks/{id}"))
 //
-// A file or a secret is never copied, since the read may have given a stand-in; if it gave a secret
-// in full, the result has a warning. A strong ETag is sent back in If-Match. Without one, a change
-// between the two requests can be lost, as with any edit form. A PUT of a record that is not there
-// is sent as it is, unless the 404 is in a router's own words. After any other failed read, nothing is sent.
+// If the read fails, or lacks a field that the route takes, nothing is sent. A read cannot give a
+// secret or a file, so such a field must be required, or declared [SafeToOmit].
+//
+// Updates of one record run one at a time within a process. A strong ETag is sent back in If-Match,
+// which guards against other processes too.
 func MergeFrom(pattern string) ToolOption {
+	mustNotBeEmpty("MergeFrom", pattern)
 	return func(t *tool) { t.routeOptions().MergeFrom = pattern }
+}
+
+// SafeToOmit says that leaving these fields out of a PUT loses nothing, since the route keeps their values.
+// With no paths, it means every field, as for a PUT that creates, acts or upserts; an OpenAPI operation then does
+// not read its record first. The paths are written as in [schema.Omit].
+//
+//	webmcp.SafeToOmit("password", "webhooks.secret")
+//
+// Every other field of a PUT must be required, or come from the read of [MergeFrom], or the declaration
+// fails. In a PATCH, the same holds for the fields of a list's items that the agent cannot see.
+// A field that is safe to omit has no default, since that would overwrite its value.
+func SafeToOmit(paths ...string) ToolOption {
+	return func(t *tool) {
+		options := t.routeOptions()
+		options.SafeToOmit, options.AllSafeToOmit = append(options.SafeToOmit, paths...), options.AllSafeToOmit || len(paths) == 0
+	}
+}
+
+func mustNotBeEmpty(option string, arguments ...string) {
+	if len(arguments) == 0 || slices.Contains(arguments, "") {
+		must(option, errors.New("with an empty argument it would do nothing; give it a value, or remove the option"))
+	}
 }
 
 // SendHeader puts a field of the input, named as in JSON, into a header of the route's request.
@@ -62,6 +88,7 @@ func SendHeader(header, field string) ToolOption {
 // middleware that compares the two, as echo's does. The registry has by then made its own
 // check that the call did not come from another site.
 func SendCSRFToken(field, cookie string) ToolOption {
+	mustNotBeEmpty("SendCSRFToken", field, cookie)
 	return func(t *tool) {
 		options := t.routeOptions()
 		options.TokenField, options.TokenCookie = field, cookie
@@ -147,6 +174,7 @@ func ReadReply(read func(reply Reply) ([]byte, error)) ToolOption {
 //
 //	{"body": …, "headers": {"Link": "</todos?page=2>; rel=\"next\""}}
 func ReturnHeaders(names ...string) ToolOption {
+	mustNotBeEmpty("ReturnHeaders", names...)
 	return func(t *tool) {
 		options := t.routeOptions()
 		options.ReturnedHeaders = append(options.ReturnedHeaders, names...)

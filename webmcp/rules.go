@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 )
 
 // WithTags reads the struct tags of other libraries: "validate" for go-playground/validator,
@@ -18,7 +19,7 @@ func WithTags(names ...string) Option { return WithTypes(schema.Tags(names...)) 
 func WithTypes(rules ...schema.Rule) Option {
 	_, err := schema.NewOutputWith[struct{}](rules...)
 	must("the registry's options", err)
-	return func(r *Registry) { r.rules = append(r.rules, rules...) }
+	return newOption(func(r *Registry) { r.rules = append(r.rules, rules...) })
 }
 
 // ForInput applies rules to one tool's input, after those of the registry.
@@ -38,5 +39,5 @@ func (r *Registry) typeRules() []schema.Rule {
 	if !hasComments() {
 		return slices.Clip(r.rules)
 	}
-	return slices.Concat([]schema.Rule{schema.FromComments(commentsOf)}, r.rules)
+	return slices.Concat([]schema.Rule{schemaimpl.FromComments(commentsOf)}, r.rules)
 }

@@ -142,27 +142,27 @@ func TestEverythingFollowsTheRules(t *testing.T) {
 	post(r, "/call/own", `{"boardId":3,"text":"coded"}`).want(t, 409, "CONFLICT", `"path":"text"`)
 	contains(t, panicOf(func() { webmcp.HandlePage[lookup, []hit](r, append(options, webmcp.Named("page", "Find."))...) }), "Rename and Fixed cannot")
 
-	_, err := webmcp.NewRoute[lookup, []hit]("GET /boards/{board}/hits", site, options[1]).Call(t.Context(), lookup{Board: 4, Query: "a", Pin: "1"})
+	_, err := webmcp.NewRoute[lookup, []hit]("GET /boards/{board}/hits", site, webmcp.ForInput(schema.Fixed("key", "sk-hunter22"))).Call(t.Context(), lookup{Board: 4, Query: "a", Pin: "1"})
 	equal(t, fmt.Sprint(got, err), "/boards/4/hits key=sk-hunter22&pin=1&q=a<nil>")
 }
 
 func TestAnUpdateFollowsTheRules(t *testing.T) {
 	route := &recordRoute{record: `{"name":"Al","phone":"555","theme":"light"}`}
-	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"),
+	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), webmcp.SafeToOmit("password"),
 		webmcp.ForInput(schema.Only("id", "name", "phone"), schema.Rename("id", "who"), schema.Rename("name", "phone"), schema.Rename("phone", "name"), schema.Fixed("theme", "dark")))
 	post(r, "/call/t", `{"who":1,"phone":"Bo"}`).want(t, 200, "")
 	equal(t, route.got, `/p/1 {"name":"Bo","phone":"555","theme":"dark"}`)
 	post(r, "/call/t", `{"who":1,"name":null}`).want(t, 200, "")
-	equal(t, route.got, `/p/1 {"name":"Al","theme":"dark"}`)
+	equal(t, route.got, `/p/1 {"name":"Al","phone":"","theme":"dark"}`)
 	post(r, "/call/t", `{"who":1,"phone":null}`).want(t, 400, "INVALID_INPUT", "phone: cannot be cleared")
 	route.record = ""
-	post(r, "/call/t", `{"who":1,"name":"1"}`).want(t, 400, "INVALID_INPUT", "phone: is required")
+	post(r, "/call/t", `{"who":1,"name":"1"}`).want(t, 404, "NOT_FOUND")
 }
 
-func TestARouteThatGetsAConvertedValueIsAWarning(t *testing.T) {
+func TestARouteThatCouldMisreadAConvertedValueFails(t *testing.T) {
 	type cents int
-	var log logBuffer
-	asText := schema.Convert(nil, func(string) (cents, error) { return 0, nil })
-	webmcp.HandleRoute[struct{ Price cents }, struct{}](webmcp.New(webmcp.WithLogger(log.logger())), "POST /p", nil, webmcp.Named("t", "Pay."), webmcp.ForInput(asText))
-	contains(t, log.String(), "the route gets input.Price as the agent sends it")
+	inEuros := schema.Convert(nil, func(float64) (cents, error) { return 0, nil })
+	contains(t, panicOf(func() {
+		webmcp.HandleRoute[struct{ Price cents }, struct{}](webmcp.New(), "POST /p", nil, webmcp.Named("t", "Pay."), webmcp.ForInput(inEuros))
+	}), "the route gets input.Price as the agent sends it")
 }

@@ -27,6 +27,8 @@ type tool struct {
 	// declaredBy names the type or the definition, for messages to the programmer.
 	declaredBy string
 	inputType  reflect.Type
+	// badOption says why an option cannot take effect, which fails the declaration.
+	badOption error
 	// mistakes are those in the tool's set-up that it works in spite of.
 	mistakes []string
 	// input describes the whole input, with the fields that a scope fills in.
@@ -83,28 +85,25 @@ func (t *tool) warn(format string, args ...any) {
 	t.mistakes = append(t.mistakes, fmt.Sprintf(format, args...))
 }
 
-// A side is the input or the output of a tool, as package schema gives it.
-type side interface {
-	Schema() json.RawMessage
-	Shape() *shape.Shape
-	Secrets() []string
-	Warnings() []string
+// A side is the input or the output of a tool, without its type parameter.
+type side struct {
+	schemaimpl.Compiled
+	secrets, warnings []string
+	// agentsPath is nil for an output.
+	agentsPath func(own string) string
 }
 
-// An inputSide is a [schema.Input] without its type parameter.
-type inputSide struct {
-	side
-	agentsPath   func(own string) string
-	handlerShape *shape.Shape
+func inputSideOf[In any](input *schema.Input[In]) side {
+	return side{schemaimpl.Input(input), input.Secrets(), input.Warnings(), input.Path}
 }
 
-func sideOf[In any](input *schema.Input[In]) inputSide {
-	return inputSide{input, input.Path, handlerShape(input)}
+func outputSideOf[Out any](output *schema.Output[Out]) side {
+	return side{schemaimpl.Output(output), output.Secrets(), output.Warnings(), nil}
 }
 
 // describe fills in what follows from the tool's schemas.
-func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
-	t.input, t.output = input.Shape(), output.Shape()
+func (r *Registry) describe(t *tool, input, output side) (err error) {
+	t.input, t.output = input.AgentShape(), output.AgentShape()
 	if !slices.Equal(t.input.Types, []string{"object"}) {
 		return errors.New(`a tool's input must be of type "object"; put the value in a named field, and so too an embedded type with its own UnmarshalJSON`)
 	}
@@ -118,7 +117,7 @@ func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 		return err
 	}
 	if t.bindAsk != nil {
-		if err := t.bindAsk(input.handlerShape); err != nil {
+		if err := t.bindAsk(input.HandlerShape()); err != nil {
 			return err
 		}
 	}
@@ -126,22 +125,22 @@ func (r *Registry) describe(t *tool, input inputSide, output side) (err error) {
 		return fmt.Errorf("field Tool: the field %q comes from a scope, but the tool has none; add a scope tag, or webmcp.InScopes", t.ScopeFields[0])
 	}
 	t.publish(t.inputFiles.Describe(t.input))
-	t.OutputSchema, t.TakesFiles, t.agentsPath = output.Schema(), t.inputFiles != nil, input.agentsPath
+	t.OutputSchema, t.TakesFiles, t.agentsPath = t.output.Document(), t.inputFiles != nil, input.agentsPath
 	t.ChoiceFields, err = choiceFields(t.input)
 	if err != nil {
 		return err
 	}
-	t.Secrets = slices.Concat(t.Secrets, input.Secrets(), output.Secrets())
+	t.Secrets = slices.Concat(t.Secrets, input.secrets, output.secrets)
 	slices.Sort(t.Secrets)
 	t.Secrets = slices.Compact(t.Secrets)
 
-	for _, warning := range slices.Concat(input.Warnings(), output.Warnings()) {
+	for _, warning := range slices.Concat(input.warnings, output.warnings) {
 		r.log().Warn("webmcp: "+warning, "tool", t.Name)
 	}
 
 	t.version = sync.OnceValue(func() string { return t.versionOf(t.input) })
 	t.outputVersion = sync.OnceValue(t.digestOfOutput)
-	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.Shape()) })
+	t.maskFields = sync.OnceValue(func() *mask.Fields { return mask.NewFields(t.Secrets, t.input, output.AgentShape()) })
 	t.schemaOnly = sync.OnceValues(func() (*schema.Input[json.RawMessage], error) {
 		bare := []schema.Rule{schema.Describe[json.RawMessage](string(t.input.Document()))}
 		if !t.Hints.ReadOnly {

@@ -33,7 +33,7 @@ type Trace struct {
 // WithTrace calls hook after each call and before its reply, so it should be
 // quick. Its context is the last that middleware passed on. It may be given more than once.
 func WithTrace(hook func(context.Context, Trace)) Option {
-	return func(r *Registry) { r.traces = append(r.traces, hook) }
+	return newOption(func(r *Registry) { r.traces = append(r.traces, hook) })
 }
 
 // noteContext wraps what a middleware passes the call on to, and keeps the context for the hooks.

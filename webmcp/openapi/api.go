@@ -81,8 +81,8 @@ func (api *API) Under(basePath string) *API {
 // which should have its middleware around it. The operation is named as [API.Operations]
 // lists it, or by its method and path.
 //
-// A PUT reads its record first, as with [webmcp.MergeFrom], if the GET of its path returns the
-// properties that it takes.
+// A PUT reads its record first, as with [webmcp.MergeFrom], if the GET of its path returns
+// properties that it takes. For one that creates or acts, add [webmcp.SafeToOmit].
 //
 // Use [webmcp.Named] for a better name and description, and
 // [webmcp.ForInput] and [webmcp.ForResult] for single fields. The error names the operation and

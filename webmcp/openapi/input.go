@@ -184,21 +184,22 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 	if whole.Fields != nil && whole.Role != shape.File {
 		in.body = whole
 	}
+	// Documents often fail to mark a body as required, and an update with none would mean nothing.
+	isRequired := body.Required || in.mapping.Method == http.MethodPut || in.mapping.Method == http.MethodPatch
 	clashes := slices.ContainsFunc(whole.Fields, func(p shape.Field) bool { return in.schema.Field(p.Name) != nil })
 	if whole.Fields == nil || whole.Role == shape.File || clashes {
 		mapped.Field = in.freeName("request", bodyField)
 		described := *value
 		described.Description = cmp.Or(described.Description, body.Description)
-		in.schema.AddField(mapped.Field, &described, body.Required)
+		in.schema.AddField(mapped.Field, &described, body.Required || isRequired && whole.Role != shape.File)
 		return nil
 	}
-	// Documents often fail to mark a body as required, and an update with none would mean nothing.
-	isRequired := body.Required || in.mapping.Method == http.MethodPut || in.mapping.Method == http.MethodPatch
 	var names []string
 	for _, p := range whole.Fields {
 		in.schema.AddField(p.Name, p.Shape, isRequired && slices.Contains(whole.Required, p.Name))
 		names = append(names, p.Name)
 	}
+	in.schema.Withheld = whole.Withheld
 	in.schema.Others, in.schema.Patterns, in.presence = whole.Others, whole.Patterns, c.notes[whole].presence
 	if !isRequired && len(whole.Required) > 0 {
 		mapped.IsOptional = true

@@ -78,7 +78,12 @@ func (c *converter) addObjectKeywords(n *shape.Shape, m merger) {
 	// The parser does not keep the order of properties, but it does keep that of required.
 	for _, name := range slices.Concat(required, slices.Sorted(maps.Keys(described))) {
 		value := merger{}.with(described[name]...)
-		if n.Field(name) != nil || value.has(c.isLeftOut) {
+		isListed := func(field shape.Field) bool { return field.Name == name }
+		if n.Field(name) != nil || slices.ContainsFunc(n.Withheld, isListed) || value.has(isNever) {
+			continue
+		}
+		if c.forInput && value.has(func(s *openapi3.Schema) bool { return s.ReadOnly }) {
+			n.Withheld = append(n.Withheld, shape.Field{Name: name, Shape: scalarOrAny(value), HiddenBy: "readOnly"})
 			continue
 		}
 		converted, isRequired := c.convertMerger(value), slices.Contains(required, name)
@@ -103,10 +108,16 @@ func (c *converter) addObjectKeywords(n *shape.Shape, m merger) {
 	}
 }
 
-// isLeftOut reports whether a property cannot be sent, or does not travel at all. Package schema
-// takes the writeOnly ones out of a result.
-func (c *converter) isLeftOut(s *openapi3.Schema) bool {
-	return c.forInput && s.ReadOnly || s.Always != nil && !*s.Always
+// isNever reports whether a schema is false.
+func isNever(s *openapi3.Schema) bool { return s.Always != nil && !*s.Always }
+
+// scalarOrAny says as much of a readOnly property as an update needs, to take it as the ID of an item.
+func scalarOrAny(m merger) *shape.Shape {
+	s := &shape.Shape{Secret: m.has(func(s *openapi3.Schema) bool { return s.Format == "password" })}
+	if kinds := m.kinds(); len(kinds) == 1 && slices.Contains([]string{"string", "integer", "number"}, kinds[0]) {
+		s.Types = kinds
+	}
+	return s
 }
 
 func (c *converter) addArrayKeywords(n *shape.Shape, m merger) {
@@ -126,7 +137,7 @@ func (c *converter) addArrayKeywords(n *shape.Shape, m merger) {
 		}
 	}
 	n.Items = c.convert(items...)
-	if (merger{}).with(items...).has(func(s *openapi3.Schema) bool { return s.Always != nil && !*s.Always }) {
+	if (merger{}).with(items...).has(isNever) {
 		limitCount(n, "Items", 0, new(uint64(len(n.Tuple))))
 	}
 }

@@ -2,6 +2,7 @@ package openapi_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,9 @@ func TestOddDocuments(t *testing.T) {
 		{"an omitted field in a wrapper", "getUser", `{"id":"1"}`, `{"user":{"admin":true}}`, `"data":{"user":{}}`, hidesAdmin},
 	} {
 		t.Run(test.name, func(t *testing.T) {
+			if test.operation == "putUser" {
+				test.options = append(slices.Clip(test.options), webmcp.SafeToOmit("password", "manager.password"))
+			}
 			s := offer(t, api, test.operation, test.options...)
 			s.reply = test.reply
 			if got := s.call(test.input); !strings.Contains(got, test.want) {
@@ -124,10 +128,10 @@ components:
 `
 
 func TestAPutKeepsWhatItDoesNotName(t *testing.T) {
-	s := offer(t, load(t, corners), "PUT /me")
+	s := offer(t, load(t, corners), "PUT /me", webmcp.SafeToOmit("password"))
 	s.reply = `{"id":1,"name":"Al","phone":"555","password":"***","undocumented":true}`
 	s.sends(`{"name":"Bo"}`, `PUT /me application/json {"name":"Bo","phone":"555","undocumented":true}`)
-	s.sends(`{"phone":null,"password":"new"}`, `PUT /me application/json {"name":"Al","undocumented":true,"password":"new"}`)
+	s.sends(`{"phone":null,"password":"new"}`, `PUT /me application/json {"name":"Al","phone":null,"password":"new","undocumented":true}`)
 }
 
 func TestCornersOfParameters(t *testing.T) {

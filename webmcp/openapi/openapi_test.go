@@ -122,7 +122,7 @@ func TestNames(t *testing.T) {
 		tool := offer(t, api, operation).tool
 		equal(t, fmt.Sprint(tool.Name, " ", tool.Hints.ReadOnly, " ", tool.Description), want)
 	}
-	tool := offer(t, api, "clash", webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Scopes, d.Confirm = "replace", []string{"item"}, true })).tool
+	tool := offer(t, api, "clash", webmcp.SafeToOmit("body.id"), webmcp.Define(func(d *webmcp.Definition) { d.Name, d.Scopes, d.Confirm = "replace", []string{"item"}, true })).tool
 	equal(t, fmt.Sprintf("%s %s %t", tool.Name, tool.Scopes, tool.Confirm), "replace [item] true")
 }
 
@@ -168,7 +168,11 @@ func TestBodies(t *testing.T) {
 		{"raw", `{"body":{"name":"a.png","text":"GIF89a"}}`, `PUT /v1/notes image/png GIF89a`},
 	} {
 		t.Run(test.operation, func(t *testing.T) {
-			s := offer(t, api, test.operation)
+			var options []webmcp.ToolOption
+			if test.operation == "clash" {
+				options = append(options, webmcp.SafeToOmit())
+			}
+			s := offer(t, api, test.operation, options...)
 			s.reply = "{}"
 			s.sends(test.input, test.want)
 		})
@@ -176,7 +180,7 @@ func TestBodies(t *testing.T) {
 	offer(t, api, "form").refuses(`{"c":{}}`, "give at least one of: a; b")
 	offer(t, api, "adopt").refuses(`{"body":{"kind":"Dog","lives":9}}`, "lives")
 
-	s := offer(t, api, "upload")
+	s := offer(t, api, "upload", webmcp.SafeToOmit())
 	s.refuses(`{"file":{"name":"a.png","data":"!"}}`, "not base64")
 	s.call(`{"file":{"name":"a.png","text":"GIF89a"},"meta":{"x":1}}`)
 	contains(t, s.gotBody, "name=\"file\"; filename=\"a.png\"\r\nContent-Type: image/png\r\n\r\nGIF89a\r\n", "name=\"meta\"\r\nContent-Type: application/json\r\n\r\n{\"x\":1}")
@@ -313,7 +317,7 @@ definitions:
 	s.refuses(`{"ids":[1],"token":"t"}`, "token")
 	offer(t, api, "POST /a").sends(`{"list":["a","b"]}`, "POST /api/a application/x-www-form-urlencoded list=a%2Cb")
 	offer(t, api, "PATCH /a").sends(`{"body":{"a":{"n":null}}}`, `PATCH /api/a application/json {"a":{"n":null}}`)
-	s = offer(t, api, "PUT /a")
+	s = offer(t, api, "PUT /a", webmcp.SafeToOmit())
 	s.call(`{"file":{"name":"a.txt","text":"hi"}}`)
 	contains(t, s.gotBody, `filename="a.txt"`)
 }
@@ -387,11 +391,10 @@ func TestOperationReturnsAPagesText(t *testing.T) {
 	contains(t, s.call(`{}`), `"data":"Milk\nEggs"`)
 }
 
-func TestPutWarnsOfFieldsThatAreLeftOut(t *testing.T) {
-	for operation, warns := range map[string]bool{"replace": true, "change": false, "retitle": false} {
-		description := offer(t, load(t, notes), operation).tool.Description
-		if strings.Contains(description, "may be reset") != warns {
-			t.Errorf("%s is described as %q", operation, description)
+func TestOnlyAPutWithOptionalFieldsNeedsADeclaration(t *testing.T) {
+	for operation, fails := range map[string]bool{"replace": true, "change": false, "retitle": false} {
+		if err := load(t, notes).Handle(webmcp.New(), operation, nil); (err != nil) != fails {
+			t.Errorf("declaring %s gave %v; want a failure: %v", operation, err, fails)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 	if err != nil {
 		return def, target, err
 	}
-	op.mergeWithRead(in)
+	mapping.Reads = op.reads(in)
 	def = webmcp.Definition{
 		Name: op.toolName(), Description: op.toolDescription(in),
 		Hints: webmcp.Hints{ReadOnly: op.method == http.MethodGet || op.method == http.MethodHead},
@@ -51,9 +51,6 @@ func (op *operation) tool() (def webmcp.Definition, target route.Operation, err 
 	mapping.Accept = out.mediaType
 	if op.isGateway() {
 		mapping.Protocol = route.GRPCGateway
-	}
-	if mapping.Body != nil {
-		mapping.Body.Takes = cmp.Or(input.Field(mapping.Body.Field), input)
 	}
 	return def, route.Operation{
 		Input: input, Output: out.schema,
@@ -85,7 +82,7 @@ func (op *operation) mapping() (*route.Mapping, error) {
 	if base := strings.Trim(op.basePath, "/"); base != "" {
 		path = "/" + base + path
 	}
-	mapping := &route.Mapping{Method: op.method, Path: path, Query: query, Withheld: op.document.credentials("query")}
+	mapping := &route.Mapping{Method: op.method, Path: path, Query: query, Documented: true, Withheld: op.document.credentials("query")}
 	mapping.Avoid(op.path, op.document.paths.siblings(segmentsOf(op.location)))
 	return mapping, nil
 }
@@ -108,7 +105,7 @@ func (op *operation) toolName() string {
 
 func (op *operation) toolDescription(in *input) string {
 	advice := ""
-	if in.mapping.Merge == nil { // otherwise the record has those properties already
+	if !in.mapping.Reads.SharesField { // otherwise the record has those properties already
 		advice = adviceOn(in.presence)
 	}
 	summary, description := strings.TrimSpace(op.Summary), strings.TrimSpace(op.Description)

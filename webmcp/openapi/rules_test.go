@@ -181,10 +181,10 @@ func TestARouteGetsWhatItWouldHaveGotWithoutTheRules(t *testing.T) {
 	}
 }
 
-func TestLeavingOutARequiredParameterIsAWarning(t *testing.T) {
+func TestLeavingOutARequiredParameterFails(t *testing.T) {
 	api := load(t, `{"openapi":"3.1.0","info":{"title":"t","version":"1"},"paths":{"/things":{"get":{"operationId":"list","summary":"List things.",
 		"parameters":[{"name":"state","in":"query","required":true,"schema":{"type":"string"}}],"responses":{"204":{"description":"Done."}}}}}}`)
-	contains(t, offer(t, api, "list", webmcp.ForInput(schema.Omit("state"))).log.String(), "never sent", "schema.Fixed")
+	contains(t, fmt.Sprint(api.Handle(webmcp.New(), "list", nil, webmcp.ForInput(schema.Omit("state")))), "requires the parameter", "schema.Fixed")
 	fixed := offer(t, api, "list", webmcp.ForInput(schema.Only(), schema.Fixed("state", "open")))
 	if warnings := fixed.log.String(); warnings != "" {
 		t.Errorf("got %s", warnings)

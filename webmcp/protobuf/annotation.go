@@ -10,10 +10,11 @@ import (
 )
 
 // Google's annotations are read from their wire format, so that a program need not have their
-// Go package. These are their numbers in google/api/annotations.proto and field_behavior.proto.
+// Go package. These are their numbers in google/api/annotations.proto, field_behavior.proto and resource.proto.
 const (
 	httpOption     = 72295728
 	behaviorOption = 1052
+	resourceOption = 1053
 )
 
 // A behavior is a value of google.api.FieldBehavior.

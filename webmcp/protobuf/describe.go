@@ -106,6 +106,8 @@ func (d describer) objectOf(message protoreflect.MessageDescriptor, describe fun
 	for field := range fieldsOf(message) {
 		if described, isRequired := describe(field); described != nil {
 			object.AddField(field.JSONName(), described, isRequired)
+		} else if has(field, outputOnly, immutable) {
+			object.Withheld = append(object.Withheld, shape.Field{Name: field.JSONName(), Shape: d.readOnly(field), HiddenBy: "readOnly"})
 		}
 	}
 	if !d.input && message.ExtensionRanges().Len() > 0 { // extensions are written under names of their own
@@ -222,9 +224,9 @@ func (d describer) wellKnown(message protoreflect.MessageDescriptor) *shape.Shap
 		mask.Role = shape.FieldMask
 		return mask
 	case "Struct":
-		return shape.Of("object")
+		return &shape.Shape{Types: []string{"object"}, Role: shape.Struct}
 	case "Value":
-		return shape.Any()
+		return &shape.Shape{Description: shape.AnyDescription, Role: shape.Struct}
 	case "ListValue":
 		return shape.List(shape.Any())
 	case "Any":
@@ -245,4 +247,12 @@ func (d describer) anyMessage() *shape.Shape {
 func isRedacted(field protoreflect.FieldDescriptor) bool {
 	options, _ := field.Options().(*descriptorpb.FieldOptions)
 	return options.GetDebugRedact()
+}
+
+// readOnly says as much of a field that is not input as an update needs, to take it as the ID of an item.
+func (d describer) readOnly(field protoreflect.FieldDescriptor) *shape.Shape {
+	if field.Message() != nil || field.IsList() {
+		return &shape.Shape{}
+	}
+	return d.field(field)
 }

@@ -52,6 +52,9 @@ func handle(r *webmcp.Registry, name string, handler http.Handler, options []web
 		return err
 	}
 	op := route.Operation{Input: request.schema(), Mapping: request.mapping, Prepare: request.prepare}
+	if u := request.update; u != nil && !request.isInQuery(u.mask) {
+		op.Check = u.checkMaskNames
+	}
 	if u := request.update; u != nil && u.resource == method.Output() && request.rule.responseBody == "" {
 		op.Ignored = u.ignoredIn
 	}

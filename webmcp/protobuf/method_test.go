@@ -81,6 +81,12 @@ func TestAMethodsRequest(t *testing.T) {
 		{"UpdateISBNRecord", `{"book":{"name":"b","fullTitle":"T"}}`, `POST /shelf.v1.Shelf/UpdateISBNRecord {"book":{"name":"b","fullTitle":"T"},"updateMask":"fullTitle"} 1`, ""},
 		{"UpdateISBNRecord", `{"book":{"name":"b","fullTitle":"T","genre":null}}`, "", "cannot be cleared"},
 		{"UpdateCard", `{"card":{"name":"c","line1":"x"}}`, `PATCH /v1/cards/c?updateMask=line_1 {"name":"c","line1":"x"}`, ""},
+		{"FixCard", `{"card":{"name":"c"}}`, "", `schema.Omit("card.line1")`},
+		{"UpdateMember", `{"member":{"userId":"u","name":"Bo"}}`, `POST /shelf.v1.Shelf/UpdateMember {"member":{"userId":"u","name":"Bo"},"updateMask":"userId,name"} 1`, ""},
+		{"Sweep", `{"filter":{"status":"done"}}`, `DELETE /v1/cards?filter={"status":"done"}`, ""},
+		{"GetNote", `{"name":"books/1/notes/2"}`, "GET /v1/books/1/notes/2", ""},
+		{"GetNote", `{"name":"cards/1/notes/2"}`, "GET /v1/cards/1/notes/2", ""},
+		{"GetNote", `{"name":"shelves/1/notes/2"}`, "", "name: "},
 		{"DeleteBook", `{"name":"books/urn:1"}`, "DELETE /v1/books/urn:1", ""},
 		{"DeleteBook", `{"name":"attachments/1"}`, "", "name: "},
 		{"DeleteBook", `{"name":"books/1:purge"}`, "", "another action"},
@@ -144,9 +150,9 @@ func TestMergeTakesARecordByItsProtoNames(t *testing.T) {
 	const record = `{"door_code":"****","written_by":{"display_name":"A","email":"e"},"lent_to":"Bo"}`
 	for change, want := range map[string]string{
 		`"writtenBy":{"displayName":"B"}`: `{"writtenBy":{"displayName":"B","email":"e"},"lentTo":"Bo"}`,
-		`"writtenBy":null,"room":"7"`:     `{"room":"7"}`,
+		`"writtenBy":null,"room":"7"`:     `{"writtenBy":null,"room":"7"}`,
 	} {
-		_, sent, result := callShelf(t, "PutCard", `{"name":"c",`+change+`}`, record, webmcp.MergeFrom("GET /v1/cards/{name}"))
+		_, sent, result := callShelf(t, "PutCard", `{"name":"c",`+change+`}`, record, webmcp.MergeFrom("GET /v1/cards/{name}"), webmcp.SafeToOmit("doorCode"))
 		if sent != "PUT /v1/cards/c "+want {
 			t.Errorf("%s sent %s and gave %s; want %s", change, sent, result, want)
 		}
@@ -185,7 +191,7 @@ func TestAMaskThatReplacesAListKeepsWhatARuleHides(t *testing.T) {
 		record = `{"name":"c","room":"7","readers":[{"displayName":"A","email":"e"}]}`
 	)
 	only := webmcp.ForInput(schema.Only("card.name", "card.readers.displayName"))
-	if _, _, result := callShelf(t, "UpdateCard", input, record, only); !strings.Contains(result, `["card.readers.email"], which an update would then reset`) {
+	if _, _, result := callShelf(t, "UpdateCard", input, record, only); !strings.Contains(result, `a rule hides "card.readers.email"`) {
 		t.Errorf("with no MergeFrom, got %s", result)
 	}
 	_, sent, result := callShelf(t, "UpdateCard", input, record, only, webmcp.MergeFrom("GET /v1/cards/{card.name}"))

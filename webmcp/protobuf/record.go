@@ -9,7 +9,7 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
-// respell prepares the record that MergeFrom has read for the change that is to be laid over it.
+// respell prepares the record that MergeFrom has read for the change that is to be merged into it.
 func (r *request) respell(record, change json.RawMessage) json.RawMessage {
 	if field := r.bodyField(); field != nil {
 		return respellField(record, change, field)
@@ -43,9 +43,9 @@ func respellField(value, change json.RawMessage, field protoreflect.FieldDescrip
 	case field.IsList():
 		return rawjson.MapItems(value, func(item json.RawMessage) json.RawMessage { return respellMessage(item, nil, field.Message()) })
 	case field.IsMap():
-		entries, changes := rawjson.Parse(value), rawjson.Parse(change)
+		entries, changes := rawjson.Parse(value), rawjson.Index(change)
 		for i, entry := range entries {
-			entries[i].Value = respellField(entry.Value, changes.Get(entry.Name), field.MapValue())
+			entries[i].Value = respellField(entry.Value, changes[entry.Name], field.MapValue())
 		}
 		return entries.JSON()
 	}

@@ -1,6 +1,7 @@
 package protobuf
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -12,22 +13,24 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/gowebmcp/sdk/schema/shape"
+	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // A request says how a method's input becomes an HTTP request, and what that asks of the input.
 type request struct {
+	method  protoreflect.MethodDescriptor
 	message protoreflect.MessageDescriptor
 	rule    httpRule
 	mapping *route.Mapping
-	// inPath has the template of each field that the path names, by its dotted JSON name.
-	inPath map[string]string
+	// inPath has the templates of each field that the path names, by its dotted JSON name.
+	inPath map[string][]string
 	// update is nil unless the method has an update mask.
 	update *update
 }
 
 func newRequest(method protoreflect.MethodDescriptor) (*request, error) {
-	r := &request{message: method.Input(), rule: ruleOf(method), inPath: map[string]string{}}
+	r := &request{method: method, message: method.Input(), rule: ruleOf(method), inPath: map[string][]string{}}
 	if r.rule.path == "" {
 		r.rule = httpRule{method: http.MethodPost, path: fmt.Sprintf("/%s/%s", method.Parent().FullName(), method.Name()), body: "*"}
 	}
@@ -37,7 +40,10 @@ func newRequest(method protoreflect.MethodDescriptor) (*request, error) {
 	}
 	r.mapping = &route.Mapping{Method: r.rule.method, Path: path, Parameters: route.PathParameters(path), Protocol: route.GRPCGateway}
 	for _, p := range r.mapping.Parameters {
-		r.inPath[p.Field] = p.Template
+		r.inPath[p.Field] = []string{p.Template}
+	}
+	if err := r.addBindings(); err != nil {
+		return nil, err
 	}
 	r.mapping.Avoid(path, pathsBeside(method, r.rule.method))
 	switch field := r.bodyField(); {
@@ -54,6 +60,34 @@ func newRequest(method protoreflect.MethodDescriptor) (*request, error) {
 	r.update = updateOf(method, r)
 	r.mapping.HasMask = r.update != nil
 	return r, r.placeInQuery()
+}
+
+// addBindings lets a name fit any of the rule's additional bindings that give its field another template.
+func (r *request) addBindings() error {
+	for _, binding := range r.rule.others {
+		path, err := r.withJSONNames(binding.path)
+		if err != nil {
+			continue // it is of no use, and the first binding does not need it
+		}
+		parameters := route.PathParameters(path)
+		isOwn := func(p route.Parameter) bool { return r.inPath[p.Field] != nil }
+		isNew := func(p route.Parameter) bool { return isOwn(p) && !slices.Contains(r.inPath[p.Field], p.Template) }
+		hasSameFields := len(parameters) == len(r.inPath) && !slices.ContainsFunc(parameters, func(p route.Parameter) bool { return !isOwn(p) })
+		switch {
+		case !slices.ContainsFunc(parameters, isNew):
+		case binding.method != r.rule.method || binding.body != r.rule.body || !hasSameFields:
+			return fmt.Errorf("its additional binding %s %s takes other names, with another method, body or fields; offer each binding with webmcp.HandleRoute", binding.method, binding.path)
+		default:
+			r.mapping.OtherPaths = append(r.mapping.OtherPaths, path)
+			r.mapping.Avoid(path, pathsBeside(r.method, binding.method))
+			for _, p := range parameters {
+				if isNew(p) {
+					r.inPath[p.Field] = append(r.inPath[p.Field], p.Template)
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func (r *request) bodyField() protoreflect.FieldDescriptor {
@@ -149,12 +183,12 @@ func (r *request) describeAt(d describer, message protoreflect.MessageDescriptor
 	isNew := r.update == nil && r.rule.method == http.MethodPost && r.bodyField() != nil && prefix == r.bodyField().JSONName()+"."
 	return d.objectOf(message, func(field protoreflect.FieldDescriptor) (_ *shape.Shape, isRequired bool) {
 		at := prefix + field.JSONName()
-		template, isInPath := r.inPath[at]
+		templates, isInPath := r.inPath[at]
 		leadsToPath := slices.ContainsFunc(r.mapping.Parameters, func(p route.Parameter) bool { return p.In == route.InPath && strings.HasPrefix(p.Field, at+".") })
 		isIdentifier := isPatch && has(field, identifier) && prefix == r.update.prefix
 		switch {
-		case isInPath && template != "":
-			return d.field(field).Set("pattern", route.TemplatePattern(template)), true
+		case isInPath && !slices.Contains(templates, ""):
+			return d.field(field).Set("pattern", route.TemplatePattern(templates...)), true
 		case isInPath || isIdentifier:
 			return d.field(field), true
 		case r.update != nil && field == r.update.mask, has(field, outputOnly) && !leadsToPath,
@@ -178,8 +212,22 @@ func (r *request) describeAt(d describer, message protoreflect.MessageDescriptor
 
 // prepare checks an input, and gives it its update mask.
 func (r *request) prepare(input json.RawMessage) (json.RawMessage, error) {
-	if err := checkMessage(input, r.message); err != nil || r.update == nil {
+	if err := checkMessage(withoutNulls(input), r.message); err != nil || r.update == nil {
 		return input, err
 	}
 	return r.update.addMask(input, r.inPath)
+}
+
+// withoutNulls leaves out the members that are null. In a merged map that removes an entry, which protojson knows nothing of.
+func withoutNulls(value json.RawMessage) json.RawMessage {
+	if rawjson.Kind(value) != '{' || !bytes.Contains(value, []byte("null")) {
+		return value
+	}
+	var kept rawjson.Object
+	for name, member := range rawjson.Members(value) {
+		if !rawjson.IsAbsent(member) {
+			kept = append(kept, rawjson.Member{Name: string(name), Value: withoutNulls(member)})
+		}
+	}
+	return kept.JSON()
 }

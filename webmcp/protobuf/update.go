@@ -1,15 +1,19 @@
 package protobuf
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/rawjson"
 )
 
@@ -21,6 +25,8 @@ type update struct {
 	// empty where the fields are the request's own.
 	resource protoreflect.MessageDescriptor
 	prefix   string
+	// identifier says which resource is meant, where no path does. It may be nil.
+	identifier protoreflect.FieldDescriptor
 }
 
 func isMask(field protoreflect.FieldDescriptor) bool {
@@ -52,18 +58,18 @@ func updateOf(method protoreflect.MethodDescriptor, r *request) *update {
 			u.resource, u.prefix = field.Message(), field.JSONName()+"."
 		}
 	}
+	u.identifier = identifierOf(u.resource, r.message)
 	return u
 }
 
 // addMask returns the input with a mask of the fields that it has, other than those that say which resource is meant.
-func (u *update) addMask(input json.RawMessage, inPath map[string]string) (json.RawMessage, error) {
+func (u *update) addMask(input json.RawMessage, inPath map[string][]string) (json.RawMessage, error) {
 	var paths []string
 	for _, member := range rawjson.Parse(u.resourceIn(input)) {
 		field := u.resource.Fields().ByJSONName(member.Name)
 		_, isInPath := inPath[u.prefix+member.Name]
-		// Without annotations, a resource is named by its name or its ID, and guarded by its ETag.
-		namesIt := len(inPath) == 0 && field != nil && field == u.presumedIdentifier()
-		if field != nil && !isInPath && !namesIt && !has(field, identifier) && field.Name() != "etag" {
+		namesIt := len(inPath) == 0 && field == u.identifier
+		if field != nil && !isInPath && !namesIt && !has(field, identifier) && field.Name() != "etag" { // an ETag guards the resource
 			paths = append(paths, pathsIn(field, member.Value)...)
 		}
 	}
@@ -104,16 +110,46 @@ func (u *update) ignoredIn(input, response json.RawMessage) (paths []string) {
 	return paths
 }
 
-func (u *update) presumedIdentifier() protoreflect.FieldDescriptor {
-	for field := range fieldsOf(u.resource) {
-		if has(field, identifier) {
+// identifierOf returns the field that an annotation says is a resource's identifier, or else its id, unless the
+// request has one of its own. A name with no annotation is as likely to be what the agent wants to change.
+func identifierOf(resource, request protoreflect.MessageDescriptor) protoreflect.FieldDescriptor {
+	for field := range fieldsOf(resource) {
+		if has(field, identifier) || field.Name() == "name" && option(resource, resourceOption) != nil {
 			return field
 		}
 	}
-	if id := u.resource.Fields().ByName("id"); id != nil {
-		return id
+	if resource != request && request.Fields().ByName("id") != nil {
+		return nil
 	}
-	return u.resource.Fields().ByName("name")
+	return resource.Fields().ByName("id")
+}
+
+// checkMaskNames fails if the input has a field that a mask in JSON has no way to name. Such a mask has each
+// name in camel case, which cannot be turned back into one with a capital, or with a digit after an underscore.
+func (u *update) checkMaskNames(input *shape.Shape) error {
+	var unnamed []string
+	var check func(message protoreflect.MessageDescriptor, s *shape.Shape, prefix string)
+	check = func(message protoreflect.MessageDescriptor, s *shape.Shape, prefix string) {
+		for field := range fieldsOf(message) {
+			offered := s.Field(field.JSONName())
+			switch name := string(field.Name()); {
+			case offered == nil || field == u.identifier:
+			case strings.Contains(camelCase(field.Name()), "_") || name != strings.ToLower(name):
+				unnamed = append(unnamed, strconv.Quote(prefix+field.JSONName()))
+			case hasFields(field):
+				inner, _ := offered.NonNull() // and not through $ref, which may lead back here
+				check(field.Message(), inner, prefix+field.JSONName()+".")
+			}
+		}
+	}
+	resource := input
+	if u.prefix != "" {
+		resource = cmp.Or(input.Field(strings.TrimSuffix(u.prefix, ".")), &shape.Shape{}).Resolve()
+	}
+	if check(u.resource, resource, u.prefix); unnamed != nil {
+		return fmt.Errorf("protojson has no way to write these fields' names in an update mask; leave them out with webmcp.ForInput(schema.Omit(%s))", strings.Join(unnamed, ", "))
+	}
+	return nil
 }
 
 // pathsIn returns the paths of what a value of a field sets. A message that is given whole goes by its

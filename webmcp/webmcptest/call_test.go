@@ -99,12 +99,6 @@ func TestTheKitFailsTests(t *testing.T) {
 		"the result has a warning": func(tb testing.TB) {
 			webmcptest.Data[Todo](tb, wrappedRoute().Call(t.Context(), webmcp.Call{Tool: "add_todo", Input: []byte(`{"title":"x"}`)}))
 		},
-		"Define cannot change a schema": func(tb testing.TB) {
-			webmcptest.Call[Todo](tb, with("POST /a", webmcp.Define(func(d *webmcp.Definition) { d.InputSchema = []byte(`{}`) })), AddTodo{Title: "x"})
-		},
-		"Cancellable is for a write": func(tb testing.TB) {
-			webmcptest.CheckBundle(tb, with("GET /a", webmcp.ReadOnly(), webmcp.Cancellable()), t.TempDir())
-		},
 		"GET /a is taken for a write": func(tb testing.TB) { webmcptest.Call[Todo](tb, with("GET /a"), AddTodo{Title: "x"}) },
 		"run go generate":             func(tb testing.TB) { webmcptest.CheckBundle(tb, tools(), t.TempDir()) },
 	} {

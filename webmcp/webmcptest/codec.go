@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 	"github.com/gowebmcp/sdk/webmcp/internal/unset"
@@ -26,7 +27,7 @@ func encode[In any](t testing.TB, r *webmcp.Registry, in In) (name, input string
 	if err != nil {
 		t.Fatalf("%v; or write the input by hand, with CallJSON", err)
 	}
-	return tool.Name, string(unset.DropZeros(codec.Shape(), in, data))
+	return tool.Name, string(unset.DropZeros(schemaimpl.Input(codec).AgentShape(), in, data))
 }
 
 // toolOf returns the tool that a type declares.
@@ -74,8 +75,10 @@ func rememberRules(t testing.TB, rules []schema.Rule, data json.RawMessage) {
 func decode[Out any](t testing.TB, data json.RawMessage) (out Out, err error) {
 	stored, _ := resultRules.Load(keyOf(t, data))
 	rules, _ := stored.([]schema.Rule)
-	if codec, err := schema.NewOutputWith[Out](rules...); err == nil && codec.HandlerShape() != codec.Shape() {
-		return codec.Decode(codec.Unmap(data))
+	if codec, err := schema.NewOutputWith[Out](rules...); err == nil {
+		if compiled := schemaimpl.Output(codec); compiled.HandlerShape() != compiled.AgentShape() {
+			return codec.Decode(compiled.Unmap(data))
+		}
 	}
 	// Any other rule for a field has done its work in the writing, and may name nothing in the test's type.
 	if codec, err := schema.NewOutputWith[Out](inspect.TypeRulesIn(rules)...); err == nil {

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
-	"github.com/gowebmcp/sdk/webmcp/internal/inspect"
 )
 
 // Tools lists the changes from one manifest to the next, tool by tool.
@@ -94,8 +92,6 @@ func (r *report) compareOffer(before, after *Tool) {
 	}
 	breaks("version", slices.Equal(before.PersonFields, after.PersonFields) && len(after.PersonFields) > 0 && before.Version != after.Version,
 		"has fields for the person, and other rules for its input"+stale)
-	mayReset := func(t *Tool) bool { return bytes.Contains(t.members["description"], []byte(inspect.MayReset)) }
-	breaks("description", !mayReset(before) && mayReset(after), "may now reset the fields that a call leaves out")
 	breaks("page", !before.Page && after.Page, "now runs in the page, so only an agent there can call it")
 	breaks("personFields", len(before.PersonFields) == 0 && len(after.PersonFields) > 0, "now has fields for the person, so it is not offered over MCP")
 	breaks("scopes", len(before.Scopes) == 0 && len(after.Scopes) > 0, "was offered on every page, and now needs a scope")

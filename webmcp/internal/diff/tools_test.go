@@ -42,7 +42,6 @@ func TestChanges(t *testing.T) {
 		{`"version":"1"`, `"version":"2"`, ""},
 		{`"description":"Old."`, `"description":"New."`, "compatible t: has a new description"},
 		{`"annotations":{"readOnlyHint":true}`, `"annotations":{}`, "breaking t: was a read, and is now a write"},
-		{`"description":"Put."`, `"description":"Put. A field that is left out may be reset."`, "breaking t: may now reset the fields that a call leaves out"},
 		{`"confirm":true`, `"confirm":false`, "breaking t: no longer asks the person to confirm"},
 		{`"confirm":true`, `"confirm":true,"asks":true`, "breaking t: now has the server word its question" + stale},
 		{`"confirm":true,"asks":true`, `"confirm":true`, "breaking t: no longer has the server word its question" + stale},

@@ -213,26 +213,50 @@ func (l Limit) Accepts(mediaType string) bool {
 	return len(l.Accept) == 0 || slices.Contains(l.Accept, bare) || slices.Contains(l.Accept, family+"/*")
 }
 
-// Describe returns a copy of the shape that the limits were read from, with each file's limit in its
-// description for an agent to read.
+// Describe returns a copy of the shape that the limits were read from, with each file's limit in its description.
 func (l *Limits) Describe(root *shape.Shape) *shape.Shape {
 	if l == nil {
 		return root
 	}
 	described, byPointer := root.Clone(), l.ByPointer()
 	for s := range described.All() {
-		limit := byPointer[s.Pointer()]
-		if limit.MaxBytes > 0 || len(limit.Accept) > 0 {
-			s.Description = strings.TrimSuffix(cmp.Or(s.Description, "A file"), ".") + "."
-		}
-		if len(limit.Accept) > 0 {
-			s.Description += " Of type " + strings.Join(limit.Accept, " or ") + "."
-		}
-		if limit.MaxBytes > 0 {
-			s.Description += fmt.Sprintf(" At most %d bytes.", limit.MaxBytes)
-		}
+		s.Description = byPointer[s.Pointer()].describe(s.Description)
 	}
 	return described.Freeze()
+}
+
+// DescriptionOf returns the description of a shape, followed by its limit if it is a file's.
+func (l *Limits) DescriptionOf(s *shape.Shape) string {
+	if l == nil {
+		return s.Description
+	}
+	return l.byShape[s].describe(s.Description)
+}
+
+func (l Limit) describe(text string) string {
+	if l.MaxBytes > 0 || len(l.Accept) > 0 {
+		text = strings.TrimSuffix(cmp.Or(text, "A file"), ".") + "."
+	}
+	if len(l.Accept) > 0 {
+		text += " Of type " + strings.Join(l.Accept, " or ") + "."
+	}
+	if l.MaxBytes > 0 {
+		text += fmt.Sprintf(" At most %d bytes.", l.MaxBytes)
+	}
+	return text
+}
+
+// Sizes says how large each file that has a limit may be, as in "photos[] may have 5000000 bytes".
+func (l *Limits) Sizes() (sizes []string) {
+	if l == nil {
+		return nil
+	}
+	for path, s := range l.root.Walk() {
+		if limit := l.byShape[s].MaxBytes; limit > 0 {
+			sizes = append(sizes, fmt.Sprintf("%s may have %d bytes", strings.TrimPrefix(path, "."), limit))
+		}
+	}
+	return sizes
 }
 
 // ByPointer returns the limit of every file, by the JSON Pointer to its schema.

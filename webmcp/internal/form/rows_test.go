@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp/internal/form"
 )
 
@@ -44,7 +45,7 @@ var orders = sync.OnceValue(func() *schema.Input[order] {
 })
 
 func read(values url.Values) (json.RawMessage, error) {
-	return form.Input(orders().Shape(), values, nil)
+	return form.Input(schemaimpl.Input(orders()).AgentShape(), values, nil)
 }
 
 func TestRowsAndMaps(t *testing.T) {
@@ -138,7 +139,7 @@ func addControls(values url.Values, name string, value any, style int) {
 
 func TestFindReachesIntoRows(t *testing.T) {
 	for _, name := range []string{"lines[0].qty", "lines[][qty]", "byRoom[a].qty"} {
-		if control, ok := form.Find(orders().Shape(), name); !ok || control.Shape.Kind() != "integer" || control.Required {
+		if control, ok := form.Find(schemaimpl.Input(orders()).AgentShape(), name); !ok || control.Shape.Kind() != "integer" || control.Required {
 			t.Errorf("%s is %+v; want an optional integer", name, control)
 		}
 	}

@@ -41,6 +41,3 @@ func TypeRulesIn(rules []schema.Rule) []schema.Rule {
 		return err != nil
 	})
 }
-
-// MayReset begins what the description of an update says of the fields that it does not keep.
-const MayReset = "A field that is left out may be reset"

@@ -24,6 +24,31 @@ func Kind(value []byte) byte {
 // IsAbsent reports whether a value is missing or null.
 func IsAbsent(value []byte) bool { return Kind(value) == 0 || Kind(value) == 'n' }
 
+// IsBlank reports whether a value is missing, null, false, zero or empty.
+func IsBlank(value []byte) bool {
+	if kind := Kind(value); kind == '[' || kind == '{' {
+		return Kind(bytes.TrimLeft(value, " \t\r\n")[1:]) == kind+2 // ] and } are each two after their mates
+	}
+	return IsAbsent(value) || string(value) == "false" || string(value) == "0" || string(value) == `""`
+}
+
+// TypeName returns the JSON type of a value, such as "string".
+func TypeName(value []byte) string {
+	switch Kind(value) {
+	case '{':
+		return "object"
+	case '[':
+		return "array"
+	case '"':
+		return "string"
+	case 't', 'f':
+		return "boolean"
+	case 'n', 0:
+		return "null"
+	}
+	return "number"
+}
+
 // Text returns a string without its quotes, null as "", and any other value as compact JSON.
 func Text(value []byte) string {
 	switch Kind(value) {
@@ -118,6 +143,15 @@ func Parse(object []byte) Object {
 	members := make(Object, 0, 8)
 	for name, value := range Members(object) {
 		members = append(members, Member{string(name), value})
+	}
+	return members
+}
+
+// Index returns an object's members by their names. Any other value has none.
+func Index(object []byte) map[string]json.RawMessage {
+	members := map[string]json.RawMessage{}
+	for name, value := range Members(object) {
+		members[string(name)] = value
 	}
 	return members
 }

@@ -20,7 +20,7 @@ func (b *Body) shapeIn(input *shape.Shape) *shape.Shape {
 	if b.Field == "" {
 		return input
 	}
-	return valueOf(cmp.Or(fieldAt(input, b.Field), &shape.Shape{})) // a rule may have left the field out
+	return cmp.Or(fieldAt(input, b.Field), &shape.Shape{}).Resolve() // a rule may have left the field out
 }
 
 // fit settles the body's media type, and notes which of its members are files.
@@ -53,10 +53,10 @@ func (b *Body) fit(o *Options, input *shape.Shape) error {
 		if !b.isForm() || !files.In(field.Shape) {
 			continue
 		}
-		value := valueOf(field.Shape)
+		value := field.Shape.Resolve()
 		if b.MediaType != Multipart {
 			return fmt.Errorf("the field %q holds a file, which a URL-encoded form cannot; use SendMultipart", field.Name)
-		} else if !files.Is(valueOf(cmp.Or(value.Items, value))) {
+		} else if !files.Is(cmp.Or(value.Items, value).Resolve()) {
 			return fmt.Errorf("the field %q has a file inside it, which a form has no name for; use a field that is a file or a list of files", field.Name)
 		}
 		member := b.Members[field.Name]

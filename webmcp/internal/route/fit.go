@@ -15,7 +15,7 @@ import (
 
 // takesAnyBody reports whether the result is the whole body as it is, or has no use for a form's page.
 func (t *Target) takesAnyBody() bool {
-	result := valueOf(t.ResultShape)
+	result := t.ResultShape.Resolve()
 	return result.Kind() == "string" || files.Is(result) || t.Mapping.Protocol == HTMLForm && isEmptyObject(result)
 }
 
@@ -122,7 +122,7 @@ func (f *fitting) value(value []byte, s *shape.Shape) {
 	if rawjson.Kind(value) == 'n' && f.inStruct && f.inventsZero(s) { // an item of a list, or a map's value
 		f.miss()
 	}
-	switch s = valueOf(s); rawjson.Kind(value) {
+	switch s = s.Resolve(); rawjson.Kind(value) {
 	case '[':
 		for _, field := range s.Fields { // there is a list in an object's place
 			f.miss(field.Name)
@@ -150,7 +150,7 @@ func (f *fitting) value(value []byte, s *shape.Shape) {
 // memberFor returns the member of a union that an object's tag names, and otherwise s.
 func memberFor(object []byte, s *shape.Shape) *shape.Shape {
 	if s.Tag != "" {
-		return valueOf(cmp.Or(s.Member(rawjson.Text(rawjson.Parse(object).Get(s.Tag))), s))
+		return cmp.Or(s.Member(rawjson.Text(rawjson.Parse(object).Get(s.Tag))), s).Resolve()
 	}
 	return s
 }
@@ -202,8 +202,8 @@ func (f *fitting) showsZero(object *shape.Shape, field shape.Field) bool {
 // inventsZero is false for a list and a map, which are then empty.
 func (f *fitting) inventsZero(s *shape.Shape) bool {
 	_, isNullable := s.NonNull()
-	kind := valueOf(s).Kind()
-	return !f.omitsZeros && !isNullable && kind != "" && kind != "array" && (kind != "object" || len(valueOf(s).Fields) > 0)
+	kind := s.Resolve().Kind()
+	return !f.omitsZeros && !isNullable && kind != "" && kind != "array" && (kind != "object" || len(s.Resolve().Fields) > 0)
 }
 
 // fieldFor returns the index of the field that a member fills, or -1. encoding/json ignores
@@ -246,4 +246,9 @@ func isSameName(a string, b []byte) bool {
 			a, b = a[1:], b[1:]
 		}
 	}
+}
+
+// isHidden reports whether a member is one that a rule has left out of an object.
+func isHidden(object *shape.Shape, member string) bool {
+	return fieldFor(object, []byte(member)) < 0 && fieldFor(&shape.Shape{Role: object.Role, Fields: object.Withheld}, []byte(member)) >= 0
 }

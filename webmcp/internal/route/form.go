@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/textproto"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
@@ -28,16 +29,16 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 	if token.text != "" {
 		all = append(all, formPart{pair: token})
 	}
-	if d.Method == http.MethodPatch && d.Merge == nil {
+	if d.Method == http.MethodPatch && d.Read == nil {
 		d.refuseClearing(form, d.Body.Field)
 	}
 	names, values := partsOf(form)
 	for i, name := range names {
 		member, isKnown := d.Body.Members[name]
 		if !isKnown {
-			member.Name, member.Style, member.Checkbox = name, Brackets, d.Merge != nil && d.Body.Takes == nil
+			member.Name, member.Style, member.Checkbox = name, Brackets, d.Read != nil && !d.Documented
 		}
-		if member.Checkbox && string(values[i]) == "false" {
+		if member.Checkbox && d.omitsFalse(within(d.Body.Field, name)) && string(values[i]) == "false" {
 			continue
 		}
 		member.Field = strings.TrimPrefix(d.Body.Field+"."+name, ".")
@@ -57,6 +58,12 @@ func (d *draft) formParts(form json.RawMessage, token pair) []formPart {
 		}
 	}
 	return all
+}
+
+// omitsFalse reports whether leaving out a checkbox tells the route that it is false. A route that
+// keeps what a form lacks would leave it as it was.
+func (d *draft) omitsFalse(field string) bool {
+	return d.Method != http.MethodPatch && !d.options.AllSafeToOmit && !slices.Contains(d.options.SafeToOmit, field)
 }
 
 // refuseClearing refuses each null and empty list in a patch. A form can only leave those out, and the

@@ -33,19 +33,24 @@ type Mapping struct {
 	IgnoresOtherFields bool
 	// HasMask reports that the request lists the fields that it changes, whatever its method.
 	HasMask bool
-	// Merge is nil unless the body is laid over a record that is read first.
-	Merge *Merge
+	// Read is nil unless the body is merged into a record that is read first.
+	Read  *Read
+	Reads Reads
+	// Documented reports that the input comes from a document, and so lists all that the route takes.
+	Documented bool
+	// NamesByTags reports that a field's form tag may name it in the query.
+	NamesByTags bool
+	// OtherPaths have the same parameters as Path, with other templates. A request takes the first that its values fit.
+	OtherPaths []string
 	// Protocol need be set only for GRPCGateway. Apply works out the others, and knows Connect by its path.
 	Protocol Protocol
 	// Accept is the media type to ask for. The default is JSON.
 	Accept string
-	// Warnings are for the programmer, about fields that the route will probably not find.
-	Warnings []string
 
 	// Apply works these out. placed has the fields that go anywhere but among the body's own,
 	// and queryNames the names that no member of an object may take.
 	options            *Options
-	pathPieces         []pathPiece
+	paths              [][]pathPiece
 	placed, queryNames map[string]bool
 	rivals             []rival
 }
@@ -110,9 +115,7 @@ type Body struct {
 	Members map[string]Member
 	// IsOptional leaves out a body that would have no members.
 	IsOptional bool
-	// Takes is the body as a document describes it, before any rule has hidden a field. It may be nil.
-	Takes *shape.Shape
-	// Respell, if it is not nil, rewrites a record that has been read, so that a change can be laid over it.
+	// Respell, if it is not nil, rewrites a record that has been read, so that a change can be merged into it.
 	Respell func(record, change json.RawMessage) json.RawMessage
 
 	// isFile reports that Field is a file, whose content is then the body.
@@ -178,7 +181,7 @@ func PathParameters(path string) []Parameter {
 // not an agent's to set.
 func (m *Mapping) check(input *shape.Shape) error {
 	for i, p := range m.Parameters {
-		if p.Style == Dotted {
+		if p.In == InQuery {
 			m.Parameters[i].shape = fieldAt(input, p.Field)
 		}
 		switch {
@@ -187,7 +190,7 @@ func (m *Mapping) check(input *shape.Shape) error {
 		case p.In == InHeader && !IsAgentHeader(p.Name):
 			return fmt.Errorf("the header %q is not one that an agent may set; the route gets the caller's own", p.Name)
 		case p.In == InQuery && p.Required && p.Default == nil && fieldAt(input, p.Field) == nil:
-			m.Warnings = append(m.Warnings, fmt.Sprintf("%s requires the parameter %q, which is left out and so never sent", m, p.Name))
+			return fmt.Errorf("%s requires the parameter %q, which a rule leaves out; give it a value with schema.Fixed", m, p.Name)
 		}
 	}
 	return nil
@@ -195,7 +198,7 @@ func (m *Mapping) check(input *shape.Shape) error {
 
 // index works out what every request needs to look up.
 func (m *Mapping) index(o *Options) {
-	m.options, m.placed, m.queryNames, m.pathPieces = o, map[string]bool{}, map[string]bool{}, nil
+	m.options, m.placed, m.queryNames, m.paths = o, map[string]bool{}, map[string]bool{}, nil
 	for _, p := range m.Parameters {
 		m.placed[p.Field] = true
 		m.queryNames[p.Name] = m.queryNames[p.Name] || p.In == InQuery
@@ -207,25 +210,32 @@ func (m *Mapping) index(o *Options) {
 		m.placed[m.Body.Field] = true
 	}
 	m.Protocol = protocolOf(m, o)
-	names := Placeholders(m.Path)
-	for i, text := range placeholder.Split(m.Path, -1) {
+	for _, path := range append([]string{m.Path}, m.OtherPaths...) {
+		m.paths = append(m.paths, m.piecesOf(path))
+	}
+}
+
+func (m *Mapping) piecesOf(path string) (pieces []pathPiece) {
+	named := PathParameters(path)
+	for i, text := range placeholder.Split(path, -1) {
 		piece := pathPiece{text: text}
 		if unescaped, err := url.PathUnescape(text); err == nil {
 			piece.text = unescaped
 		}
-		if i < len(names) {
-			piece.parameter = &m.Parameters[slices.IndexFunc(m.Parameters, func(p Parameter) bool { return p.In == InPath && p.Name == names[i] })]
-			if template := piece.parameter.Template; template != "" {
-				piece.template = regexp.MustCompile(TemplatePattern(template))
+		if i < len(named) {
+			piece.parameter = new(m.Parameters[slices.IndexFunc(m.Parameters, func(p Parameter) bool { return p.In == InPath && p.Name == named[i].Name })])
+			if template := named[i].Template; template != "" {
+				piece.parameter.Template, piece.parameter.Slashes, piece.template = template, true, regexp.MustCompile(TemplatePattern(template))
 			}
 		}
-		m.pathPieces = append(m.pathPieces, piece)
+		pieces = append(pieces, piece)
 	}
+	return pieces
 }
 
 // fieldAt returns the shape of the field with a name or a dotted path, or nil.
 func fieldAt(object *shape.Shape, path string) *shape.Shape {
-	object = valueOf(object)
+	object = object.Resolve()
 	if field := object.Field(path); field != nil {
 		return field
 	}
@@ -236,11 +246,4 @@ func fieldAt(object *shape.Shape, path string) *shape.Shape {
 	return fieldAt(object.Field(outer), inner)
 }
 
-// valueOf looks through null and $ref, to the shape that says what a value is.
-func valueOf(s *shape.Shape) *shape.Shape {
-	s, _ = s.NonNull()
-	if s.Ref != nil {
-		s, _ = s.Ref.NonNull()
-	}
-	return s
-}
+func within(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }

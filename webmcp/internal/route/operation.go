@@ -14,6 +14,8 @@ type Operation struct {
 	// Prepare, if it is not nil, holds an input that has passed its schema to the rules that the schema
 	// leaves out, and adds what the request needs beyond the agent's fields.
 	Prepare func(input json.RawMessage) (json.RawMessage, error)
+	// Check, if it is not nil, is given the input once the rules have edited it, and says why it cannot be offered.
+	Check func(input *shape.Shape) error
 	// Ignored, if it is not nil, names the fields of an input that a response shows the route did not take.
 	Ignored func(input, response json.RawMessage) []string
 	// Result returns the JSON of the tool's result.

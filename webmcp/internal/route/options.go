@@ -19,6 +19,9 @@ type Options struct {
 	TokenField, TokenCookie string
 	// MergeFrom is the pattern of the route that reads the record which the body is laid over.
 	MergeFrom string
+	// SafeToOmit has the paths of the fields that an update may leave out. AllSafeToOmit stands for every field.
+	SafeToOmit    []string
+	AllSafeToOmit bool
 
 	// ReadReply, if it is not nil, returns the JSON of a success, or a [Refusal]. With nil and nil it
 	// leaves a response that is not 2xx to be judged as usual.
@@ -38,6 +41,9 @@ type Options struct {
 
 // Apply changes the mapping as the options say, and checks it against the tool's input.
 func (m *Mapping) Apply(o *Options, input *shape.Shape) error {
+	if err := m.checkBodyOptions(o); err != nil {
+		return err
+	}
 	for _, header := range o.Headers {
 		if fieldAt(input, header.Field) == nil {
 			return fmt.Errorf("the header %s is to hold %q, which is not a field; use one of %q", header.Name, header.Field, fieldNames(input))
@@ -53,17 +59,24 @@ func (m *Mapping) Apply(o *Options, input *shape.Shape) error {
 	if slices.ContainsFunc(o.ReturnedHeaders, isCookie) {
 		return fmt.Errorf("the cookies that %s sets are for the browser, and are never shown to an agent; remove Set-Cookie", m)
 	}
-	if o.MergeFrom != "" {
-		if err := m.mergeFrom(o.MergeFrom, input); err != nil {
-			return err
-		}
-	}
-	if m.Merge != nil {
-		m.Merge.Read.IgnoresOtherFields = true
-		m.Merge.Read.index(&Options{})
+	if err := m.chooseRead(o, input); err != nil {
+		return err
 	}
 	m.index(o)
 	return m.check(input)
 }
 
 func (o *Options) sendsForm() bool { return o.MediaType == Form || o.MediaType == Multipart }
+
+// checkBodyOptions refuses the options that are about a body, if the request has none.
+func (m *Mapping) checkBodyOptions(o *Options) error {
+	const remedy = `%s has no body, so %s would do nothing; remove the option, or name the field that is the body after the path, as in "DELETE /tasks {ids}"`
+	switch namesQuery := o.MediaType == Form && m.NamesByTags; {
+	case m.Body != nil:
+	case o.TokenField != "":
+		return fmt.Errorf(remedy, m, "SendCSRFToken")
+	case o.MediaType != "" && !namesQuery:
+		return fmt.Errorf(remedy, m, "sending it as "+o.MediaType)
+	}
+	return nil
+}

@@ -60,11 +60,14 @@ func (d *draft) nestedPairs(p Parameter, value json.RawMessage) []pair {
 		d.refuse(p.Field, fmt.Sprintf("has keys so long that the request would pass the limit of %d times the input's size; use shorter ones", nameBytesPerInputByte))
 		return nil
 	}
+	container := cmp.Or(p.shape, &shape.Shape{}).Resolve()
+	if container.Role == shape.Struct { // grpc-gateway reads it as one JSON value, and ignores names below it
+		return []pair{{p.Name, jsonOf(value)}}
+	}
 	if value[0] != '[' && value[0] != '{' {
 		return []pair{{p.Name, rawjson.Text(value)}}
 	}
 	var all []pair
-	container := valueOf(cmp.Or(p.shape, &shape.Shape{}))
 	names, parts := partsOf(value)
 	for i := 0; i < len(parts) && d.nameRoom >= 0; i++ {
 		inner, part := p, parts[i]
@@ -72,7 +75,7 @@ func (d *draft) nestedPairs(p Parameter, value json.RawMessage) []pair {
 		switch {
 		case names != nil:
 			field := fieldIn(container, names[i])
-			if isCheckbox(field) && string(part) == "false" {
+			if isCheckbox(field) && d.omitsFalse(p.Field) && string(part) == "false" {
 				continue
 			}
 			inner.shape = cmp.Or(field.Shape, inner.shape)

@@ -51,7 +51,7 @@ func parsePattern(pattern string, input *shape.Shape) (_ *Mapping, bodyField str
 			return nil, "", fmt.Errorf("the route %q names {%s}, which is not a field; use one of %q", pattern, name, fieldNames(input))
 		}
 	}
-	m := &Mapping{Method: parts[1], Path: parts[2], Parameters: PathParameters(parts[2])}
+	m := &Mapping{Method: parts[1], Path: parts[2], Parameters: PathParameters(parts[2]), NamesByTags: true}
 	if err := m.parseQuery(parts[3], input); err != nil {
 		return nil, "", fmt.Errorf("the route %q: %w", pattern, err)
 	}
@@ -99,12 +99,14 @@ func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
 			return fmt.Errorf("the field %q goes into the query of %s beside a constant of that name; remove one of them", field.Name, m)
 		}
 		// A protobuf message's field is written as grpc-gateway reads it.
-		value, isProtobuf := valueOf(field.Shape), input.Role == shape.Message
+		value, isProtobuf := field.Shape.Resolve(), input.Role == shape.Message
 		switch {
 		case value.Role == shape.FieldMask:
 			p.Style = FieldMask
+		case value.Role == shape.Struct:
+			p.Style = Dotted
 		case !isProtobuf && fitsURL(field.Shape, true):
-		case isProtobuf && fitsURL(valueOf(cmp.Or(value.Items, value)), false):
+		case isProtobuf && fitsURL(cmp.Or(value.Items, value).Resolve(), false):
 		case !isProtobuf || value.Kind() != "object":
 			return doesNotFit(field.Name)
 		case value.Fields == nil:

@@ -83,8 +83,11 @@ func (p Protocol) status(r *Response) (status int, isOwnCode bool) {
 	return rpcCodes[i].status, true
 }
 
-// TemplatePattern returns a regular expression for the values that fit a path template such as
-// shelves/*/books/**, where * is one segment and ** any number.
-func TemplatePattern(template string) string {
-	return "^" + strings.NewReplacer(`\*\*`, ".+", `\*`, "[^/]+").Replace(regexp.QuoteMeta(template)) + "$"
+// TemplatePattern returns the regular expression for the values that fit one of some templates, such as memos/*.
+func TemplatePattern(templates ...string) string {
+	patterns := make([]string, len(templates))
+	for i, template := range templates {
+		patterns[i] = "^" + strings.NewReplacer(`\*\*`, ".+", `\*`, "[^/]+").Replace(regexp.QuoteMeta(template)) + "$"
+	}
+	return strings.Join(patterns, "|")
 }

@@ -100,7 +100,16 @@ func lookUp(fields rawjson.Object, path string) json.RawMessage {
 // echo give their handlers the escaped values.
 func (d *draft) fillPath() string {
 	var path strings.Builder
-	for _, piece := range d.pathPieces {
+	fits := func(pieces []pathPiece) bool {
+		return !slices.ContainsFunc(pieces, func(piece pathPiece) bool {
+			return piece.template != nil && !piece.template.MatchString(rawjson.Text(lookUp(d.fields, piece.parameter.Field)))
+		})
+	}
+	chosen := 0
+	if len(d.paths) > 1 {
+		chosen = max(slices.IndexFunc(d.paths, fits), 0)
+	}
+	for _, piece := range d.paths[chosen] {
 		path.WriteString(piece.text)
 		p := piece.parameter
 		if p == nil {
@@ -161,10 +170,12 @@ func (d *draft) addToQuery(p Parameter) {
 	value := d.valueFor(p)
 	pairs := d.pairs(p, value)
 	// A route reads a filter that has no values as no filter, and would then act on everything.
-	if isEmpty := len(pairs) == 0 || len(Words(value)) == 0 && p.Style != AsJSON; isEmpty && value != nil {
+	if d.Method == http.MethodDelete && !rawjson.IsAbsent(value) && (len(pairs) > 0 || !p.Required) {
+		d.refuseEmptyFilters(p.Field, value)
+	} else if isEmpty := len(pairs) == 0 || len(Words(value)) == 0 && p.Style != AsJSON; isEmpty && value != nil {
 		if p.Required {
 			d.refuse(p.Field, "must not be empty, since the site would take that as not given")
-		} else if !rawjson.IsAbsent(value) && (d.Method == http.MethodDelete || !d.IsRead() && len(pairs) == 0) {
+		} else if !rawjson.IsAbsent(value) && !d.IsRead() && len(pairs) == 0 {
 			d.refuse(p.Field, emptyFilter)
 		}
 	}

@@ -30,7 +30,7 @@ func Decode[Out any](t *Target, c Call, output *schema.Output[Out], r *Response)
 		if file, err = r.File().Encode(); err == nil {
 			out, err = output.Decode(file)
 		}
-	case kind == 0 || isEmptyObject(valueOf(t.ResultShape)):
+	case kind == 0 || isEmptyObject(t.ResultShape.Resolve()):
 		t.warnOfMissing(c, r, nil)
 	default:
 		if out, err = output.Decode(r.Body); err == nil {

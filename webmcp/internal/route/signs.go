@@ -53,7 +53,7 @@ var failedStates = []string{"error", "fail", "failed", "failure"}
 
 // signsIn reads a response for the signs of failure.
 func (t *Target) signsIn(r *Response) signs {
-	result := valueOf(t.ResultShape)
+	result := t.ResultShape.Resolve()
 	flag := t.omittedFlag(r.Body, result)
 	if flag == "" {
 		return signsIn(r.Body, result)
@@ -132,7 +132,7 @@ func (e *evidence) add(member, value []byte, result *shape.Shape) {
 		e.falseFlag, e.ownFlag = true, declares(result, member)
 	case kind == flagMember && string(value) == "true":
 		e.data = true
-	case isBlank(value):
+	case rawjson.IsBlank(value):
 	case kind == messageMember:
 		e.message = true
 	case kind == errorMember:
@@ -159,17 +159,9 @@ func isPartOfSigns(member []byte) bool {
 	return memberKinds[name] != dataMember || name == "id"
 }
 
-func isBlank(value []byte) bool {
-	switch string(value) {
-	case "null", "false", "0", `""`, "[]", "{}":
-		return true
-	}
-	return false
-}
-
 // showsSigns reports whether a result has a field in which an agent would read such a sign.
 func showsSigns(result *shape.Shape) bool {
-	object := valueOf(result)
+	object := result.Resolve()
 	return object.Fields == nil && object.Kind() != "array" || slices.ContainsFunc(object.Fields, func(field shape.Field) bool {
 		kind := memberKinds[fold(field.Name)]
 		return kind != dataMember && kind != messageMember

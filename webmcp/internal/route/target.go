@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/effect"
 	"github.com/gowebmcp/sdk/webmcp/internal/files"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+	"github.com/gowebmcp/sdk/webmcp/internal/update"
 )
 
 // A Call is the call of a tool on whose behalf requests are sent.
@@ -57,11 +57,15 @@ type Target struct {
 	RoomForFiles            int
 	// Writes reports that a request may change something, so that its outcome needs evidence.
 	Writes bool
-	// CheckWhole, if it is not nil, holds an input to the rules for a whole record, and fills in its defaults.
-	CheckWhole func(input []byte) (json.RawMessage, error)
+	// CheckWhole, if it is not nil, holds an input to the rules for a whole record.
+	CheckWhole func(input []byte) error
+	// Update is nil unless the route changes a record. Init sets it.
+	Update *update.Plan
 
 	// record is the route that an update reads first, or nil.
-	record      *Target
+	record *Target
+	// template is that of an update's path.
+	template    string
 	errorReader func() *ErrorReader
 	// showsSigns reports that the result has a field in which a response would say that it failed.
 	showsSigns bool
@@ -80,14 +84,22 @@ func (t *Target) Init(secrets []string) error {
 	if files.Is(t.ResultShape) {
 		t.Mapping.Accept = cmp.Or(t.Mapping.Accept, "*/*")
 	}
-	if merge := t.Mapping.Merge; merge != nil {
-		merge.Secrets, merge.Read.Protocol = secrets, t.Mapping.Protocol
+	if read := t.Mapping.Read; read != nil {
 		t.record = &Target{
-			Operation: Operation{Mapping: merge.Read}, Options: &Options{SignInPages: t.Options.SignInPages, ReadReply: t.Options.ReadReply},
+			Operation: Operation{Mapping: read.Mapping}, Options: &Options{SignInPages: t.Options.SignInPages, ReadReply: t.Options.ReadReply},
 			Handler: t.Handler, ResultShape: &shape.Shape{}, showsSigns: true, errorReader: t.errorReader,
 		}
 	}
-	return nil
+	if t.Options.AcceptsRedirect && !t.Writes && !t.OnlyRedirects {
+		return errors.New("AcceptRedirect is for a write, and any redirect of a read is taken to lead to a sign-in page; remove the option")
+	}
+	t.Mapping.Reads = Reads{SamePath: t.Mapping.Reads.SamePath} // the rest would keep the whole document in memory
+	if t.Check != nil {
+		if err := t.Check(t.InputShape); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(t.planUpdate(), t.checkWhatIsSent())
 }
 
 // Call sends the route an input that has been validated. It returns a response that means success,
@@ -96,10 +108,18 @@ func (t *Target) Call(ctx context.Context, c Call, input json.RawMessage) (*Resp
 	if t.Handler == nil { // webmcp-gen declares the tools with none, so only a call can tell
 		return nil, fmt.Errorf("the handler of %s is nil; pass the application's router", t.Mapping)
 	}
-	update := update{input: input}
+	if t.Update != nil {
+		held, unlock, err := t.lockRecord(ctx, input)
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+		ctx = held
+	}
+	sent := change{input: input}
 	if t.record != nil {
 		var err error
-		if update, err = t.merge(ctx, c, input); err != nil {
+		if sent, err = t.merge(ctx, c, input); err != nil {
 			return nil, err
 		}
 	}
@@ -107,18 +127,16 @@ func (t *Target) Call(ctx context.Context, c Call, input json.RawMessage) (*Resp
 	if t.Writes {
 		from.Key = c.NextKey()
 	}
-	request, err := t.request(from, update)
+	request, err := t.request(from, sent)
 	if err != nil {
 		return nil, err
 	}
-	if update.etag != "" && request.Header.Get("If-Match") == "" {
-		request.Header.Set("If-Match", update.etag)
+	if sent.etag != "" && request.Header.Get("If-Match") == "" {
+		request.Header.Set("If-Match", sent.etag)
 	}
 	response, err := t.exchange(ctx, c, request)
-	if err == nil && t.Ignored != nil {
-		if fields := t.Ignored(input, response.Body); len(fields) > 0 {
-			c.Warn("The site's reply shows other values than were sent for these fields, so it may have ignored them: " + strings.Join(fields, ", ") + ".")
-		}
+	if err == nil {
+		t.warnOfIgnored(c, input, sent, response.Body)
 	}
 	return response, err
 }
@@ -127,18 +145,18 @@ func (t *Target) Call(ctx context.Context, c Call, input json.RawMessage) (*Resp
 func (t *Target) DryRun(c Call, input json.RawMessage) error {
 	from := c.Sender()
 	from.Key = "stands for the key"
-	_, err := t.request(from, update{input: input})
+	_, err := t.request(from, change{input: input})
 	return err
 }
 
-func (t *Target) request(from Sender, update update) (_ *Request, err error) {
+func (t *Target) request(from Sender, sent change) (_ *Request, err error) {
 	// An input that is merged into a record is only a part of the body. If it needs a mask, merge has added that.
 	if t.Prepare != nil && t.record == nil {
-		if update.input, err = t.Prepare(update.input); err != nil {
+		if sent.input, err = t.Prepare(sent.input); err != nil {
 			return nil, err
 		}
 	}
-	return t.Mapping.Request(from, update.input, update.body)
+	return t.Mapping.Request(from, sent.input, sent.Body)
 }
 
 // exchange sends a request, judges the response and records both.

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
+	_ "google.golang.org/protobuf/types/known/structpb" // which shelf.proto imports
 	_ "google.golang.org/protobuf/types/known/fieldmaskpb"
 
 	"github.com/gowebmcp/sdk/schema"
@@ -122,7 +123,9 @@ func tools() *webmcp.Registry {
 	backend := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "{}") })
 	api := must(openapi.Load(must(os.ReadFile("../../../openapi/testdata/shop.yaml"))))
 	for _, operation := range api.Operations() {
-		_ = api.Handle(r, operation, backend) // the records show which can be offered with no option
+		if api.Handle(r, operation, backend) != nil {
+			_ = api.Handle(r, operation, backend, webmcp.SafeToOmit()) // the records show which can be offered at all
+		}
 	}
 	for _, name := range []string{"annotations", "shelf"} {
 		var described descriptorpb.FileDescriptorProto
@@ -131,7 +134,9 @@ func tools() *webmcp.Registry {
 		file := must(protodesc.NewFile(&described, protoregistry.GlobalFiles))
 		check(protoregistry.GlobalFiles.RegisterFile(file))
 		for i := 0; file.Services().Len() > 0 && i < file.Services().Get(0).Methods().Len(); i++ {
-			_ = protobuf.Handle(r, string(file.Services().Get(0).Methods().Get(i).FullName()), backend)
+			if name := string(file.Services().Get(0).Methods().Get(i).FullName()); protobuf.Handle(r, name, backend) != nil {
+				_ = protobuf.Handle(r, name, backend, webmcp.SafeToOmit())
+			}
 		}
 	}
 	return r

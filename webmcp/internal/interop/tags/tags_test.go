@@ -17,6 +17,7 @@ import (
 	"github.com/go-playground/validator/v10"
 
 	"github.com/gowebmcp/sdk/schema"
+	"github.com/gowebmcp/sdk/schema/schemaimpl"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -111,7 +112,8 @@ func agree[T any](t *testing.T, tags, valid string, pools map[string][]string, l
 		var fields map[string]json.RawMessage
 		_ = json.Unmarshal([]byte(valid), &fields)
 		for range 1 + random.IntN(2) {
-			name := in.Shape().Fields[random.IntN(len(in.Shape().Fields))].Name
+			fields := schemaimpl.Input(in).AgentShape().Fields
+			name := fields[random.IntN(len(fields))].Name
 			pool := pools[name]
 			if pool == nil {
 				pool = texts

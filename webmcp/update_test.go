@@ -3,8 +3,8 @@ package webmcp_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
-	"log/slog"
 	"net/http"
 	"reflect"
 	"strings"
@@ -13,6 +13,9 @@ import (
 	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 )
+
+// keepsPassword says what a route does with the secret of a profile.
+var keepsPassword = webmcp.SafeToOmit("password")
 
 type profile struct {
 	ID       int      `json:"id"`
@@ -56,15 +59,15 @@ func TestMergeFrom(t *testing.T) {
 	}
 	for _, test := range []struct{ name, record, etag, input, want string }{
 		{"what is not named stays", record, "", `"name":"Bo"`, kept("Al", "Bo")},
-		{"null clears", record, "", `"phone":null`, kept(`"phone":"555",`, "")},
+		{"null clears", record, "", `"phone":null`, kept(`"555"`, `""`)},
+		{"null clears a list", record, "", `"tags":null`, kept(`["a"]`, `null`)},
 		{"a list is replaced", record, "", `"tags":["b"]`, kept(`["a"]`, `["b"]`)},
 		{"an object is merged", record, "", `"address":{"zip":"2"}`, kept(`"zip":"1"`, `"zip":"2"`)},
 		{"a strong ETag", record, `"7"`, `"name":"Bo"`, kept("Al", "Bo") + ` "7"`},
 		{"a weak ETag", record, `W/"7"`, `"name":"Bo"`, kept("Al", "Bo")},
 		{"a required field cannot be cleared", record, "", `"name":null`, "name: cannot be cleared"},
 		{"the whole is validated", record, "", `"name":"555"`, "must not be the phone number"},
-		{"a new record", "", "", `"name":"Bo"`, `/p/1 {"name":"Bo","theme":"light"}`},
-		{"a new record must be whole", "", "", `"phone":"1"`, "name: is required"},
+		{"no such record", "", "", `"name":"Bo"`, "404"},
 		{"a wrapped record", `{"data":` + record + `}`, "", `"name":"Bo"`, "Nothing was changed"},
 		{"a read that failed", `{"error":"busy"}`, "", `"name":"Bo"`, "Nothing was changed"},
 		{"a failure with an ID", `{"id":1,"success":false}`, "", `"name":"Bo"`, "Nothing was changed"},
@@ -74,12 +77,12 @@ func TestMergeFrom(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			route := &recordRoute{record: test.record, etag: test.etag}
-			got := post(routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}")), "/call/t", `{"id":1,`+test.input+`}`)
+			got := post(routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), keepsPassword), "/call/t", `{"id":1,`+test.input+`}`)
 			if got.Error == nil {
 				equal(t, route.got, test.want)
 				return
 			}
-			contains(t, got.Error.Message, test.want)
+			contains(t, fmt.Sprint(got.Error.Message, got.Status), test.want)
 			equal(t, route.got, "")
 		})
 	}
@@ -87,7 +90,7 @@ func TestMergeFrom(t *testing.T) {
 
 func TestMergeKeepsWhatARuleHides(t *testing.T) {
 	route := &recordRoute{record: `{"name":"Al","phone":"555"}`}
-	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), webmcp.ForInput(schema.Omit("phone")))
+	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), keepsPassword, webmcp.ForInput(schema.Omit("phone")))
 	post(r, "/call/t", `{"id":1,"name":"Bo"}`).want(t, 200, "")
 	equal(t, route.got, `/p/1 {"name":"Bo","phone":"555"}`)
 }
@@ -108,7 +111,7 @@ func TestAFailedReadHasChangedNothingAndLogsNoSecret(t *testing.T) {
 	for _, status := range []int{200, 500} {
 		var log logBuffer
 		r := webmcp.New(webmcp.WithLogger(log.logger()))
-		webmcp.HandleRoute[profile, struct{}](r, "PUT /p", answering(status, `{"data":{"name":"Al","password":"hunter2"}}`), webmcp.MergeFrom("GET /p"), webmcp.Named("t", "A route."))
+		webmcp.HandleRoute[profile, struct{}](r, "PUT /p", answering(status, `{"data":{"name":"Al","password":"hunter2"}}`), webmcp.MergeFrom("GET /p"), keepsPassword, webmcp.Named("t", "A route."))
 		got := post(r, "/call/t", `{"name":"Bo"}`)
 		got.want(t, 500, "INTERNAL")
 		contains(t, log.String(), "Al")
@@ -138,7 +141,8 @@ func TestAPatchSendsOnlyWhatItNames(t *testing.T) {
 	post(r, "/call/t", `{"note":null}`).want(t, 400, "INVALID_INPUT", "note: cannot be cleared")
 	post(routeTool[change, struct{}]("POST /p", route), "/call/t", `{"note":null}`).want(t, 200, "")
 	equal(t, route.got, `/p {"theme":"light"}`)
-	contains(t, routeTool[change, struct{}]("PUT /p", route).Manifest().Tools[0].Description, "may be reset")
+	post(routeTool[change, struct{}]("PUT /p", route, webmcp.SafeToOmit()), "/call/t", `{"note":"n"}`).want(t, 200, "")
+	equal(t, route.got, `/p {"note":"n"}`)
 }
 
 func TestMergeWritesNothingIfItsReadMayNotExist(t *testing.T) {
@@ -146,7 +150,7 @@ func TestMergeWritesNothingIfItsReadMayNotExist(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.Handle("PUT /p/{id}", route)
 	behindMiddleware := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) { mux.ServeHTTP(w, req.Clone(req.Context())) })
-	r := routeTool[profile, struct{}]("PUT /p/{id}", behindMiddleware, webmcp.MergeFrom("GET /mistyped/{id}"))
+	r := routeTool[profile, struct{}]("PUT /p/{id}", behindMiddleware, webmcp.MergeFrom("GET /mistyped/{id}"), keepsPassword)
 	post(r, "/call/t", `{"id":1,"name":"Bo"}`).want(t, 404, "NOT_FOUND")
 	equal(t, route.got, "")
 }
@@ -163,10 +167,10 @@ type attachedNote struct {
 func TestAFieldIsNotSecretForSharingASecretsName(t *testing.T) {
 	for _, rules := range [][]schema.Rule{nil, {schema.Only("title")}, {schema.Rename("content", "text")}} {
 		route := &recordRoute{record: `{"title":"a","content":"mine","files":[{"name":"f","content":"key"}]}`}
-		r := routeTool[attachedNote, struct{}]("PUT /n", route, webmcp.MergeFrom("GET /n"), webmcp.ForInput(rules...))
+		r := routeTool[attachedNote, struct{}]("PUT /n", route, webmcp.MergeFrom("GET /n"), webmcp.SafeToOmit("files.content"), webmcp.ForInput(rules...))
 		got := r.Call(t.Context(), webmcp.Call{Tool: "t", Input: []byte(`{"title":"b"}`)})
 		equal(t, route.got, `/n {"title":"b","content":"mine","files":[{"name":"f"}]}`)
-		contains(t, got.Warning, "files.content")
+		equal(t, got.Warning, "")
 	}
 	r := routeTool[attachedNote, struct{}]("POST /n", answering(400, `{"message":"title taken by hunter2"}`))
 	post(r, "/call/t", `{"title":"a","content":"taken","files":[{"name":"f","content":"hunter2"}]}`).want(t, 400, "INVALID_INPUT", "title taken by [secret]")
@@ -179,7 +183,7 @@ func TestMergeLeavesOutWhatItCannotSendBack(t *testing.T) {
 		Picture *webmcp.File `json:"picture,omitempty"`
 	}
 	route := &recordRoute{record: `{"name":"Al","pin":"****","picture":"/al.png"}`}
-	r := routeTool[account, struct{}]("PUT /a", route, webmcp.MergeFrom("GET /a"), webmcp.SendAs("application/json"),
+	r := routeTool[account, struct{}]("PUT /a", route, webmcp.MergeFrom("GET /a"), webmcp.SendAs("application/json"), webmcp.SafeToOmit("pin", "picture"),
 		webmcp.ForInput(schema.Secret("pin"), schema.Omit("pin")))
 	equal(t, r.Call(t.Context(), webmcp.Call{Tool: "t", Input: []byte(`{"name":"Bo"}`)}).Warning, "")
 	equal(t, route.got, `/a {"name":"Bo"}`)
@@ -187,7 +191,7 @@ func TestMergeLeavesOutWhatItCannotSendBack(t *testing.T) {
 
 func TestNullDoesNotEraseWhatARuleHides(t *testing.T) {
 	route := &recordRoute{record: `{"name":"Al","address":{"city":"Oslo","zip":"1"}}`}
-	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), webmcp.ForInput(schema.Omit("address.zip")))
+	r := routeTool[profile, struct{}]("PUT /p/{id}", route, webmcp.MergeFrom("GET /p/{id}"), keepsPassword, webmcp.ForInput(schema.Omit("address.zip")))
 	post(r, "/call/t", `{"id":1,"address":null}`).want(t, 400, "INVALID_INPUT", "address: cannot be cleared")
 	equal(t, route.got, "")
 }
@@ -211,7 +215,7 @@ func TestAReplacedListKeepsWhatARuleHidesInItsItems(t *testing.T) {
 		`{"name":"A"},{"id":7,"name":"b"},{"name":"c"}`: "refused",
 	} {
 		route := &recordRoute{record: `{"lines":[` + lines + `]}`}
-		r := routeTool[order, struct{}]("PUT /o", route, webmcp.MergeFrom("GET /o"),
+		r := routeTool[order, struct{}]("PUT /o", route, webmcp.MergeFrom("GET /o"), webmcp.SafeToOmit("lines.token"),
 			webmcp.ForInput(schema.Omit("lines.cost", "lines.token"), schema.Rename("lines", "rows")))
 		got := post(r, "/call/t", `{"rows":[`+input+`]}`)
 		if want == "refused" {
@@ -223,7 +227,7 @@ func TestAReplacedListKeepsWhatARuleHidesInItsItems(t *testing.T) {
 	}
 }
 
-func TestAnUpdateThatWouldResetHiddenFieldsIsAMistake(t *testing.T) {
+func TestAnUpdateThatCouldEraseFieldsFailsAtStartUp(t *testing.T) {
 	type order struct {
 		ID    int    `json:"id"`
 		Title string `json:"title"`
@@ -237,19 +241,22 @@ func TestAnUpdateThatWouldResetHiddenFieldsIsAMistake(t *testing.T) {
 	only := func(paths ...string) webmcp.ToolOption {
 		return webmcp.ForInput(schema.Only(append(paths, "id", "title")...))
 	}
+	keepsPIN, needsLines := webmcp.SafeToOmit("pin"), webmcp.ForInput(schema.Required("lines"))
 	type options = []webmcp.ToolOption
 	for _, test := range []struct {
 		method  string
 		options options
 		resets  string
 	}{
-		{"PUT", options{only()}, `["owner" "lines"]`},
-		{"PUT", options{only("owner", "lines.name")}, `["lines.cost"]`},
-		{"PATCH", options{only("lines.name")}, `["lines.cost"]`},
-		{"PUT", options{only("owner", "lines")}, ""},
-		{"PUT", options{only("lines"), webmcp.ForInput(schema.Fixed("owner", "me"), schema.Rename("title", "name"))}, ""},
-		{"PUT", options{only("lines.name"), webmcp.MergeFrom("GET /o/{id}")}, ""},
-		{"PATCH", options{only("lines.name"), webmcp.MergeFrom("GET /o/{id}")}, ""},
+		{"PUT", options{only()}, `a rule hides "owner", "pin", "lines"`},
+		{"PUT", options{webmcp.ForInput(schema.Omit("owner"))}, `the agent may leave out "pin", "lines", and a rule hides "owner"`},
+		{"PUT", options{only("owner", "lines.name"), keepsPIN, needsLines}, `a rule hides "lines.cost"`},
+		{"PATCH", options{only("lines.name")}, `a rule hides "lines.cost"`},
+		{"PUT", options{only("owner", "lines"), keepsPIN, needsLines}, ""},
+		{"PUT", options{only("lines"), webmcp.ForInput(schema.Fixed("owner", "me"), schema.Rename("title", "name")), keepsPIN, needsLines}, ""},
+		{"PUT", options{only("lines.name"), webmcp.MergeFrom("GET /o/{id}"), keepsPIN}, ""},
+		{"PATCH", options{only("lines.name"), webmcp.MergeFrom("GET /o/{id}"), keepsPIN}, ""},
+		{"PUT", options{only(), webmcp.SafeToOmit()}, ""},
 		{"PATCH", options{only()}, ""},
 		{"POST", options{only("lines.name")}, ""},
 	} {
@@ -257,14 +264,12 @@ func TestAnUpdateThatWouldResetHiddenFieldsIsAMistake(t *testing.T) {
 		if test.resets == "" {
 			equal(t, got, "<nil>")
 		} else {
-			contains(t, got, test.resets, "MergeFrom")
+			contains(t, got, test.resets, `webmcp.MergeFrom("GET /o/{id}")`, "webmcp.SafeToOmit(")
 		}
 	}
 
-	var log logBuffer
-	r := webmcp.New(webmcp.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
-	webmcp.HandleRoute[order, struct{}](r, "PUT /o/{id}", nil, webmcp.Named("t", "A route."), webmcp.ForInput(schema.Omit("owner")))
-	contains(t, log.String(), "owner", "would then reset")
+	contains(t, panicOf(func() { webmcp.NewRoute[order, struct{}]("PUT /o/{id}", nil, only()) }), "a rule hides")
+	contains(t, panicOf(func() { routeTool[order, struct{}]("PUT /o/{id}", nil, webmcp.SafeToOmit("lines.cots")) }), `did you mean "lines.cost"?`)
 }
 
 type clearable struct {
@@ -295,4 +300,12 @@ func TestAPatchInAFormCannotClear(t *testing.T) {
 	post(r, "/call/t", `{"name":"x","bio":null}`).want(t, 400, "INVALID_INPUT", "bio: cannot be cleared")
 	post(r, "/call/t", `{"name":"x","tags":[]}`).want(t, 400, "INVALID_INPUT", "tags: cannot be cleared")
 	post(r, "/call/t", `{"name":"","bio":""}`).want(t, 200, "")
+}
+
+func TestAPatchInAFormSendsFalse(t *testing.T) {
+	route := &recordRoute{}
+	post(routeTool[struct {
+		Done bool `json:"done,omitempty"`
+	}, struct{}]("PATCH /p", route, webmcp.SendForm()), "/call/t", `{"done":false}`).want(t, 200, "")
+	equal(t, route.got, "/p done=false")
 }

@@ -1,0 +1,5 @@
+package update_test
+
+import "github.com/gowebmcp/sdk/webmcp"
+
+var safeToOmit = webmcp.SafeToOmit
