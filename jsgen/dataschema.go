@@ -64,8 +64,8 @@ func (followed loosener) ofKind(s *shape.Shape, kind string) *shape.Shape {
 		for _, field := range s.Fields {
 			out.AddField(field.Name, followed.loosen(field.Shape), false)
 		}
-	case kind == "object" && s.Others != nil && s.Patterns == nil:
-		out.Others = followed.loosen(s.Others)
+	case kind == "object" && s.AdditionalProperties != nil && s.Patterns == nil:
+		out.AdditionalProperties = followed.loosen(s.AdditionalProperties)
 	}
 	return out
 }

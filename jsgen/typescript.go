@@ -137,7 +137,7 @@ func (w *typeWriter) object(s *shape.Shape, indent string) string {
 func mapValues(s *shape.Shape) *shape.Shape {
 	switch len(s.Patterns) {
 	case 0:
-		return s.Others
+		return s.AdditionalProperties
 	case 1:
 		return s.Patterns[0].Shape
 	}

@@ -14,12 +14,12 @@ import (
 	"github.com/gowebmcp/sdk/schema/internal/explain"
 	"github.com/gowebmcp/sdk/schema/internal/fields"
 	"github.com/gowebmcp/sdk/schema/internal/finding"
-	"github.com/gowebmcp/sdk/schema/internal/judge"
 	"github.com/gowebmcp/sdk/schema/internal/merged"
 	"github.com/gowebmcp/sdk/schema/internal/pattern"
 	"github.com/gowebmcp/sdk/schema/internal/reflector"
 	"github.com/gowebmcp/sdk/schema/internal/repair"
 	"github.com/gowebmcp/sdk/schema/internal/scan"
+	"github.com/gowebmcp/sdk/schema/internal/validation"
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
@@ -29,7 +29,7 @@ var schemaLimits = scan.Limits{Depth: 1000, NumberLength: 1000}
 // maxSchemaFaults is how many of a schema's own faults an error lists.
 const maxSchemaFaults = 3
 
-// stages are what one schema is compiled into. The judge and the repairer are made when the
+// stages are what one schema is compiled into. The validator and the repairer are made when the
 // first input needs them, which spares start-up most of its cost.
 type stages struct {
 	root    *shape.Shape
@@ -40,11 +40,11 @@ type stages struct {
 	// keepBlanks turns off the repair that takes "" for an absent field.
 	keepBlanks bool
 
-	quick    *check.Check
-	judge    *judge.Judge
-	top      *merged.Place
-	filler   *defaults.Filler // nil if there are no defaults
-	repairer func() *repair.Repairer
+	quick     *check.Check
+	validator *validation.Validator
+	top       *merged.Position
+	filler    *defaults.Filler // nil if there are no defaults
+	repairer  func() *repair.Repairer
 }
 
 // A declaration is a type's schema with every rule applied.
@@ -96,14 +96,14 @@ func (d *declaration) checkFixed() error {
 		return nil
 	}
 	original := d.source.Shape
-	s := &stages{root: original, options: Options{}.withDefaults(), secrets: d.Secrets, judge: judge.New(original, maxSchemaFaults)}
-	quick := check.Compile(original, judge.Format)
+	s := &stages{root: original, options: Options{}.withDefaults(), secrets: d.Secrets, validator: validation.New(original, maxSchemaFaults)}
+	quick := check.Compile(original, validation.Format)
 	for field := range original.All() {
 		for _, fixed := range d.Fixed {
 			if fixed.Pointer != field.Pointer() {
 				continue
 			}
-			if findings := s.judge.Findings(field, fixed.JSON, quick); len(findings) > 0 {
+			if findings := s.validator.Findings(field, fixed.JSON, quick); len(findings) > 0 {
 				for i := range findings {
 					findings[i] = findings[i].Under(finding.Member(fixed.Name))
 				}
@@ -134,7 +134,7 @@ func verifyDocument(document []byte) error {
 // compile makes the stages, and refuses a schema that is not valid or whose defaults are not.
 func compile(from declaration, options Options) (*stages, error) {
 	s := &stages{root: from.Shape, options: options.withDefaults(), secrets: from.Secrets, keepBlanks: from.keepBlanks}
-	s.judge = judge.New(s.root, s.options.MaxFaults)
+	s.validator = validation.New(s.root, s.options.MaxFaults)
 	if from.source.Handwritten {
 		if err := s.verifySchema(); err != nil {
 			return nil, err
@@ -144,7 +144,7 @@ func compile(from declaration, options Options) (*stages, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.top, s.quick = places[0], check.Compile(s.root, judge.Format)
+	s.top, s.quick = places[0], check.Compile(s.root, validation.Format)
 	s.repairer = sync.OnceValue(func() *repair.Repairer { return s.newRepairer(places, s.options) })
 	return s, s.compileDefaults(places)
 }
@@ -153,20 +153,20 @@ func (s *stages) verifySchema() error {
 	if err := verifyDocument(s.root.Document()); err != nil {
 		return err
 	}
-	err := s.judge.Prepare()
-	if invalid, ok := errors.AsType[*judge.InvalidSchemaError](err); ok {
+	err := s.validator.Prepare()
+	if invalid, ok := errors.AsType[*validation.InvalidSchemaError](err); ok {
 		return fmt.Errorf("%w; correct this: %w", err, explainAll(&explain.Explainer{}, invalid.Findings, maxSchemaFaults))
 	}
 	return err
 }
 
-func (s *stages) newRepairer(places []*merged.Place, options Options) *repair.Repairer {
+func (s *stages) newRepairer(places []*merged.Position, options Options) *repair.Repairer {
 	return repair.New(places, repair.Options{
 		Strict: options.Strict, DropUnknown: options.DropUnknown, KeepBlanks: s.keepBlanks,
 		Limits: s.options.limits(), MaxNotes: s.options.MaxFaults,
-		Accepts: func(place *merged.Place, value string) bool {
+		Accepts: func(place *merged.Position, value string) bool {
 			return !slices.ContainsFunc(place.Declared, func(declared *shape.Shape) bool {
-				return len(s.judge.Findings(declared, []byte(value), s.quick)) > 0
+				return len(s.validator.Findings(declared, []byte(value), s.quick)) > 0
 			})
 		},
 	})

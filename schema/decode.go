@@ -76,8 +76,8 @@ func (r *reader) read(data []byte, target any) (in checkedInput, refusal *Error)
 		return in, refuse(fmt.Sprintf("the input is larger than the limit of %d bytes", r.options.MaxBytes))
 	}
 	value := reflect.ValueOf(target).Elem()
-	// What is vouched for may yet be malformed, which the decoder cannot see in a mapped copy.
-	if in.sent = r.vouch(data); in.sent != nil && (r.declared.ToHandler == nil || jsontext.Value(in.sent).IsValid()) {
+	// What passes the fast path may yet be malformed, which the decoder cannot see in a mapped copy.
+	if in.sent = r.fastValidate(data); in.sent != nil && (r.declared.ToHandler == nil || jsontext.Value(in.sent).IsValid()) {
 		in.own, _ = r.toHandler(in.sent) // the long way gives any refusal
 	}
 	if in.own == nil || jsonv2.Unmarshal(in.own, target, r.decoder()) != nil {
@@ -137,9 +137,9 @@ func (r *reader) toSender(refusal *Error) *Error {
 	return refusal
 }
 
-// vouch is the short way. It returns the input with its defaults if the compiled check is
+// fastValidate is the fast path. It returns the input with its defaults if the compiled check is
 // sure that it is valid, and otherwise nil. The decoder still has to find it well-formed.
-func (s *stages) vouch(data []byte) []byte {
+func (s *stages) fastValidate(data []byte) []byte {
 	text, ok := scan.Index(data, s.options.limits())
 	if !ok {
 		return nil
@@ -149,7 +149,7 @@ func (s *stages) vouch(data []byte) []byte {
 	if hasDefaults {
 		text = scan.IndexTrusted(filled)
 	}
-	if !ok || !s.quick.Vouches(text) {
+	if !ok || !s.quick.IsValid(text) {
 		return nil
 	}
 	if hasDefaults && s.keepsText {
@@ -159,7 +159,7 @@ func (s *stages) vouch(data []byte) []byte {
 }
 
 // examine is the long way: it reads the input strictly, repairs it, fills in its defaults,
-// and has the judge decide. It returns the input as it was judged, and the repairs made.
+// and has the validator decide. It returns the input as it was validated, and the repairs made.
 func (s *stages) examine(data []byte) (checked []byte, repairs []string, refusal *Error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		if s.options.Strict || s.top.Kind != "object" {
@@ -174,7 +174,7 @@ func (s *stages) examine(data []byte) (checked []byte, repairs []string, refusal
 	if !withinLimit {
 		return nil, nil, refuse(fmt.Sprintf("defaults would add more to the input than the limit of %d bytes; send fewer items", s.maxDefaultBytes()))
 	}
-	if findings := s.judge.Findings(s.root, data, s.quick); len(findings) > 0 {
+	if findings := s.validator.Findings(s.root, data, s.quick); len(findings) > 0 {
 		return nil, nil, s.explain(findings, data)
 	}
 	if len(notes) > 0 || s.keepsText && len(data) > len(repaired) {

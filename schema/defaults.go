@@ -19,7 +19,7 @@ import (
 const defaultsGrowth = 8
 
 // compileDefaults checks the default of each field against the field's rules, and makes the filler.
-func (s *stages) compileDefaults(places []*merged.Place) error {
+func (s *stages) compileDefaults(places []*merged.Position) error {
 	values := s.readDefaults(places)
 	s.filler = defaults.New(places, values, s.quick, s.maxDefaultBytes())
 	for _, place := range places {
@@ -27,7 +27,7 @@ func (s *stages) compileDefaults(places []*merged.Place) error {
 		if value == nil {
 			continue
 		}
-		findings := s.judgeDefault(place, value)
+		findings := s.validateDefault(place, value)
 		switch declared := place.Declared[0]; {
 		case len(findings) == 0:
 		case string(value) == "null" || len(place.Declared) > 1:
@@ -49,36 +49,36 @@ func (s *stages) maxDefaultBytes() int {
 
 // readDefaults returns the fields' defaults by the IDs of their places, written as Go can
 // read them: 5 in place of 5.0 for an integer.
-func (s *stages) readDefaults(places []*merged.Place) map[int][]byte {
+func (s *stages) readDefaults(places []*merged.Position) map[int][]byte {
 	values := map[int][]byte{}
 	strict := sync.OnceValue(func() *repair.Repairer { return s.newRepairer(places, Options{Strict: true}) })
 	for _, object := range places {
 		for _, field := range object.Fields {
-			value := defaults.Of(field.Place)
+			value := defaults.Of(field.Position)
 			if value == nil {
 				continue
 			}
-			if s.quick.Start(scan.Trusted(value)).Verdict(field.Place.Declared[0], 0) != check.Yes {
-				value, _ = strict().Repair(field.Place, value)
+			if s.quick.Start(scan.Trusted(value)).Verdict(field.Position.Declared[0], 0) != check.Yes {
+				value, _ = strict().Repair(field.Position, value)
 			}
-			values[field.Place.ID] = value
+			values[field.Position.ID] = value
 		}
 	}
 	return values
 }
 
-// judgeDefault judges a default as it will be used, with the defaults of its own fields.
-func (s *stages) judgeDefault(place *merged.Place, value []byte) []finding.Finding {
+// validateDefault validates a default as it will be used, with the defaults of its own fields.
+func (s *stages) validateDefault(place *merged.Position, value []byte) []finding.Finding {
 	value, _ = s.fill(scan.IndexTrusted(value), place)
 	var findings []finding.Finding
 	for _, declared := range place.Declared {
-		findings = slices.Concat(findings, s.judge.Findings(declared, value, s.quick))
+		findings = slices.Concat(findings, s.validator.Findings(declared, value, s.quick))
 	}
 	return findings
 }
 
 // fill returns the text with its defaults, or false if they pass the limit.
-func (s *stages) fill(text scan.Text, place *merged.Place) (data []byte, withinLimit bool) {
+func (s *stages) fill(text scan.Text, place *merged.Position) (data []byte, withinLimit bool) {
 	if s.filler == nil {
 		return text.Data, true
 	}

@@ -141,21 +141,21 @@ func typeSubject(tb testing.TB, t reflect.Type) *subject {
 }
 
 // compare fails if the short way accepts what the stock validator refuses, or gives another
-// value than the long way does. It reports whether the short way vouched for the input.
+// value than the long way does. It reports whether the short way accepted the input.
 func (s *subject) compare(t *testing.T, data []byte) bool {
 	t.Helper()
-	short, vouched := s.ways.Short(bytes.Clone(data))
+	short, accepted := s.ways.Short(bytes.Clone(data))
 	long, longErr := s.ways.Long(bytes.Clone(data))
 	if longErr == nil {
 		if err := s.stock(long.JSON); err != nil {
 			t.Fatalf("schema %s\nthe long way accepts %s as %s, which the stock validator refuses: %v", s.document, data, long.JSON, err)
 		}
 	}
-	if !vouched {
+	if !accepted {
 		return false
 	}
 	if err := s.stock(short.JSON); err != nil || !json.Valid(data) {
-		t.Fatalf("schema %s\nthe check vouches for %s as %s, which the stock validator refuses: %v", s.document, data, short.JSON, err)
+		t.Fatalf("schema %s\nthe check accepts %s as %s, which the stock validator refuses: %v", s.document, data, short.JSON, err)
 	}
 	if longErr != nil || len(long.Repairs) > 0 || !reflect.DeepEqual(short.Value, long.Value) {
 		t.Fatalf("schema %s\n%s is %s the short way, but %s the long way: %v %v", s.document, data, short.JSON, long.JSON, long.Repairs, longErr)
@@ -163,29 +163,29 @@ func (s *subject) compare(t *testing.T, data []byte) bool {
 	return true
 }
 
-func wantBothWaysTried(t *testing.T, vouched, tried int) {
+func wantBothWaysTried(t *testing.T, accepted, tried int) {
 	t.Helper()
-	t.Logf("the check vouched for %d of %d inputs", vouched, tried)
-	if vouched < tried/10 || vouched > tried*9/10 {
+	t.Logf("the check accepted %d of %d inputs", accepted, tried)
+	if accepted < tried/10 || accepted > tried*9/10 {
 		t.Error("the inputs are too one-sided to show anything")
 	}
 }
 
 func TestTheCheckOnlySaysYesToValidInput(t *testing.T) {
-	vouched, tried := 0, 0
+	accepted, tried := 0, 0
 	for seed := range uint64(400) {
 		s, g := randomSubject(t, seed, schema.Options{}), generator{Rand: rand.New(rand.NewPCG(seed, 3))}
 		for i := 0; s != nil && i < 40; i++ {
 			tried++
 			if s.compare(t, []byte(g.value(3))) {
-				vouched++
+				accepted++
 			}
 		}
 	}
-	wantBothWaysTried(t, vouched, tried)
+	wantBothWaysTried(t, accepted, tried)
 }
 
-// The judge shows the validator one level at a time, which must not change any verdict.
+// The validator shows the validator one level at a time, which must not change any verdict.
 func TestWithNoRepairsEveryVerdictIsTheStockValidators(t *testing.T) {
 	for seed := range uint64(400) {
 		s, g := randomSubject(t, seed, schema.Options{Strict: true}), generator{Rand: rand.New(rand.NewPCG(seed, 4))}
@@ -209,7 +209,7 @@ func (g generator) mutate(data []byte) []byte {
 }
 
 func TestBothWaysGiveTheHandlerTheSameValue(t *testing.T) {
-	vouched, tried := 0, 0
+	accepted, tried := 0, 0
 	for seed := range uint64(150) {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, 5))}
 		typ := g.structType(2)
@@ -223,11 +223,11 @@ func TestBothWaysGiveTheHandlerTheSameValue(t *testing.T) {
 			}
 			tried++
 			if s.compare(t, data) {
-				vouched++
+				accepted++
 			}
 		}
 	}
-	wantBothWaysTried(t, vouched, tried)
+	wantBothWaysTried(t, accepted, tried)
 }
 
 // FuzzBothWays tries any bytes against a type with a field of every kind, and against random schemas.

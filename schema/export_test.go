@@ -39,7 +39,7 @@ func NewDynamic(t reflect.Type) (*Dynamic, error) {
 
 // Ways are the two ways through Decode, each alone. The value is a pointer.
 type Ways struct {
-	Short func(data []byte) (_ Decoded[any], vouched bool)
+	Short func(data []byte) (_ Decoded[any], accepted bool)
 	Long  func(data []byte) (Decoded[any], error)
 }
 
@@ -48,7 +48,7 @@ func WaysOf[T any](in *Input[T]) Ways { return waysOf(in.reader, reflect.TypeFor
 func waysOf(in *reader, t reflect.Type) Ways {
 	return Ways{
 		Short: func(data []byte) (Decoded[any], bool) {
-			got := Decoded[any]{Value: reflect.New(t).Interface(), JSON: in.vouch(data)}
+			got := Decoded[any]{Value: reflect.New(t).Interface(), JSON: in.fastValidate(data)}
 			return got, got.JSON != nil && jsonv2.Unmarshal(got.JSON, got.Value, in.decoder()) == nil
 		},
 		Long: func(data []byte) (Decoded[any], error) {

@@ -33,7 +33,7 @@ func (c *activeCall) approve(ctx context.Context, checked invocation) *Error {
 		var err error
 		switch question, err = c.tool.ask(ctx, checked.own); {
 		case isFailure(err):
-			return c.explain(ctx, err)
+			return c.publicError(ctx, err)
 		case question == nil:
 			return nil
 		case strings.TrimSpace(question.Text) == "":
@@ -63,7 +63,7 @@ func (c *activeCall) dryRun(ctx context.Context, checked invocation) *Error {
 		return nil
 	}
 	if err := c.tool.target.DryRun(routeCall{c}, checked.own); err != nil {
-		return c.explain(ctx, fromRoute(err))
+		return c.publicError(ctx, fromRoute(err))
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func (r *Registry) wouldRefuse(ctx context.Context, call Call) bool {
 	}
 	var result Result
 	func() {
-		defer c.rescue(&result)
+		defer c.recoverPanic(&result)
 		result.Error = c.authorize(&c.ctx)
 	}()
 	return result.Error != nil && result.Status() < http.StatusInternalServerError &&

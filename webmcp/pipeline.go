@@ -24,7 +24,7 @@ type job func(c *activeCall, ctx context.Context, checked invocation, refusal *E
 
 // admit holds the stages up to and including the middleware.
 func (c *activeCall) admit(job job) (result Result) {
-	defer c.rescue(&result)
+	defer c.recoverPanic(&result)
 	c.job = job
 	c.identifyCaller()
 	if refusal := c.limitRate(); refusal != nil {
@@ -35,7 +35,7 @@ func (c *activeCall) admit(job job) (result Result) {
 		return c.unknownTool()
 	}
 	c.Hints = c.tool.Hints
-	return c.vetMiddleware(c.registry.chain(&c.ctx, c.Call))
+	return c.sanitizeMiddleware(c.registry.chain(&c.ctx, c.Call))
 }
 
 // dispatch holds the stages that the middleware wraps.
@@ -45,7 +45,7 @@ func dispatch(ctx context.Context, call Call) (result Result) {
 		panic("webmcp: middleware must pass on a context derived from the one it was given")
 	}
 	defer c.noteRefusal(&result)
-	defer c.rescue(&result)
+	defer c.recoverPanic(&result)
 	c.Input, c.Caller = call.Input, call.Caller
 	c.learnInput()
 
@@ -119,7 +119,7 @@ func (c *activeCall) unknownTool() Result {
 func (c *activeCall) authorize(ctx context.Context) *Error {
 	for _, check := range c.tool.authorize {
 		if err := check(ctx); isFailure(err) {
-			return c.explain(ctx, err)
+			return c.publicError(ctx, err)
 		}
 	}
 	return nil

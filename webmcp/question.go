@@ -83,7 +83,7 @@ func checkIsPartOf(part, whole *shape.Shape, path string) error {
 	isShared := func(field shape.Field) bool { return whole.Field(field.Name) != nil }
 	for _, field := range part.Fields {
 		// A protobuf message has fields that are not input, so it need only share some.
-		isWithheld := slices.ContainsFunc(whole.Withheld, func(other shape.Field) bool { return other.Name == field.Name })
+		isWithheld := slices.ContainsFunc(whole.Hidden, func(other shape.Field) bool { return other.Name == field.Name })
 		mayBeAbsent := isWithheld || part.Role == shape.Message && slices.ContainsFunc(part.Fields, isShared)
 		if isShared(field) {
 			if err := checkIsPartOf(field.Shape, whole.Field(field.Name), path+"."+field.Name); err != nil {

@@ -90,7 +90,7 @@ func (r *Registry) setUp() {
 // only for replies, and a write that has passed its [Timeout] has been answered already.
 func (r *Registry) Wait(ctx context.Context) error {
 	r.ready()
-	for r.writes.Load() > 0 || !r.ledger.Settled() {
+	for r.writes.Load() > 0 || !r.ledger.Flushed() {
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-ctx.Done():

@@ -44,14 +44,14 @@ func (c *activeCall) replayOrRunInTime(ctx context.Context, checked invocation, 
 	go func() {
 		result := outcomeUnknown() // stands if the handler ends its goroutine
 		defer func() { done <- result }()
-		defer c.rescue(&result)
+		defer c.recoverPanic(&result)
 		result = c.replayOrRun(limited, checked, refusal)
 	}()
 	select {
 	case result := <-done:
 		return result
 	case <-limited.Done():
-		failure := c.explain(limited, limited.Err())
+		failure := c.publicError(limited, limited.Err())
 		if c.tool.writes() { // The handler is still running, and may yet do the rest.
 			return resultOf(effect.Unknown, failure)
 		}
@@ -90,7 +90,7 @@ func (c *activeCall) execute(ctx context.Context, checked invocation) (result Re
 			}}
 		}
 	}
-	defer c.rescue(&result)
+	defer c.recoverPanic(&result)
 	if c.tool.Cancellable {
 		var stop context.CancelFunc
 		ctx, stop = c.watchForCancel(ctx)
@@ -102,7 +102,7 @@ func (c *activeCall) execute(ctx context.Context, checked invocation) (result Re
 	c.hasBegun.Store(true)
 	data, err := checked.run(ctx)
 	if _, isUnsendable := err.(unsendableError); err != nil && !isUnsendable { //nolint:errorlint // it is never wrapped
-		return c.fail(c.withoutQuestion(c.explain(ctx, err)))
+		return c.fail(c.withoutQuestion(c.publicError(ctx, err)))
 	}
 	return c.succeed(data, err)
 }

@@ -65,7 +65,7 @@ func (c *activeCall) trace(result Result) {
 	}
 	for _, hook := range c.registry.traces {
 		func() {
-			defer c.rescue(new(Result)) // a broken hook must not lose the result
+			defer c.recoverPanic(new(Result)) // a broken hook must not lose the result
 			hook(ctx, t)
 		}()
 	}

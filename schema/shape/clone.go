@@ -43,7 +43,7 @@ func (c *cloner) clone(original *Shape) *Shape {
 		c.copies = map[*Shape]*Shape{}
 	}
 	c.all, c.copies[original] = append(c.all, s), s
-	s.Required, s.Withheld = slices.Clone(s.Required), slices.Clone(s.Withheld)
+	s.Required, s.Hidden = slices.Clone(s.Required), slices.Clone(s.Hidden)
 	s.Fields, s.Patterns, s.Members = slices.Clone(s.Fields), slices.Clone(s.Patterns), slices.Clone(s.Members)
 	s.Tuple, s.AllOf, s.AnyOf, s.OneOf = slices.Clone(s.Tuple), slices.Clone(s.AllOf), slices.Clone(s.AnyOf), slices.Clone(s.OneOf)
 	s.keywords = slices.Clone(s.keywords)

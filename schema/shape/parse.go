@@ -184,7 +184,7 @@ func (s *Shape) fillField(k keyword, draft int) bool {
 	case k.name == "patternProperties":
 		s.Patterns = k.children
 	case k.name == "additionalProperties":
-		s.Others = k.children[0].Shape
+		s.AdditionalProperties = k.children[0].Shape
 	case k.name == "propertyNames":
 		s.Keys = k.children[0].Shape
 	case k.name == tupleName && k.layout == schemaList && (s.legacyTuple || draft >= 2020):

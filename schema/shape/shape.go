@@ -27,13 +27,13 @@ type Shape struct {
 	Required []string
 	// Patterns are the patternProperties. The name of each is its pattern.
 	Patterns []Field
-	// Others describes the members that Fields and Patterns do not: additionalProperties.
-	Others *Shape
+	// AdditionalProperties describes the members that Fields and Patterns do not: additionalProperties.
+	AdditionalProperties *Shape
 	// Keys describes the names of an object's members: propertyNames.
 	Keys *Shape
-	// Withheld has the fields that a rule has left out or renamed, by their own names. Their
+	// Hidden has the fields that a rule has left out or renamed, by their own names. Their
 	// shapes are no part of the document.
-	Withheld []Field
+	Hidden []Field
 
 	// Tuple describes the first items of an array, one by one, and Items the rest.
 	Tuple []*Shape
@@ -121,14 +121,16 @@ func Any() *Shape { return &Shape{Description: AnyDescription} }
 
 // Object returns the shape of an object that has no fields yet, and allows no others.
 func Object() *Shape {
-	return &Shape{Types: []string{"object"}, Fields: []Field{}, Others: &Shape{Never: true}}
+	return &Shape{Types: []string{"object"}, Fields: []Field{}, AdditionalProperties: &Shape{Never: true}}
 }
 
 // List returns the shape of an array.
 func List(items *Shape) *Shape { return &Shape{Types: []string{"array"}, Items: items} }
 
 // Map returns the shape of an object whose members may have any name.
-func Map(values *Shape) *Shape { return &Shape{Types: []string{"object"}, Others: values} }
+func Map(values *Shape) *Shape {
+	return &Shape{Types: []string{"object"}, AdditionalProperties: values}
+}
 
 // AddField adds a field to an object.
 func (s *Shape) AddField(name string, value *Shape, required bool) {
@@ -160,7 +162,9 @@ func (s *Shape) IsUntyped() bool {
 }
 
 // IsClosed reports whether an object may have no member besides its fields.
-func (s *Shape) IsClosed() bool { return s.Others != nil && s.Others.Never && s.Patterns == nil }
+func (s *Shape) IsClosed() bool {
+	return s.AdditionalProperties != nil && s.AdditionalProperties.Never && s.Patterns == nil
+}
 
 // Field returns the shape of the named field, or nil if s has no such field.
 func (s *Shape) Field(name string) *Shape { return named(s.Fields, name) }

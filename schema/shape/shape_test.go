@@ -34,7 +34,7 @@ func TestParseReadsTheStructure(t *testing.T) {
 	inner, nullable := list.NonNull()
 	want(t, "the fields' order", []string{s.Fields[0].Name, s.Fields[1].Name}, []string{"z", "a/b"})
 	want(t, "required", s.Required, []string{"z"})
-	want(t, "closed", s.Others.Never, true)
+	want(t, "closed", s.AdditionalProperties.Never, true)
 	want(t, "z", fmt.Sprintf("%s %s %s %s", z.Kind(), z.Keyword("minimum"), z.Default, z.Description), "integer 1 3 Last.")
 	want(t, "nullable list of secrets", nullable && inner.Kind() == "array" && inner.Items.Secret, true)
 	want(t, "pointer", list.Subschema("not").Pointer(), "/properties/a~1b/not")

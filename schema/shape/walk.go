@@ -57,7 +57,7 @@ func (s *Shape) eachChild(visit func(at step, child **Shape)) {
 	one(rest, &s.Items)
 	several("properties", namedSchemas, s.Fields)
 	several("patternProperties", namedSchemas, s.Patterns)
-	one("additionalProperties", &s.Others)
+	one("additionalProperties", &s.AdditionalProperties)
 	one("propertyNames", &s.Keys)
 }
 
@@ -145,7 +145,7 @@ func (s *Shape) branches() []*Shape { return slices.Concat([]*Shape{s.Ref}, s.Al
 func (s *Shape) items() []*Shape { return append(slices.Clip(s.Tuple), s.Items) }
 
 func (s *Shape) values() []*Shape {
-	values := []*Shape{s.Others}
+	values := []*Shape{s.AdditionalProperties}
 	for _, pattern := range s.Patterns {
 		values = append(values, pattern.Shape)
 	}

@@ -41,7 +41,7 @@ func (d definitions) structureOf(s *shape.Shape) *shape.Shape {
 	}
 	// Without the patterns or the tuple, these two would apply to more than they did.
 	if len(s.Patterns) == 0 && !s.IsClosed() {
-		out.Others = d.structureOf(s.Others)
+		out.AdditionalProperties = d.structureOf(s.AdditionalProperties)
 	}
 	if len(s.Tuple) == 0 {
 		out.Items = d.structureOf(s.Items)

@@ -140,10 +140,10 @@ func (c *converter) describe(m merger) *shape.Shape {
 	switch {
 	case branches != nil && m.onlyConstrains(branches):
 		rule = presenceOf(branches, len(owner.OneOf) > 0)
-		choices = []*shape.Shape{c.convertMerger(m.settle(owner))}
+		choices = []*shape.Shape{c.convertMerger(m.resolve(owner))}
 	case branches != nil:
 		for _, branch := range branches {
-			choices = append(choices, c.convertMerger(m.settle(owner).with(branch, c.tagOf(owner, branch))))
+			choices = append(choices, c.convertMerger(m.resolve(owner).with(branch, c.tagOf(owner, branch))))
 		}
 	default:
 		for _, kind := range m.kinds() {

@@ -92,7 +92,7 @@ func (d *document) excerpt(at location) (object, error) {
 	excerpt := object{"info": object{"title": "", "version": ""}, "paths": map[string]any{excerptPath: object{"post": op}}}
 	if d.isSwagger {
 		excerpt["swagger"] = "2.0"
-		settleConsumes(op)
+		normalizeConsumes(op)
 	} else {
 		excerpt["openapi"] = d.root["openapi"]
 	}
@@ -128,9 +128,9 @@ func successesOf(op object) map[string]any {
 	return responses
 }
 
-// settleConsumes makes the media type of a Swagger operation with form fields a form's.
+// normalizeConsumes makes the media type of a Swagger operation with form fields a form's.
 // Documents often say application/json once, for all of their operations.
-func settleConsumes(op object) {
+func normalizeConsumes(op object) {
 	hasFields, hasFile := false, false
 	for _, listed := range op.list("parameters") {
 		parameter := asObject(listed)

@@ -68,7 +68,7 @@ func (op *operation) parameters() []*openapi3.Parameter {
 
 func (in *input) addParameter(p *openapi3.Parameter) error {
 	name, isMap := strings.CutSuffix(p.Name, "[string]") // as grpc-gateway's documents name one
-	placed := route.Parameter{Field: in.freeName(p.In, name), Name: name, In: route.Place(p.In), Required: p.Required}
+	placed := route.Parameter{Field: in.freeName(p.In, name), Name: name, In: route.Location(p.In), Required: p.Required}
 	placed.Slashes = p.Extensions["x-multi-segment"] == true
 	described := p.Schema
 	if mediaType := preferred(p.Content); mediaType != "" {
@@ -111,14 +111,14 @@ func (in *input) addParameter(p *openapi3.Parameter) error {
 	return nil
 }
 
-var styles = map[route.Place][]route.Style{
+var styles = map[route.Location][]route.Style{
 	route.InPath:   {route.Simple, route.Label, route.Matrix, route.SpaceDelimited, route.PipeDelimited, route.TabDelimited},
 	route.InHeader: {route.Simple, route.SpaceDelimited, route.PipeDelimited, route.TabDelimited},
 	route.InQuery:  {route.Delimited, route.SpaceDelimited, route.PipeDelimited, route.TabDelimited, route.Brackets},
 }
 
 // styleOf returns how a value is written, by OpenAPI's keywords or else by Swagger's.
-func styleOf(how *openapi3.SerializationMethod, extensions map[string]any, place route.Place) (style route.Style, explode bool) {
+func styleOf(how *openapi3.SerializationMethod, extensions map[string]any, place route.Location) (style route.Style, explode bool) {
 	switch format, isSwaggerList := extensions[collectionFormat]; {
 	case !isSwaggerList:
 		return route.Style(how.Style), how.Explode
@@ -199,13 +199,13 @@ func (in *input) addBody(body *openapi3.RequestBody) error {
 		in.schema.AddField(p.Name, p.Shape, isRequired && slices.Contains(whole.Required, p.Name))
 		names = append(names, p.Name)
 	}
-	in.schema.Withheld = whole.Withheld
-	in.schema.Others, in.schema.Patterns, in.presence = whole.Others, whole.Patterns, c.notes[whole].presence
+	in.schema.Hidden = whole.Hidden
+	in.schema.AdditionalProperties, in.schema.Patterns, in.presence = whole.AdditionalProperties, whole.Patterns, c.notes[whole].presence
 	if !isRequired && len(whole.Required) > 0 {
 		mapped.IsOptional = true
 		in.presence = append(slices.Clip(in.presence), presence{sets: [][]string{whole.Required}, onlyWith: names})
 	}
-	if whole.Keyword("minProperties") != nil && whole.Others != nil && whole.Others.Never && len(whole.Required) == 0 {
+	if whole.Keyword("minProperties") != nil && whole.AdditionalProperties != nil && whole.AdditionalProperties.Never && len(whole.Required) == 0 {
 		var each [][]string
 		for _, p := range whole.Fields {
 			each = append(each, []string{p.Name})

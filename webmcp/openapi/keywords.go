@@ -79,11 +79,11 @@ func (c *converter) addObjectKeywords(n *shape.Shape, m merger) {
 	for _, name := range slices.Concat(required, slices.Sorted(maps.Keys(described))) {
 		value := merger{}.with(described[name]...)
 		isListed := func(field shape.Field) bool { return field.Name == name }
-		if n.Field(name) != nil || slices.ContainsFunc(n.Withheld, isListed) || value.has(isNever) {
+		if n.Field(name) != nil || slices.ContainsFunc(n.Hidden, isListed) || value.has(isNever) {
 			continue
 		}
 		if c.forInput && value.has(func(s *openapi3.Schema) bool { return s.ReadOnly }) {
-			n.Withheld = append(n.Withheld, shape.Field{Name: name, Shape: scalarOrAny(value), HiddenBy: "readOnly"})
+			n.Hidden = append(n.Hidden, shape.Field{Name: name, Shape: scalarOrAny(value), HiddenBy: "readOnly"})
 			continue
 		}
 		converted, isRequired := c.convertMerger(value), slices.Contains(required, name)
@@ -102,9 +102,9 @@ func (c *converter) addObjectKeywords(n *shape.Shape, m merger) {
 	}
 	switch {
 	case isClosed && c.forInput:
-		n.Others = &shape.Shape{Never: true}
+		n.AdditionalProperties = &shape.Shape{Never: true}
 	case !isClosed && others != nil:
-		n.Others = c.convert(others...)
+		n.AdditionalProperties = c.convert(others...)
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 // A merger is the schemas that all apply to one value, outermost first, with each allOf opened.
 type merger struct {
 	parts []*openapi3.Schema
-	// settled are the parts whose oneOf or anyOf has been dealt with. A branch often includes
+	// resolved are the parts whose oneOf or anyOf has been dealt with. A branch often includes
 	// the schema that lists it, whose choice must not then be made again.
-	settled []*openapi3.Schema
+	resolved []*openapi3.Schema
 	// firstOwn is where the parts begin that were added since the last choice. The description
 	// of those before it stands above the choice, and is not repeated in each branch.
 	firstOwn int
@@ -37,14 +37,14 @@ func (m merger) with(schemas ...*openapi3.SchemaRef) merger {
 	return m
 }
 
-func (m merger) settle(owner *openapi3.Schema) merger {
-	return merger{parts: m.parts, settled: append(slices.Clip(m.settled), owner), firstOwn: len(m.parts)}
+func (m merger) resolve(owner *openapi3.Schema) merger {
+	return merger{parts: m.parts, resolved: append(slices.Clip(m.resolved), owner), firstOwn: len(m.parts)}
 }
 
 // key is the same for two mergers that come to the same schema.
 func (m merger) key() string {
 	key := fmt.Append(nil, len(m.parts), m.firstOwn)
-	for _, s := range slices.Concat(m.parts, m.settled) {
+	for _, s := range slices.Concat(m.parts, m.resolved) {
 		key = fmt.Appendf(key, " %p", s)
 	}
 	return string(key)
@@ -52,7 +52,7 @@ func (m merger) key() string {
 
 func (m merger) has(test func(*openapi3.Schema) bool) bool { return slices.ContainsFunc(m.parts, test) }
 
-// nextChoice returns the branches of a choice that is not settled, and the part that has it.
+// nextChoice returns the branches of a choice that is not resolved, and the part that has it.
 func (m merger) nextChoice() (openapi3.SchemaRefs, *openapi3.Schema) {
 	for _, part := range m.parts {
 		branches := part.OneOf
@@ -64,7 +64,7 @@ func (m merger) nextChoice() (openapi3.SchemaRefs, *openapi3.Schema) {
 		if part.Extensions[mappedSubtypes] != nil { // so is one that the mapping does not list
 			isChosen = isChosen || m.has(func(s *openapi3.Schema) bool { return s != part && len(s.Properties) > 0 })
 		}
-		if len(branches) > 0 && !isChosen && !slices.Contains(m.settled, part) {
+		if len(branches) > 0 && !isChosen && !slices.Contains(m.resolved, part) {
 			return branches, part
 		}
 	}

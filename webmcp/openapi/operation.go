@@ -82,7 +82,7 @@ func (op *operation) mapping() (*route.Mapping, error) {
 	if base := strings.Trim(op.basePath, "/"); base != "" {
 		path = "/" + base + path
 	}
-	mapping := &route.Mapping{Method: op.method, Path: path, Query: query, Documented: true, Withheld: op.document.credentials("query")}
+	mapping := &route.Mapping{Method: op.method, Path: path, Query: query, Documented: true, Hidden: op.document.credentials("query")}
 	mapping.Avoid(op.path, op.document.paths.siblings(segmentsOf(op.location)))
 	return mapping, nil
 }

@@ -107,11 +107,11 @@ func (d describer) objectOf(message protoreflect.MessageDescriptor, describe fun
 		if described, isRequired := describe(field); described != nil {
 			object.AddField(field.JSONName(), described, isRequired)
 		} else if has(field, outputOnly, immutable) {
-			object.Withheld = append(object.Withheld, shape.Field{Name: field.JSONName(), Shape: d.readOnly(field), HiddenBy: "readOnly"})
+			object.Hidden = append(object.Hidden, shape.Field{Name: field.JSONName(), Shape: d.readOnly(field), HiddenBy: "readOnly"})
 		}
 	}
 	if !d.input && message.ExtensionRanges().Len() > 0 { // extensions are written under names of their own
-		object.Others = nil
+		object.AdditionalProperties = nil
 	}
 	return object
 }

@@ -64,7 +64,7 @@ func (c *compiler) compile(r *rule, s *shape.Shape) {
 	}
 	c.compileFields(r, s)
 	r.tuple, r.items = c.each(s.Tuple), c.rules[s.Items]
-	r.others, r.keys = c.rules[s.Others], c.rules[s.Keys]
+	r.others, r.keys = c.rules[s.AdditionalProperties], c.rules[s.Keys]
 	c.revisits = c.revisits || readers(s) > 1
 }
 
@@ -79,7 +79,7 @@ func readers(s *shape.Shape) int {
 			count++
 		}
 	}
-	if s.Fields != nil || s.Others != nil || s.Items != nil || s.Tuple != nil {
+	if s.Fields != nil || s.AdditionalProperties != nil || s.Items != nil || s.Tuple != nil {
 		count++
 	}
 	return count

@@ -1,8 +1,8 @@
 // Package check compiles a shape into a check that reads JSON text where it lies, and
-// builds nothing. It vouches for ordinary input at a small part of the validator's cost.
+// builds nothing. It accepts ordinary input at a small part of the validator's cost.
 //
-// Only its yes counts. Whatever it does not vouch for, including any keyword that it does
-// not know, goes to package judge, which alone refuses. So the two can differ in one
+// Only its yes counts. Whatever it does not accept, including any keyword that it does
+// not know, goes to package validation, which alone refuses. So the two can differ in one
 // direction only, and a differential test guards that.
 package check
 
@@ -26,7 +26,7 @@ type Check struct {
 
 // A rule is one compiled shape. A nil rule accepts anything.
 type rule struct {
-	// unknown marks a shape with a keyword that only the validator can judge.
+	// unknown marks a shape with a keyword that only the validator can evaluate.
 	unknown bool
 	types   typeSet
 	choices []choices // from enum and const

@@ -9,7 +9,7 @@ import (
 // A Verdict is what the check makes of a value.
 type Verdict int8
 
-// No means that the value certainly breaks the schema. That lets the check vouch for oneOf
+// No means that the value certainly breaks the schema. That lets the check accept oneOf
 // and not, but is never a reason to refuse: the validator is asked for that.
 const (
 	Unsure Verdict = iota
@@ -54,9 +54,9 @@ type outcome struct {
 // worked out again, which keeps the memory small and the time linear.
 const worthRemembering = 32
 
-// Vouches reports whether text is certainly valid, provided that it is well-formed JSON with
+// IsValid reports whether text is certainly valid, provided that it is well-formed JSON with
 // no duplicate keys, and that its Go type can read it. Decoding it settles both.
-func (c *Check) Vouches(text scan.Text) bool {
+func (c *Check) IsValid(text scan.Text) bool {
 	r := Run{check: c, text: text, remember: c.revisits}
 	verdict, _ := r.value(c.root, text.Root())
 	return verdict == Yes

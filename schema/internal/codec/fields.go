@@ -47,9 +47,9 @@ func Fields(t reflect.Type) []Field {
 	for i, f := range all {
 		wins := true
 		for j := range all {
-			if rival := &all[j]; i != j && rival.JSONName == f.JSONName {
-				deeper := len(rival.Index) - len(f.Index)
-				wins = wins && (deeper > 0 || deeper == 0 && f.namedByTag && !rival.namedByTag)
+			if other := &all[j]; i != j && other.JSONName == f.JSONName {
+				deeper := len(other.Index) - len(f.Index)
+				wins = wins && (deeper > 0 || deeper == 0 && f.namedByTag && !other.namedByTag)
 			}
 		}
 		if wins {

@@ -36,7 +36,7 @@ type fallback struct {
 }
 
 // Of returns the default that a place declares, or nil.
-func Of(place *merged.Place) []byte {
+func Of(place *merged.Position) []byte {
 	for _, s := range place.Shapes {
 		if s.Default != nil {
 			return s.Default
@@ -47,14 +47,14 @@ func Of(place *merged.Place) []byte {
 
 // New returns a filler, or nil if there are no defaults. The values are by the ID of their
 // field's place.
-func New(places []*merged.Place, values map[int][]byte, quick *check.Check, maxAdded int) *Filler {
+func New(places []*merged.Position, values map[int][]byte, quick *check.Check, maxAdded int) *Filler {
 	if len(values) == 0 {
 		return nil
 	}
 	f := &Filler{plans: make([]*plan, len(places)), quick: quick, maxAdded: maxAdded}
 	for _, place := range places {
 		for i, field := range place.Fields {
-			if value := values[field.Place.ID]; value != nil {
+			if value := values[field.Position.ID]; value != nil {
 				f.addDefault(place, i, value)
 			}
 		}
@@ -63,7 +63,7 @@ func New(places []*merged.Place, values map[int][]byte, quick *check.Check, maxA
 	return f
 }
 
-func (f *Filler) addDefault(object *merged.Place, field int, value []byte) {
+func (f *Filler) addDefault(object *merged.Position, field int, value []byte) {
 	if f.plans[object.ID] == nil {
 		f.plans[object.ID] = &plan{conditional: object.Has(isConditional)}
 	}
@@ -79,8 +79,8 @@ func isConditional(s *shape.Shape) bool {
 }
 
 // planContainers gives an empty plan to each place that has a planned one below it.
-func (f *Filler) planContainers(places []*merged.Place) {
-	planned := func(place *merged.Place) bool { return place != nil && f.plans[place.ID] != nil }
+func (f *Filler) planContainers(places []*merged.Position) {
+	planned := func(place *merged.Position) bool { return place != nil && f.plans[place.ID] != nil }
 	for changed := true; changed; {
 		changed = false
 		for _, place := range slices.Backward(places) {

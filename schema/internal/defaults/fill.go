@@ -9,7 +9,7 @@ import (
 
 // Fill returns the text with its defaults, or nil if none is missing. It returns false if
 // they would add more than the limit. Text that is not JSON stays so.
-func (f *Filler) Fill(text scan.Text, place *merged.Place) (filled []byte, withinLimit bool) {
+func (f *Filler) Fill(text scan.Text, place *merged.Position) (filled []byte, withinLimit bool) {
 	p := pass{Filler: f, limit: len(text.Data) + f.maxAdded}
 	source := source{Text: text}
 	p.value(&source, text.Root(), place)
@@ -45,7 +45,7 @@ func (p *pass) copyTo(from *source, end int) {
 }
 
 // value reads a value, and returns its end.
-func (p *pass) value(from *source, at int, place *merged.Place) int {
+func (p *pass) value(from *source, at int, place *merged.Position) int {
 	if place != nil {
 		place = place.Select(&from.Text, at)
 	}
@@ -63,7 +63,7 @@ func (p *pass) value(from *source, at int, place *merged.Place) int {
 	return from.End(at)
 }
 
-func (p *pass) object(from *source, object int, place *merged.Place) int {
+func (p *pass) object(from *source, object int, place *merged.Position) int {
 	plan := p.plans[place.ID]
 	missing := make([]*fallback, 0, 8)
 	for i := range plan.defaults {
@@ -75,9 +75,9 @@ func (p *pass) object(from *source, object int, place *merged.Place) int {
 	isEmpty := !more
 	for more {
 		name, value := from.Member(at)
-		var inner *merged.Place
+		var inner *merged.Position
 		if field := place.FieldIndex(name); field >= 0 {
-			inner = place.Fields[field].Place
+			inner = place.Fields[field].Position
 			missing = slices.DeleteFunc(missing, func(d *fallback) bool { return d.field == field })
 		} else {
 			inner = place.Other(name)
@@ -95,13 +95,13 @@ func (p *pass) object(from *source, object int, place *merged.Place) int {
 		if i > 0 || !isEmpty {
 			p.out = append(p.out, ',')
 		}
-		p.write(d, place.Fields[d.field].Place)
+		p.write(d, place.Fields[d.field].Position)
 	}
 	return at
 }
 
 // write writes one default, with the defaults that it lacks in its turn.
-func (p *pass) write(d *fallback, place *merged.Place) {
+func (p *pass) write(d *fallback, place *merged.Position) {
 	p.out = append(p.out, d.key...)
 	if p.plans[place.ID] == nil {
 		p.out = append(p.out, d.value.Data...)
@@ -114,8 +114,8 @@ func (p *pass) write(d *fallback, place *merged.Place) {
 }
 
 // harmless leaves out the defaults that would make a valid object invalid. The rules that
-// matter are about which fields there are, so it judges a copy with empty arrays and objects.
-func (p *pass) harmless(missing []*fallback, text *scan.Text, object int, place *merged.Place) []*fallback {
+// matter are about which fields there are, so it validates a copy with empty arrays and objects.
+func (p *pass) harmless(missing []*fallback, text *scan.Text, object int, place *merged.Position) []*fallback {
 	sent := append(make([]byte, 0, 128), '{')
 	for at, more := text.First(object); more; {
 		_, value := text.Member(at)

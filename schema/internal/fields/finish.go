@@ -108,7 +108,7 @@ func closeAll(all []*shape.Shape, objects map[*shape.Shape]bool) bool {
 	closed := true
 	for object, shouldClose := range objects {
 		if shouldClose && object.Patterns == nil && !sharesItsValue[object] {
-			object.Others = &shape.Shape{Never: true}
+			object.AdditionalProperties = &shape.Shape{Never: true}
 		}
 		closed = closed && object.IsClosed()
 	}
@@ -146,7 +146,7 @@ func (e *editor) remove(s *shape.Shape, isGone func(target) bool) {
 		gone := isGone(target{s, f.Name})
 		if gone {
 			f.HiddenBy, f.WasRequired = string(e.marks[target{s, f.Name}].hiddenBy), s.Requires(f.Name)
-			s.Withheld = append(s.Withheld, f)
+			s.Hidden = append(s.Hidden, f)
 		}
 		return gone
 	})
@@ -163,7 +163,7 @@ func (e *editor) rename(s *shape.Shape) {
 	}
 	for i, field := range s.Fields {
 		if s.Fields[i].Name = nameOf(field.Name); s.Fields[i].Name != field.Name {
-			s.Withheld, s.Fields[i].Original = append(s.Withheld, field), field.Name
+			s.Hidden, s.Fields[i].Original = append(s.Hidden, field), field.Name
 		}
 	}
 	renameAll(s.Required)

@@ -68,7 +68,7 @@ func (b *mapper) build(declared []*shape.Shape, tag, member string) *Mapping {
 	var rest []*shape.Shape
 	for _, s := range shapes {
 		m.closed = m.closed || b.exclusive[s] && b.direction != hiding
-		rest = append(append(rest, s.Items, s.Others), s.Tuple...)
+		rest = append(append(rest, s.Items, s.AdditionalProperties), s.Tuple...)
 		for _, pattern := range s.Patterns {
 			rest = append(rest, pattern.Shape)
 		}

@@ -54,7 +54,7 @@ func (lent loan) toInvopop(s *shape.Shape) *jsonschema.Schema {
 		return schemas
 	}
 	to := &jsonschema.Schema{
-		Items: lent.toInvopop(s.Items), AdditionalProperties: lent.toInvopop(s.Others), PropertyNames: lent.toInvopop(s.Keys),
+		Items: lent.toInvopop(s.Items), AdditionalProperties: lent.toInvopop(s.AdditionalProperties), PropertyNames: lent.toInvopop(s.Keys),
 		PrefixItems: each(s.Tuple), AllOf: each(s.AllOf), AnyOf: each(s.AnyOf), OneOf: each(s.OneOf),
 	}
 	if s.Fields != nil {
@@ -67,7 +67,7 @@ func (lent loan) toInvopop(s *shape.Shape) *jsonschema.Schema {
 		to.Ref = definitionsPrefix + s.Ref.Name
 	}
 	rest := *s
-	rest.Fields, rest.Items, rest.Others, rest.Keys, rest.Tuple, rest.AllOf, rest.AnyOf, rest.OneOf = nil, nil, nil, nil, nil, nil, nil, nil
+	rest.Fields, rest.Items, rest.AdditionalProperties, rest.Keys, rest.Tuple, rest.AllOf, rest.AnyOf, rest.OneOf = nil, nil, nil, nil, nil, nil, nil, nil
 	for _, name := range rest.Keywords() {
 		index, value := invopopFields()[name], rest.Keyword(name)
 		if index == nil || unmarshalExactly(value, reflect.ValueOf(to).Elem().FieldByIndex(index).Addr().Interface()) != nil {
@@ -99,7 +99,7 @@ func (r *reflector) fromInvopop(from *jsonschema.Schema, lent loan) *shape.Shape
 	old := *s
 	*s = shape.Shape{
 		Role: old.Role, Secret: old.Secret, GoType: old.GoType, Origin: old.Origin, ConvertedFrom: old.ConvertedFrom,
-		Items: orAny(r.fromInvopop(from.Items, lent)), Others: r.fromInvopop(from.AdditionalProperties, lent), Keys: r.fromInvopop(from.PropertyNames, lent),
+		Items: orAny(r.fromInvopop(from.Items, lent)), AdditionalProperties: r.fromInvopop(from.AdditionalProperties, lent), Keys: r.fromInvopop(from.PropertyNames, lent),
 		Tuple: each(from.PrefixItems), AllOf: each(from.AllOf), AnyOf: each(from.AnyOf), OneOf: each(from.OneOf),
 	}
 	rest := *from

@@ -108,7 +108,7 @@ func isConditional(rule string) bool {
 func (r *reflector) dive(s *shape.Shape, t reflect.Type, rules []string, own []keyword) {
 	inner := s.Items
 	if t.Kind() == reflect.Map {
-		inner = s.Others
+		inner = s.AdditionalProperties
 	}
 	if !isCollection(t) || inner == nil || r.plainType(s, t) == "" {
 		r.skip(strings.Join(append([]string{"dive"}, rules...), ","))

@@ -1,5 +1,5 @@
 // Package repair rewrites input that has exactly one reading, such as "5" for an integer.
-// It never changes valid input, and whatever it leaves wrong, the judge refuses.
+// It never changes valid input, and whatever it leaves wrong, the validator refuses.
 package repair
 
 import (
@@ -21,7 +21,7 @@ type Options struct {
 	Limits      scan.Limits
 	MaxNotes    int
 	// Accepts reports whether a JSON value is valid at a place.
-	Accepts func(place *merged.Place, value string) bool
+	Accepts func(place *merged.Position, value string) bool
 }
 
 // A Repairer repairs the inputs of one schema. It is safe for concurrent use.
@@ -31,7 +31,7 @@ type Repairer struct {
 }
 
 // New returns a repairer for the places of a schema.
-func New(places []*merged.Place, options Options) *Repairer {
+func New(places []*merged.Position, options Options) *Repairer {
 	r := &Repairer{Options: options}
 	for _, place := range places {
 		r.wants = append(r.wants, wantsOf(place, options))
@@ -41,7 +41,7 @@ func New(places []*merged.Place, options Options) *Repairer {
 
 // Repair returns verified JSON as it should be for a place, and a note of each of the first
 // repairs. With no notes, it returns data itself. Empty data stands for no input.
-func (r *Repairer) Repair(place *merged.Place, data []byte) ([]byte, []finding.Finding) {
+func (r *Repairer) Repair(place *merged.Position, data []byte) ([]byte, []finding.Finding) {
 	p := pass{Repairer: r, out: make([]byte, 0, len(data)+64)}
 	text := scan.Trusted(data)
 	isNothing := len(data) == 0 || text.Byte(text.Root()) == 'n' && !r.wants[place.ID].null()
@@ -85,7 +85,7 @@ func (p *pass) note(what string) {
 }
 
 // value copies a value, and returns its end.
-func (p *pass) value(text *scan.Text, at int, place *merged.Place) int {
+func (p *pass) value(text *scan.Text, at int, place *merged.Position) int {
 	switch first := text.Byte(at); {
 	case place != nil && first == '{':
 		return p.object(text, at, p.memberOf(place, text, at))
@@ -100,7 +100,7 @@ func (p *pass) value(text *scan.Text, at int, place *merged.Place) int {
 }
 
 // memberOf returns the place of an object, which in a union is that of the member that its tag names.
-func (p *pass) memberOf(place *merged.Place, text *scan.Text, object int) *merged.Place {
+func (p *pass) memberOf(place *merged.Position, text *scan.Text, object int) *merged.Position {
 	member := place.Select(text, object)
 	if member != place || p.Strict {
 		return member
@@ -108,7 +108,7 @@ func (p *pass) memberOf(place *merged.Place, text *scan.Text, object int) *merge
 	return place.SelectMisspelt(text, object)
 }
 
-func (p *pass) array(text *scan.Text, array int, place *merged.Place) int {
+func (p *pass) array(text *scan.Text, array int, place *merged.Position) int {
 	p.out = append(p.out, '[')
 	at, more := text.First(array)
 	for i := 0; more; i++ {
@@ -123,7 +123,7 @@ func (p *pass) array(text *scan.Text, array int, place *merged.Place) int {
 	return at
 }
 
-func (p *pass) object(text *scan.Text, object int, place *merged.Place) int {
+func (p *pass) object(text *scan.Text, object int, place *merged.Position) int {
 	p.out = append(p.out, '{')
 	opened := len(p.out)
 	at, more := text.First(object)
@@ -147,7 +147,7 @@ func (p *pass) object(text *scan.Text, object int, place *merged.Place) int {
 }
 
 // member returns the place of an object's member, or false if the member is to be left out.
-func (p *pass) member(object *merged.Place, name []byte, text *scan.Text, value int) (_ *merged.Place, keep bool) {
+func (p *pass) member(object *merged.Position, name []byte, text *scan.Text, value int) (_ *merged.Position, keep bool) {
 	i := object.FieldIndex(name)
 	if i < 0 {
 		place := object.Other(name)
@@ -158,16 +158,16 @@ func (p *pass) member(object *merged.Place, name []byte, text *scan.Text, value 
 		return place, true
 	}
 	field := &object.Fields[i]
-	if first := text.Byte(value); !p.Strict && !field.Required && (first == 'n' || first == '"') && p.meansAbsent(text.Value(value), field.Place) {
+	if first := text.Byte(value); !p.Strict && !field.Required && (first == 'n' || first == '"') && p.meansAbsent(text.Value(value), field.Position) {
 		p.note("read an empty value as absent")
 		return nil, false
 	}
-	return field.Place, true
+	return field.Position, true
 }
 
 // meansAbsent reports whether null, "null" or "" can only mean that an optional field is not
 // given. In a nullable field, "" could mean "leave it" or "clear it", and is refused.
-func (p *pass) meansAbsent(value []byte, place *merged.Place) bool {
+func (p *pass) meansAbsent(value []byte, place *merged.Position) bool {
 	w := p.wants[place.ID]
 	switch {
 	case value[0] == 'n', p.meansNull(value, place):
@@ -179,7 +179,7 @@ func (p *pass) meansAbsent(value []byte, place *merged.Place) bool {
 }
 
 // meansNull reports whether a value is the text "null", where that is no text to be had.
-func (p *pass) meansNull(value []byte, place *merged.Place) bool {
+func (p *pass) meansNull(value []byte, place *merged.Position) bool {
 	w := p.wants[place.ID]
 	return string(value) == `"null"` && !w.freeText && w.spellings["null"] == nil && !w.nullText()
 }

@@ -17,7 +17,7 @@ import (
 
 // scalar writes the repair of a string, a number or a boolean, and reports whether there is one.
 // So do the methods that it calls.
-func (p *pass) scalar(value []byte, place *merged.Place) bool {
+func (p *pass) scalar(value []byte, place *merged.Position) bool {
 	switch first := value[0]; {
 	case first == 'n':
 		return false
@@ -63,7 +63,7 @@ func (p *pass) plainInteger(number []byte) bool {
 	return true
 }
 
-func (p *pass) fromString(value []byte, place *merged.Place) bool {
+func (p *pass) fromString(value []byte, place *merged.Position) bool {
 	switch place.Kind {
 	case "integer", "number":
 		return p.toNumber(content(value), place)
@@ -80,7 +80,7 @@ func (p *pass) fromString(value []byte, place *merged.Place) bool {
 
 func content(quoted []byte) []byte { return bytes.TrimSpace(scan.Unquote(quoted)) }
 
-func (p *pass) toNumber(text []byte, place *merged.Place) bool {
+func (p *pass) toNumber(text []byte, place *merged.Position) bool {
 	if len(text) == 0 || !scan.IsNumber(text[0]) || len(text) > p.Limits.NumberLength || !jsontext.Value(text).IsValid() || !scan.ExponentInRange(text) {
 		return false
 	}
@@ -104,7 +104,7 @@ func mayHaveThousands(number []byte) bool {
 // maxSafeInteger is the largest integer that JavaScript never rounds to.
 const maxSafeInteger = 1<<53 - 1
 
-func (p *pass) toString(value []byte, place *merged.Place) bool {
+func (p *pass) toString(value []byte, place *merged.Position) bool {
 	quoted := place.Holder != nil && place.Holder.Quoted
 	if !scan.IsNumber(value[0]) {
 		return quoted && place.Holder.Type.Kind() == reflect.Bool && p.writeString("read the boolean as a string", string(value))
@@ -128,7 +128,7 @@ func isSafeInteger(number []byte) bool {
 const maxUnwrapped = 3
 
 // unwrap reads a string that holds an array or an object.
-func (p *pass) unwrap(inner []byte, opening byte, place *merged.Place) bool {
+func (p *pass) unwrap(inner []byte, opening byte, place *merged.Position) bool {
 	limits := scan.Limits{Depth: p.Limits.Depth - len(p.path), NumberLength: p.Limits.NumberLength}
 	if len(inner) == 0 || inner[0] != opening || p.unwrapped >= maxUnwrapped || !scan.IsValid(inner, limits) {
 		return false
@@ -142,7 +142,7 @@ func (p *pass) unwrap(inner []byte, opening byte, place *merged.Place) bool {
 
 // toList makes a list of one value that fits the list's items. Text that might be several
 // items, or broken JSON, has no one reading.
-func (p *pass) toList(value []byte, place *merged.Place) bool {
+func (p *pass) toList(value []byte, place *merged.Position) bool {
 	item := place.Item(0)
 	if item == nil || !slices.Contains([]string{"string", "integer", "number", "boolean"}, item.Kind) || len(p.path) >= p.Limits.Depth {
 		return false
@@ -169,13 +169,13 @@ func (p *pass) toList(value []byte, place *merged.Place) bool {
 var minutesWithNoZone = regexp.MustCompile(`^"\d{4}-\d\d-\d\dT\d\d:\d\d"$`)
 
 // addSeconds completes what a datetime-local control gives, for pgx's timestamp with no zone.
-func (p *pass) addSeconds(value []byte, place *merged.Place) bool {
+func (p *pass) addSeconds(value []byte, place *merged.Position) bool {
 	isTimestamp := place.Holder != nil && place.Holder.Type.String() == "pgtype.Timestamp"
 	return isTimestamp && minutesWithNoZone.Match(value) && p.writeString("added the seconds", string(scan.Unquote(value))+":00")
 }
 
 // respell corrects the case of an enum member, when only one member matches.
-func (p *pass) respell(value []byte, place *merged.Place) bool {
+func (p *pass) respell(value []byte, place *merged.Position) bool {
 	spellings := p.wants[place.ID].spellings
 	if spellings == nil {
 		return false

@@ -10,7 +10,7 @@ import (
 
 // time rewrites a date-time or a time that is RFC 3339 but for its spelling, as databases
 // and other languages write them. One with no zone has no one reading.
-func (p *pass) time(value []byte, place *merged.Place) bool {
+func (p *pass) time(value []byte, place *merged.Position) bool {
 	format := p.wants[place.ID].format
 	if format != "date-time" && format != "time" {
 		return false

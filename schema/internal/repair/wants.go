@@ -25,7 +25,7 @@ type wants struct {
 	null, blank, nullText func() bool
 }
 
-func wantsOf(place *merged.Place, options Options) *wants {
+func wantsOf(place *merged.Position, options Options) *wants {
 	valid := func(value string) func() bool {
 		return sync.OnceValue(func() bool { return options.Accepts(place, value) })
 	}
@@ -35,7 +35,7 @@ func wantsOf(place *merged.Place, options Options) *wants {
 		foldedFields: map[string]bool{},
 	}
 	for _, s := range place.Shapes {
-		for _, field := range s.Withheld {
+		for _, field := range s.Hidden {
 			w.foldedFields[suggest.Fold(field.Name)] = true
 		}
 		if format := s.Keyword("format"); format != nil && w.format == "" {

@@ -145,7 +145,7 @@ func inside(s *shape.Shape, name []byte) *shape.Shape {
 	if field := s.Field(string(name)); field != nil {
 		return field
 	}
-	return s.Others
+	return s.AdditionalProperties
 }
 
 func (f *Finder) hashScalar(at int, holder *codec.Holder) uint64 {

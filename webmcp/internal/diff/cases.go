@@ -124,7 +124,7 @@ func others(s *shape.Shape) *shape.Shape {
 	if len(s.Patterns) > 0 {
 		return nil
 	}
-	return s.Others
+	return s.AdditionalProperties
 }
 
 // item describes one item of an array.

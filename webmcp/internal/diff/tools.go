@@ -60,11 +60,11 @@ func (r *report) add(verdict Verdict, path, message string) {
 
 // compareOffer compares all but the schemas: where the tool is offered, and how it is treated.
 func (r *report) compareOffer(before, after *Tool) {
-	judged := []string{"name", "version", "outputVersion", "inputSchema", "callSchema", "outputSchema", "files"}
+	compared := []string{"name", "version", "outputVersion", "inputSchema", "callSchema", "outputSchema", "files"}
 	breaks := func(member string, broken bool, message string) {
 		if broken {
 			r.add(Breaking, "", message)
-			judged = append(judged, member)
+			compared = append(compared, member)
 		}
 	}
 	breaks("annotations", before.Hints.ReadOnly && !after.Hints.ReadOnly, "was a read, and is now a write")
@@ -85,7 +85,7 @@ func (r *report) compareOffer(before, after *Tool) {
 	breaks("asks", before.Confirm && !before.Asks && after.Asks, "now has the server word its question"+stale)
 	breaks("asks", after.Confirm && before.Asks && !after.Asks, "no longer has the server word its question"+stale)
 	if before.Confirm != after.Confirm {
-		judged = append(judged, "asks")
+		compared = append(compared, "asks")
 	}
 	for _, field := range after.PersonFields {
 		breaks("personFields", len(before.PersonFields) > 0 && !slices.Contains(before.PersonFields, field), "now asks the person for "+field+stale)
@@ -99,7 +99,7 @@ func (r *report) compareOffer(before, after *Tool) {
 		breaks("scopes", len(after.Scopes) > 0 && !slices.Contains(after.Scopes, scope), "is no longer offered in the scope "+scope)
 	}
 	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(before.members)), maps.Keys(after.members)))) {
-		if was, is := before.members[name], after.members[name]; !slices.Contains(judged, name) && !equalJSON(was, is) {
+		if was, is := before.members[name], after.members[name]; !slices.Contains(compared, name) && !equalJSON(was, is) {
 			verdict := Undecided
 			if slices.Contains(harmless, name) {
 				verdict = Compatible

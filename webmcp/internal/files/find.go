@@ -111,7 +111,7 @@ func (f *finder) visitMember(path string, shapes []*shape.Shape, names *[]string
 			inner = append(inner, field)
 			continue
 		}
-		inner = append(inner, s.Others)
+		inner = append(inner, s.AdditionalProperties)
 		for _, pattern := range s.Patterns {
 			inner = append(inner, pattern.Shape)
 		}

@@ -80,8 +80,8 @@ func (l *Limits) checkVisible(s *shape.Shape) error {
 	isOwnMember := func(f shape.Field) bool { return isMember(f.Name) }
 	switch {
 	case Is(s):
-		if len(s.Withheld) > 0 && (l.isInput || slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return !isOwnMember(f) })) {
-			return fmt.Errorf("a rule changes the member %q of a file, which must keep its form; name the whole file in the rule", s.Withheld[0].Name)
+		if len(s.Hidden) > 0 && (l.isInput || slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return !isOwnMember(f) })) {
+			return fmt.Errorf("a rule changes the member %q of a file, which must keep its form; name the whole file in the rule", s.Hidden[0].Name)
 		}
 	case s.GoType != nil && holdsFileType(s.GoType, map[reflect.Type]bool{}) && !In(s):
 		return fmt.Errorf("%s has its own JSON form, which hides the File in it from its limits and would show its content in traces; "+
@@ -156,7 +156,7 @@ func (l *Limits) roomFor(s *shape.Shape, within []*shape.Shape) int {
 	for _, field := range s.Fields {
 		room += int64(l.roomFor(field.Shape, within))
 	}
-	for _, other := range slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*shape.Shape{s.Ref, s.Others}) {
+	for _, other := range slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*shape.Shape{s.Ref, s.AdditionalProperties}) {
 		room += int64(l.roomFor(other, within))
 	}
 	return int(min(room, largestRoom))

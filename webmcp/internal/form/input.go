@@ -95,8 +95,8 @@ func (r *reader) refuse(e entry, format string, args ...any) any {
 // object reads an object's fields, and below the top of the input, the members of a map.
 func (r *reader) object(s *shape.Shape, posted []entry) map[string]any {
 	shapes := s.Alternatives(func(tag string) string { return textOf(tag, posted) })
-	fields, isMap := fieldsOf(shapes), r.depth > 0 && !s.IsClosed() && (s.Others != nil || s.Tag == "" && len(fieldsOf(shapes)) == 0)
-	values := cmp.Or(s.Others, &shape.Shape{})
+	fields, isMap := fieldsOf(shapes), r.depth > 0 && !s.IsClosed() && (s.AdditionalProperties != nil || s.Tag == "" && len(fieldsOf(shapes)) == 0)
+	values := cmp.Or(s.AdditionalProperties, &shape.Shape{})
 	byField, byKey := make([][]entry, len(fields)), map[string][]entry{}
 	for _, e := range posted {
 		i, rest := cutField(fields, e.rest)

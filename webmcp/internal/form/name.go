@@ -79,7 +79,7 @@ func Find(object *shape.Shape, name string) (control Control, ok bool) {
 	for name = "." + name; name != ""; {
 		outer := control.Shape.Resolve()
 		fields := fieldsOf(outer.Alternatives(nil))
-		inner := cmp.Or(outer.Items, outer.Others)
+		inner := cmp.Or(outer.Items, outer.AdditionalProperties)
 		if i, rest := cutField(fields, name); i >= 0 {
 			inner, name = fields[i].Shape, rest
 			control.Required = control.Required && outer.Requires(fields[i].Name)

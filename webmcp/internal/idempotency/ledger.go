@@ -66,8 +66,8 @@ type records interface {
 	// mark stores an empty record, for has to find.
 	mark(ctx context.Context, id identity)
 	has(ctx context.Context, key digest) bool
-	// settled reports that nothing is waiting to be stored.
-	settled() bool
+	// flushed reports that nothing is waiting to be stored.
+	flushed() bool
 	completeSince() time.Time
 }
 
@@ -150,8 +150,8 @@ func (l *Ledger) HasAlias(ctx context.Context, w *Write) bool {
 	return l.records.has(ctx, w.aliasKey())
 }
 
-// Settled reports that no record is waiting for the store to come back.
-func (l *Ledger) Settled() bool { return l.records.settled() }
+// Flushed reports that no record is waiting for the store to come back.
+func (l *Ledger) Flushed() bool { return l.records.flushed() }
 
 // CompleteSince returns the time before which a write may have run and left no record. It is
 // zero for a store, which outlives the process.

@@ -66,7 +66,7 @@ func (m *memory) mark(_ context.Context, id identity) { m.put(&entry{identity: i
 
 func (m *memory) has(_ context.Context, key digest) bool { return m.get(key) != nil }
 
-func (m *memory) settled() bool { return true }
+func (m *memory) flushed() bool { return true }
 
 func (m *memory) completeSince() time.Time {
 	m.mu.Lock()

@@ -189,7 +189,7 @@ func (s *shared) has(ctx context.Context, key digest) bool {
 	return found != nil
 }
 
-func (s *shared) settled() bool { return s.backlog.empty() }
+func (s *shared) flushed() bool { return s.backlog.empty() }
 
 func (s *shared) completeSince() time.Time { return time.Time{} }
 

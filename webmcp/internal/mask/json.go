@@ -19,7 +19,7 @@ func (m *Masker) JSON(data []byte, s *shape.Shape) json.RawMessage {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	isMasked := func(name string, _, member Place) bool { return m.isSecret(name, member) }
+	isMasked := func(name string, _, member Position) bool { return m.isSecret(name, member) }
 	return (&rewriter{masker: m, placeholder: Placeholder, search: m.secretIndex().inText, isMasked: isMasked}).rewrite(data, s)
 }
 
@@ -34,7 +34,7 @@ func (m *Masker) PersonJSON(data []byte, s *shape.Shape) json.RawMessage {
 	return (&rewriter{masker: m, placeholder: PersonPlaceholder, search: m.personIndex().inData, isMasked: isPersons}).rewrite(data, s)
 }
 
-func isPersons(name string, object, _ Place) bool {
+func isPersons(name string, object, _ Position) bool {
 	return slices.ContainsFunc(object, func(s *shape.Shape) bool {
 		return slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return f.Name == name && f.Tag.Get("from") == "person" })
 	})
@@ -45,7 +45,7 @@ func (m *Masker) AllValues(data []byte) json.RawMessage {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	// A name that no field has may be a secret field's, misspelt.
-	isMasked := func(name string, _, member Place) bool { return m.isSecret(name, member) || !m.isDeclared(name) }
+	isMasked := func(name string, _, member Position) bool { return m.isSecret(name, member) || !m.isDeclared(name) }
 	return (&rewriter{masker: m, placeholder: Placeholder, search: m.secretIndex().inText, isMasked: isMasked, everyValue: true}).rewrite(data, nil)
 }
 
@@ -53,7 +53,7 @@ type rewriter struct {
 	masker      *Masker
 	placeholder string
 	search      func(string) string
-	isMasked    func(name string, object, member Place) bool
+	isMasked    func(name string, object, member Position) bool
 	everyValue  bool
 
 	dec *jsontext.Decoder
@@ -69,7 +69,7 @@ func (r *rewriter) rewrite(data []byte, s *shape.Shape) json.RawMessage {
 }
 
 // copyValue masks an object whole, since its keys may be as secret as its values.
-func (r *rewriter) copyValue(place Place, masked bool) error {
+func (r *rewriter) copyValue(place Position, masked bool) error {
 	switch kind := r.dec.PeekKind(); {
 	case kind == '[':
 		item := place.Item()
@@ -95,7 +95,7 @@ func (r *rewriter) copyValue(place Place, masked bool) error {
 	return nil
 }
 
-func (r *rewriter) copyObject(place Place) error {
+func (r *rewriter) copyObject(place Position) error {
 	maskedKeys := 0
 	return r.copyMembers('{', '}', func(name string) error {
 		shown := name

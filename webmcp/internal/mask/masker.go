@@ -137,7 +137,7 @@ func (m *Masker) Path(path string, mask func(string) string) string {
 
 // isSecret reports whether a member is secret. Its name decides only where the schema cannot: behind
 // an interface, inside a type that writes itself, or where a sender has mistaken the name's case.
-func (m *Masker) isSecret(name string, member Place) bool {
+func (m *Masker) isSecret(name string, member Position) bool {
 	name = strings.ToLower(name)
 	return slices.ContainsFunc(m.fields, func(f *Fields) bool { return f.secret[name] }) && !member.IsOrdinary()
 }
@@ -188,7 +188,7 @@ func (m *Masker) collectPersons(value []byte) {
 const maxQuoting = 3
 
 // collect adds the secrets in the decoder's next value to the index.
-func (m *Masker) collect(dec *jsontext.Decoder, place Place, secret bool, quoting int) error {
+func (m *Masker) collect(dec *jsontext.Decoder, place Position, secret bool, quoting int) error {
 	switch dec.PeekKind() {
 	case '[':
 		item := place.Item()

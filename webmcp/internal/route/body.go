@@ -23,7 +23,7 @@ func (b *Body) shapeIn(input *shape.Shape) *shape.Shape {
 	return cmp.Or(fieldAt(input, b.Field), &shape.Shape{}).Resolve() // a rule may have left the field out
 }
 
-// fit settles the body's media type, and notes which of its members are files.
+// fit chooses the body's media type, and notes which of its members are files.
 func (b *Body) fit(o *Options, input *shape.Shape) error {
 	content := b.shapeIn(input)
 	b.MediaType, b.isFile = cmp.Or(o.MediaType, b.MediaType), files.Is(content)

@@ -26,7 +26,7 @@ func (t *Target) omitsZeros(object *shape.Shape) bool {
 
 // isEmptyObject reports whether a shape is that of struct{}.
 func isEmptyObject(s *shape.Shape) bool {
-	return s.Fields != nil && len(s.Fields)+len(s.Withheld) == 0 && (s.Others == nil || s.Others.Never)
+	return s.Fields != nil && len(s.Fields)+len(s.Hidden) == 0 && (s.AdditionalProperties == nil || s.AdditionalProperties.Never)
 }
 
 // fits reports whether a response could be the one that the result describes: it has one of the
@@ -141,7 +141,7 @@ func (f *fitting) value(value []byte, s *shape.Shape) {
 		if s.Kind() == "array" {
 			f.miss("[]")
 		}
-		if s = memberFor(value, s); s.Fields != nil || s.Others != nil {
+		if s = memberFor(value, s); s.Fields != nil || s.AdditionalProperties != nil {
 			f.object(value, s)
 		}
 	}
@@ -171,7 +171,7 @@ func (f *fitting) object(object []byte, s *shape.Shape) {
 				f.path = f.path[:len(f.path)-1]
 			}
 		case s.Fields == nil:
-			f.value(member, s.Others)
+			f.value(member, s.AdditionalProperties)
 		default:
 			hasUnknown = true
 		}
@@ -187,7 +187,7 @@ func (f *fitting) object(object []byte, s *shape.Shape) {
 		// A list or a map that is left out is empty, unless another member may have taken its place.
 		getsZero := field.Go.Type != nil && !isNullable && !f.omitsZeros && slices.Contains(s.Required, field.Name)
 		hasNone := !slices.Contains(given, true)
-		isOtherMessage := hasNone && s.Role == shape.Message && len(s.Withheld) == 0
+		isOtherMessage := hasNone && s.Role == shape.Message && len(s.Hidden) == 0
 		if getsZero || isOtherMessage || isElsewhere(field.Name, object, hasNone) {
 			f.miss(field.Name)
 		}
@@ -250,5 +250,5 @@ func isSameName(a string, b []byte) bool {
 
 // isHidden reports whether a member is one that a rule has left out of an object.
 func isHidden(object *shape.Shape, member string) bool {
-	return fieldFor(object, []byte(member)) < 0 && fieldFor(&shape.Shape{Role: object.Role, Fields: object.Withheld}, []byte(member)) >= 0
+	return fieldFor(object, []byte(member)) < 0 && fieldFor(&shape.Shape{Role: object.Role, Fields: object.Hidden}, []byte(member)) >= 0
 }

@@ -24,8 +24,8 @@ type Mapping struct {
 	// Query holds the parameters that are the same in every request.
 	Query      url.Values
 	Parameters []Parameter
-	// Withheld names the query parameters that no input may set, such as an API key.
-	Withheld []string
+	// Hidden names the query parameters that no input may set, such as an API key.
+	Hidden []string
 	// Body is nil if the request has none. The fields that are not parameters, and that
 	// the body does not take, join the query.
 	Body *Body
@@ -52,7 +52,7 @@ type Mapping struct {
 	options            *Options
 	paths              [][]pathPiece
 	placed, queryNames map[string]bool
-	rivals             []rival
+	shadowing          []shadowingRoute
 }
 
 // A pathPiece is some text of a path, not escaped, and the parameter that follows it, if any does.
@@ -62,14 +62,14 @@ type pathPiece struct {
 	template  *regexp.Regexp
 }
 
-// A Place is a part of a request that takes parameters. The values are OpenAPI's.
-type Place string
+// A Location is a part of a request that takes parameters. The values are OpenAPI's.
+type Location string
 
 // The places that a field may be put in. Cookies are always the caller's own.
 const (
-	InPath   Place = "path"
-	InQuery  Place = "query"
-	InHeader Place = "header"
+	InPath   Location = "path"
+	InQuery  Location = "query"
+	InHeader Location = "header"
 )
 
 // A Parameter puts one field of the input into the URL, a header or a form.
@@ -79,7 +79,7 @@ type Parameter struct {
 	Field string
 	// Name is what the route calls it.
 	Name  string
-	In    Place
+	In    Location
 	Style Style
 	// Explode gives each item of a list, or each member of an object, a parameter of its own.
 	Explode bool
@@ -203,7 +203,7 @@ func (m *Mapping) index(o *Options) {
 		m.placed[p.Field] = true
 		m.queryNames[p.Name] = m.queryNames[p.Name] || p.In == InQuery
 	}
-	for _, name := range slices.AppendSeq(slices.Clone(m.Withheld), maps.Keys(m.Query)) {
+	for _, name := range slices.AppendSeq(slices.Clone(m.Hidden), maps.Keys(m.Query)) {
 		m.queryNames[name] = true
 	}
 	if m.Body != nil && m.Body.Field != "" {

@@ -33,7 +33,7 @@ type ErrorReader struct {
 func NewErrorReader(result *shape.Shape, secrets []string) *ErrorReader {
 	r := &ErrorReader{recorded: map[string]bool{}, hidden: map[string]bool{}}
 	for s := range result.All() {
-		for i, field := range slices.Concat(s.Fields, s.Withheld) {
+		for i, field := range slices.Concat(s.Fields, s.Hidden) {
 			name := fold(field.Name)
 			r.recorded[name], r.hidden[name] = true, r.hidden[name] || i >= len(s.Fields)
 		}

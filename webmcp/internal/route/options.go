@@ -24,7 +24,7 @@ type Options struct {
 	AllSafeToOmit bool
 
 	// ReadReply, if it is not nil, returns the JSON of a success, or a [Refusal]. With nil and nil it
-	// leaves a response that is not 2xx to be judged as usual.
+	// leaves a response that is not 2xx to be classified as usual.
 	ReadReply func(*Response) ([]byte, error)
 	// AcceptsRedirect takes a redirect after a write as success, unless it leads to one of SignInPages.
 	AcceptsRedirect bool

@@ -71,7 +71,7 @@ func (d *draft) nestedPairs(p Parameter, value json.RawMessage) []pair {
 	names, parts := partsOf(value)
 	for i := 0; i < len(parts) && d.nameRoom >= 0; i++ {
 		inner, part := p, parts[i]
-		inner.shape = cmp.Or(container.Items, container.Others)
+		inner.shape = cmp.Or(container.Items, container.AdditionalProperties)
 		switch {
 		case names != nil:
 			field := fieldIn(container, names[i])
@@ -79,7 +79,7 @@ func (d *draft) nestedPairs(p Parameter, value json.RawMessage) []pair {
 				continue
 			}
 			inner.shape = cmp.Or(field.Shape, inner.shape)
-			isMap := container.Fields == nil && container.Others != nil
+			isMap := container.Fields == nil && container.AdditionalProperties != nil
 			if p.Style == Dotted && !isMap {
 				inner.Name += "." + names[i]
 			} else {
@@ -96,7 +96,7 @@ func (d *draft) nestedPairs(p Parameter, value json.RawMessage) []pair {
 // fieldIn returns a field of an object, or of one of a union's members. It is zero if there is none.
 func fieldIn(object *shape.Shape, name string) shape.Field {
 	for _, each := range append([]*shape.Shape{object}, object.AnyOf...) {
-		for _, field := range slices.Concat(each.Fields, each.Withheld) {
+		for _, field := range slices.Concat(each.Fields, each.Hidden) {
 			if field.Name == name {
 				return field
 			}

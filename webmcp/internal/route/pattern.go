@@ -122,7 +122,7 @@ func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
 // membersOf names the fields of a form as their form tags do, which gin and echo read.
 func membersOf(form *shape.Shape) map[string]Member {
 	members := map[string]Member{}
-	for _, field := range slices.Concat(form.Withheld, form.Fields) {
+	for _, field := range slices.Concat(form.Hidden, form.Fields) {
 		members[field.Name] = Member{
 			Parameter: Parameter{Name: cmp.Or(tagName(field, "form"), field.Name), Style: Brackets, shape: field.Shape},
 			Checkbox:  isCheckbox(field),

@@ -86,7 +86,7 @@ func Template(path string) string { return placeholder.ReplaceAllString(path, "{
 func (m *Mapping) isRecord(read *Response, input *shape.Shape) bool {
 	whole, mustHaveField := &shape.Shape{}, false
 	for _, body := range m.Body.shapeIn(input).Alternatives(nil) {
-		whole.Role, whole.Fields = cmp.Or(whole.Role, body.Role), slices.Concat(whole.Fields, body.Fields, body.Withheld)
+		whole.Role, whole.Fields = cmp.Or(whole.Role, body.Role), slices.Concat(whole.Fields, body.Fields, body.Hidden)
 		mustHaveField = mustHaveField || slices.ContainsFunc(body.Fields, func(field shape.Field) bool {
 			return body.Requires(field.Name) && !field.Shape.Secret && !files.In(field.Shape) && (m.Body.Field != "" || !m.placed[field.Name])
 		})

@@ -130,7 +130,7 @@ func (d *draft) fillPath() string {
 		}
 		path.WriteString(text)
 	}
-	for _, other := range d.rivals {
+	for _, other := range d.shadowing {
 		if other.ending.MatchString(path.String()) {
 			d.refuse(other.field, fmt.Sprintf("must not be %s, which the site takes for another action", lookUp(d.fields, other.field)))
 			break

@@ -56,7 +56,7 @@ func TestRequest(t *testing.T) {
 // The cases are the table of style examples in OpenAPI 3.1.1, with objects in the order of their keys.
 func TestStyles(t *testing.T) {
 	for _, test := range []struct {
-		in                   route.Place
+		in                   route.Location
 		style                route.Style
 		explode              bool
 		scalar, list, object string

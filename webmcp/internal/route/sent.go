@@ -14,7 +14,7 @@ import (
 // checkWhatIsSent refuses the rules after which a route would not get what it expects.
 func (t *Target) checkWhatIsSent() error {
 	for path, s := range t.InputShape.Walk() {
-		for _, field := range s.Withheld {
+		for _, field := range s.Hidden {
 			at := fieldpath.Of(path, field.Name)
 			// A Go field that is absent is its zero value, which the route's own type allows.
 			if field.WasRequired && field.Go.Type == nil && field.HiddenBy != "readOnly" && !t.Update.IsFromRecord(at) {

@@ -70,7 +70,7 @@ func (t *Target) omittedFlag(body []byte, result *shape.Shape) string {
 	if !t.omitsZeros(result) || rawjson.Kind(body) != '{' {
 		return ""
 	}
-	for _, field := range slices.Concat(result.Fields, result.Withheld) {
+	for _, field := range slices.Concat(result.Fields, result.Hidden) {
 		isFlag := memberKinds[fold(field.Name)] == flagMember && field.Shape.Kind() == "boolean"
 		hasPresence := result.Role == shape.Message && result.Field(field.Name) != nil && !result.Requires(field.Name)
 		if isFlag && !hasPresence && !isElsewhere(field.Name, body, false) {

@@ -28,7 +28,7 @@ type Call interface {
 	Masker() *mask.Masker
 	// TellBrowser adds to the call's own response.
 	TellBrowser(set []*http.Cookie, clearSiteData []string)
-	// Record is given each exchange, once it has been judged.
+	// Record is given each exchange, once it has been classified.
 	Record(Exchange)
 	// Warn qualifies the call's result, if that is a success.
 	Warn(text string)
@@ -38,7 +38,7 @@ type Call interface {
 	Report(error) (id string)
 }
 
-// An Exchange is one request, its response, and how that was judged.
+// An Exchange is one request, its response, and how that was classified.
 type Exchange struct {
 	// Response has the request. The requests that follow a redirect are part of the same exchange.
 	Response *Response
@@ -159,7 +159,7 @@ func (t *Target) request(from Sender, sent change) (_ *Request, err error) {
 	return t.Mapping.Request(from, sent.input, sent.Body)
 }
 
-// exchange sends a request, judges the response and records both.
+// exchange sends a request, classifies the response and records both.
 func (t *Target) exchange(ctx context.Context, c Call, request *Request) (*Response, error) {
 	x := Exchange{Writes: t.Writes}
 	if t.Writes { // This stands if the application's ReadReply panics, or its route ends the goroutine.
@@ -168,7 +168,7 @@ func (t *Target) exchange(ctx context.Context, c Call, request *Request) (*Respo
 	defer func() { c.Record(x) }()
 	x.Response = t.send(ctx, c, request)
 	reply := *x.Response // Judging may replace its body, and the record keeps what the route wrote.
-	if x.Verdict = t.judge(ctx, c, &reply); !t.Writes {
+	if x.Verdict = t.classify(ctx, c, &reply); !t.Writes {
 		x.Effect = effect.NotRun
 	}
 	if x.Err != nil {

@@ -135,7 +135,7 @@ func (t *Target) merge(ctx context.Context, c Call, input json.RawMessage) (chan
 	return whole, nil
 }
 
-// newFaults holds a merged body to the rules for a whole record. What was wrong with the record already is for the route to judge.
+// newFaults holds a merged body to the rules for a whole record. What was wrong with the record already is for the route to validate.
 func (t *Target) newFaults(input, body, record json.RawMessage) []schema.Fault {
 	faults := t.faultsOf(input, body)
 	if len(faults) == 0 {

@@ -33,8 +33,8 @@ func unknown(format string, args ...any) Verdict {
 	return Verdict{Effect: effect.Unknown, Err: errorf(CodeOutcomeUnknown, format, args...)}
 }
 
-// judge applies the rule. For a success, it leaves in r the body that the result is made from.
-func (t *Target) judge(ctx context.Context, c Call, r *Response) Verdict {
+// classify applies the rule. For a success, it leaves in r the body that the result is made from.
+func (t *Target) classify(ctx context.Context, c Call, r *Response) Verdict {
 	if r.Status != http.StatusNotFound && !t.hasAnswered.Load() {
 		t.hasAnswered.Store(true)
 	}
@@ -47,13 +47,13 @@ func (t *Target) judge(ctx context.Context, c Call, r *Response) Verdict {
 		return Verdict{Effect: effect.Unknown, Err: ctx.Err()}
 	}
 	if t.Options.ReadReply != nil {
-		if verdict, isDeclared := t.judgeAsDeclared(c, r); isDeclared {
+		if verdict, isDeclared := t.classifyAsDeclared(c, r); isDeclared {
 			return verdict
 		}
 	}
 	switch {
 	case r.Status >= http.StatusBadRequest:
-		return t.judgeFailure(c, r)
+		return t.classifyFailure(c, r)
 	case r.Status == http.StatusNotModified && t.Writes:
 		c.Warn("The site answered 304 Not Modified: the call changed nothing.")
 		return done
@@ -62,19 +62,19 @@ func (t *Target) judge(ctx context.Context, c Call, r *Response) Verdict {
 		return done
 	}
 	if meaning, location := t.Options.Redirect(r); meaning != NoRedirect {
-		return t.judgeRedirect(ctx, c, r, meaning, location)
+		return t.classifyRedirect(ctx, c, r, meaning, location)
 	}
-	if verdict := t.judgeComplaints(c, r); verdict.Err != nil {
+	if verdict := t.classifyComplaints(c, r); verdict.Err != nil {
 		return verdict
 	}
 	if t.Writes {
-		return t.judgeWrite(c, r)
+		return t.classifyWrite(c, r)
 	}
-	return t.judgeRead(c, r)
+	return t.classifyRead(c, r)
 }
 
-// judgeAsDeclared leaves a response to the application's ReadReply.
-func (t *Target) judgeAsDeclared(c Call, r *Response) (_ Verdict, isDeclared bool) {
+// classifyAsDeclared leaves a response to the application's ReadReply.
+func (t *Target) classifyAsDeclared(c Call, r *Response) (_ Verdict, isDeclared bool) {
 	isSuccess := r.Status < http.StatusMultipleChoices
 	if r.Truncated { // The function would take the start of the body for the whole.
 		if t.Writes {
@@ -102,15 +102,15 @@ func (t *Target) judgeAsDeclared(c Call, r *Response) (_ Verdict, isDeclared boo
 	return done, true
 }
 
-// judgeWrite takes a 2xx that is no redirect.
-func (t *Target) judgeWrite(c Call, r *Response) Verdict {
+// classifyWrite takes a 2xx that is no redirect.
+func (t *Target) classifyWrite(c Call, r *Response) Verdict {
 	switch {
 	case r.Status == http.StatusCreated || r.Status == http.StatusNoContent:
 		return done
 	case r.Status == http.StatusMultiStatus:
 		return t.notUnderstood(c, r, errors.New("some of its parts may have failed; say how to tell with webmcp.ReadReply"))
 	case r.IsPage():
-		return t.judgePage(r)
+		return t.classifyPage(r)
 	case r.IsPlainText() && wordOfSuccess.Match(r.Body):
 		return done
 	case r.IsPlainText() && r.Status == http.StatusOK && (t.Options.AcceptsRedirect || !t.takesAnyBody()):
@@ -130,9 +130,9 @@ func (t *Target) judgeWrite(c Call, r *Response) Verdict {
 
 var errMisfit = errors.New("it does not fit the tool's result; match the result's type or document to the route's JSON, or unwrap that with webmcp.ReadReply")
 
-// judgeRead takes a 2xx that is no redirect. Where the result has a field for a sign of failure,
+// classifyRead takes a 2xx that is no redirect. Where the result has a field for a sign of failure,
 // that is data which the agent asked for, such as a job's state.
-func (t *Target) judgeRead(c Call, r *Response) Verdict {
+func (t *Target) classifyRead(c Call, r *Response) Verdict {
 	if !t.takesAnyBody() && !t.AnswersWithPage && r.AsksForPassword() {
 		return refused(CodeUnauthenticated, "The site answered with a page that asks for a password. The person must sign in.")
 	}
@@ -164,9 +164,9 @@ func (t *Target) notUnderstood(c Call, r *Response, why error) Verdict {
 	return Verdict{Effect: effect.Unknown, Err: failure}
 }
 
-// judgePage takes a page for a write's success only if the declaration knows of one. Sign-in pages
+// classifyPage takes a page for a write's success only if the declaration knows of one. Sign-in pages
 // and forms with errors come with the status 200 too.
-func (t *Target) judgePage(r *Response) Verdict {
+func (t *Target) classifyPage(r *Response) Verdict {
 	switch o := t.Options; {
 	case r.Status == http.StatusAccepted:
 		return done
@@ -180,7 +180,7 @@ func (t *Target) judgePage(r *Response) Verdict {
 	return Verdict{Effect: effect.Unknown, Err: failure}
 }
 
-func (t *Target) judgeRedirect(ctx context.Context, c Call, r *Response, meaning Redirect, location string) Verdict {
+func (t *Target) classifyRedirect(ctx context.Context, c Call, r *Response, meaning Redirect, location string) Verdict {
 	shown, _, _ := strings.Cut(c.Masker().Text(location), "?")
 	switch accepts := t.Options.AcceptsRedirect; {
 	case meaning == ToSignIn, meaning == LikeSignIn && !accepts:
@@ -195,7 +195,7 @@ func (t *Target) judgeRedirect(ctx context.Context, c Call, r *Response, meaning
 	case meaning != WithinSite || !accepts:
 		return unknown("The call was redirected to %.200s.", shown)
 	case t.Options.Refusal != nil:
-		if verdict := t.judgeNextPage(ctx, c, r, location); verdict.Err != nil {
+		if verdict := t.classifyNextPage(ctx, c, r, location); verdict.Err != nil {
 			return verdict
 		}
 	}
@@ -206,8 +206,8 @@ func (t *Target) judgeRedirect(ctx context.Context, c Call, r *Response, meaning
 // maxRedirects ends a chain that leads back to itself.
 const maxRedirects = 5
 
-// judgeNextPage reads the page that a write's redirect leads to, where a site shows its flash messages.
-func (t *Target) judgeNextPage(ctx context.Context, c Call, r *Response, location string) Verdict {
+// classifyNextPage reads the page that a write's redirect leads to, where a site shows its flash messages.
+func (t *Target) classifyNextPage(ctx context.Context, c Call, r *Response, location string) Verdict {
 	for range maxRedirects {
 		r = t.send(ctx, c, r.Follow(location, c.Sender()))
 		meaning, next := t.Options.Redirect(r)
@@ -218,15 +218,15 @@ func (t *Target) judgeNextPage(ctx context.Context, c Call, r *Response, locatio
 			location = next
 			continue
 		case meaning == NoRedirect && status < http.StatusBadRequest && !r.Interrupted:
-			return t.judgeComplaints(c, r)
+			return t.classifyComplaints(c, r)
 		}
 		break
 	}
 	return unknown("The call was redirected to a page that could not be read.")
 }
 
-// judgeComplaints looks for what RefusedWhen describes. A verdict with no error means that it is not there.
-func (t *Target) judgeComplaints(c Call, r *Response) Verdict {
+// classifyComplaints looks for what RefusedWhen describes. A verdict with no error means that it is not there.
+func (t *Target) classifyComplaints(c Call, r *Response) Verdict {
 	switch complaints, isRefused := t.Options.Complaints(r.Body); {
 	case !isRefused:
 		return done
@@ -259,8 +259,8 @@ func isTemporary(status, retryAfter int) bool {
 	return status == http.StatusUnauthorized || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && retryAfter > 0
 }
 
-// judgeFailure takes a response whose status is 400 or more.
-func (t *Target) judgeFailure(c Call, r *Response) Verdict {
+// classifyFailure takes a response whose status is 400 or more.
+func (t *Target) classifyFailure(c Call, r *Response) Verdict {
 	status, isOwnCode := t.Mapping.Protocol.status(r)
 	wait := r.RetryAfter()
 	answer := strings.TrimSpace(fmt.Sprintf("%d %s", status, http.StatusText(status)))

@@ -50,10 +50,10 @@ func (d dropper) within(s *shape.Shape, v reflect.Value, data json.RawMessage) j
 	case kind == reflect.Struct:
 		members := rawjson.Parse(data)
 		return d.dropFields(cmp.Or(s.Member(rawjson.Text(members.Get(s.Tag))), s), v, members).JSON()
-	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String && s.Others != nil:
+	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String && s.AdditionalProperties != nil:
 		members := rawjson.Parse(data)
 		for i, member := range members {
-			members[i].Value = d.within(s.Others, v.MapIndex(reflect.ValueOf(member.Name).Convert(v.Type().Key())), member.Value)
+			members[i].Value = d.within(s.AdditionalProperties, v.MapIndex(reflect.ValueOf(member.Name).Convert(v.Type().Key())), member.Value)
 		}
 		return members.JSON()
 	}

@@ -20,7 +20,7 @@ type oldObject struct {
 // checkSources refuses a merged object that lacks a field whose value the record may have.
 func (m *merger) checkSources(merged rawjson.Object, old oldObject, outer position) {
 	s := old.shape
-	if len(s.Fields)+len(s.Withheld) == 0 || !outer.resets {
+	if len(s.Fields)+len(s.Hidden) == 0 || !outer.resets {
 		return
 	}
 	isSent := map[string]bool{}
@@ -67,7 +67,7 @@ func isComplete(change json.RawMessage, s *shape.Shape) bool {
 	switch rawjson.Kind(change) {
 	case '[':
 		for each := range s.All() {
-			if len(each.Withheld) > 0 || each.Flag("readOnly") {
+			if len(each.Hidden) > 0 || each.Flag("readOnly") {
 				return false
 			}
 		}
@@ -76,7 +76,7 @@ func isComplete(change json.RawMessage, s *shape.Shape) bool {
 		isPartial := func(field shape.Field) bool {
 			return members[field.Name] == nil || !isComplete(members[field.Name], field.Shape)
 		}
-		return object.Role == shape.File || object.Fields != nil && !isMap(object) && len(object.Withheld) == 0 && !slices.ContainsFunc(object.Fields, isPartial)
+		return object.Role == shape.File || object.Fields != nil && !isMap(object) && len(object.Hidden) == 0 && !slices.ContainsFunc(object.Fields, isPartial)
 	}
 	return true
 }

@@ -42,7 +42,7 @@ func (m *merger) replaceList(old, change json.RawMessage, list *shape.Shape, at 
 	merged := rawjson.MapItems(change, func(item json.RawMessage) json.RawMessage {
 		if i++; matches[i] == nil && idOf(item, s) == "" {
 			gainsUnnamed = true
-		} else if matches[i] == nil && slices.ContainsFunc(branchFor(s, item).Withheld, isItemID) {
+		} else if matches[i] == nil && slices.ContainsFunc(branchFor(s, item).Hidden, isItemID) {
 			m.refuse(fmt.Sprintf("%s[%d]", at.path, i), "has an id that no other item of the record has left; leave the id out for a new item")
 		}
 		value, _ := m.value(matches[i], item, s, at)

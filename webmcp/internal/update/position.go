@@ -79,7 +79,7 @@ func valuesOf(s *shape.Shape) *shape.Shape {
 	if s.IsClosed() {
 		return nil
 	}
-	return s.Others
+	return s.AdditionalProperties
 }
 
 // isMap reports whether an object's members may have any name.
@@ -104,14 +104,14 @@ func branchesOf(s *shape.Shape) (objects []*shape.Shape) {
 }
 
 func allFields(object *shape.Shape) []shape.Field {
-	return slices.Concat(object.Fields, object.Withheld)
+	return slices.Concat(object.Fields, object.Hidden)
 }
 
 // fieldOf returns the field that a member fills, hidden or not. It has no Shape if there is none.
 // As in encoding/json, a Go field also takes its name in another letter case.
 func fieldOf(object *shape.Shape, member string) shape.Field {
 	found := shape.Field{Name: member}
-	for _, fields := range [][]shape.Field{object.Fields, object.Withheld} {
+	for _, fields := range [][]shape.Field{object.Fields, object.Hidden} {
 		for i := range fields {
 			if fields[i].Name == member {
 				return fields[i]

@@ -54,11 +54,11 @@ func (b builder) build(s *shape.Shape, at position) *shape.Shape {
 		item.replaced = at.replaced || b.Style == Replace || at.path != b.Body // otherwise it is a batch of patches
 		out.Items = b.build(s.Items, item)
 	}
-	if s.Others != nil && !s.Others.Never {
+	if s.AdditionalProperties != nil && !s.AdditionalProperties.Never {
 		entry := at
 		entry.replaced = at.replaced || !b.mergesMaps()
-		if out.Others = b.build(s.Others, entry); !entry.replaced {
-			out.Others = orNull(out.Others)
+		if out.AdditionalProperties = b.build(s.AdditionalProperties, entry); !entry.replaced {
+			out.AdditionalProperties = orNull(out.AdditionalProperties)
 		}
 	}
 	return out
@@ -119,10 +119,10 @@ func (b builder) buildFields(out, object *shape.Shape, outer position) {
 		out.Fields[i].Shape = value
 	}
 	// An item's ID is not the agent's to choose, but it says which item is meant.
-	if i := slices.IndexFunc(object.Withheld, isItemID); i >= 0 && outer.replaced && !outer.unread {
-		id := object.Withheld[i]
+	if i := slices.IndexFunc(object.Hidden, isItemID); i >= 0 && outer.replaced && !outer.unread {
+		id := object.Hidden[i]
 		out.AddField(id.Name, new(*id.Shape.Resolve()).Set("readOnly", nil).Set("description", "Leave it out for a new item."), false)
-		out.Withheld = slices.Delete(slices.Clone(object.Withheld), i, i+1)
+		out.Hidden = slices.Delete(slices.Clone(object.Hidden), i, i+1)
 	}
 }
 
@@ -173,7 +173,7 @@ func hidesFields(value *shape.Shape) bool {
 		return false
 	}
 	for s := range value.All() {
-		if slices.ContainsFunc(s.Withheld, func(field shape.Field) bool { return !isReadOnly(field) }) {
+		if slices.ContainsFunc(s.Hidden, func(field shape.Field) bool { return !isReadOnly(field) }) {
 			return true
 		}
 	}

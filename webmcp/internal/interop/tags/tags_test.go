@@ -112,8 +112,8 @@ func agree[T any](t *testing.T, tags, valid string, pools map[string][]string, l
 		var fields map[string]json.RawMessage
 		_ = json.Unmarshal([]byte(valid), &fields)
 		for range 1 + random.IntN(2) {
-			fields := schemaimpl.Input(in).AgentShape().Fields
-			name := fields[random.IntN(len(fields))].Name
+			declared := schemaimpl.Input(in).AgentShape().Fields
+			name := declared[random.IntN(len(declared))].Name
 			pool := pools[name]
 			if pool == nil {
 				pool = texts

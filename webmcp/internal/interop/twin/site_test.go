@@ -140,7 +140,7 @@ func declare(t *testing.T, r *webmcp.Registry, prefix string, router http.Handle
 	path := " " + prefix + "/things/{id}?q={q}&tags={tags}"
 	webmcp.HandleRoute[Address, any](r, "GET"+path, router, named("struct", "GET", "query"))
 	webmcp.HandleRoute[Address, any](r, "DELETE"+path, router, named("struct", "DELETE", "query"))
-	webmcp.HandleRoute[Thing, any](r, "PUT"+path, router, named("struct", "PUT", "json"))
+	webmcp.HandleRoute[Thing, any](r, "PUT"+path, router, named("struct", "PUT", "json"), webmcp.SafeToOmit())
 	webmcp.HandleRoute[Thing, any](r, "PATCH"+path, router, named("struct", "PATCH", "json"))
 	webmcp.HandleRoute[Form, any](r, "POST"+path, router, named("struct", "POST", "form"), webmcp.SendForm())
 	webmcp.HandleRoute[Upload, any](r, "POST"+path, router, named("struct", "POST", "multipart"))

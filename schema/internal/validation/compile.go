@@ -1,4 +1,4 @@
-package judge
+package validation
 
 import (
 	"bytes"
@@ -40,7 +40,7 @@ func newCompiler(document []byte) (*jsonschema.Compiler, any, error) {
 	return compiler, tree, compiler.AddResource(documentURL, tree)
 }
 
-func compile(root *shape.Shape, maxFaults int) (*validator, error) {
+func compile(root *shape.Shape, maxFaults int) (*instance, error) {
 	compiler, tree, err := newCompiler(root.Document())
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func compile(root *shape.Shape, maxFaults int) (*validator, error) {
 		}
 	}
 
-	v := &validator{maxFaults: maxFaults, schemas: map[*shape.Shape]*jsonschema.Schema{}, shapes: map[*jsonschema.Schema]*shape.Shape{}}
+	v := &instance{maxFaults: maxFaults, schemas: map[*shape.Shape]*jsonschema.Schema{}, shapes: map[*jsonschema.Schema]*shape.Shape{}}
 	all := reachable(starts)
 	hasDynamicRef, hasOtherResource := false, false
 	for _, compiled := range all {

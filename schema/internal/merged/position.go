@@ -16,8 +16,8 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A Place is what is known of a value at one position. A nil Place means that nothing is.
-type Place struct {
+// A Position is what is known of a value at one position. A nil Position means that nothing is.
+type Position struct {
 	// ID is the place's index in what [Build] returns, so that a stage can keep its own facts beside it.
 	ID int
 	// Declared are the shapes that the value's container gives it. Shapes has those and all
@@ -29,33 +29,33 @@ type Place struct {
 
 	Fields []Field
 	byName map[string]int
-	// Patterns and Others are for the members that are not among Fields.
-	Patterns []PatternPlace
-	Others   *Place
+	// Patterns and AdditionalProperties are for the members that are not among Fields.
+	Patterns             []PatternPlace
+	AdditionalProperties *Position
 
-	Tuple []*Place
-	Items *Place
+	Tuple []*Position
+	Items *Position
 
 	// tag is set for a union, whose members are by the tag's value.
 	tag     string
-	members map[string]*Place
+	members map[string]*Position
 }
 
 // A Field is a named member of an object.
 type Field struct {
 	Name     string
-	Place    *Place
+	Position *Position
 	Required bool
 }
 
 // A PatternPlace is the place of the members whose names match a pattern.
 type PatternPlace struct {
-	Pattern *pattern.Pattern
-	Place   *Place
+	Pattern  *pattern.Pattern
+	Position *Position
 }
 
 // FieldIndex returns the position of a name in Fields, or -1.
-func (p *Place) FieldIndex(name []byte) int {
+func (p *Position) FieldIndex(name []byte) int {
 	if i, ok := p.byName[string(name)]; ok {
 		return i
 	}
@@ -63,17 +63,17 @@ func (p *Place) FieldIndex(name []byte) int {
 }
 
 // Other returns the place of a member that is not among Fields.
-func (p *Place) Other(name []byte) *Place {
+func (p *Position) Other(name []byte) *Position {
 	for _, each := range p.Patterns {
 		if each.Pattern.Match(name) {
-			return each.Place
+			return each.Position
 		}
 	}
-	return p.Others
+	return p.AdditionalProperties
 }
 
 // Select returns the place of the member that an object's tag names, if p is a union, and otherwise p.
-func (p *Place) Select(text *scan.Text, object int) *Place {
+func (p *Position) Select(text *scan.Text, object int) *Position {
 	if p.tag == "" {
 		return p
 	}
@@ -81,11 +81,11 @@ func (p *Place) Select(text *scan.Text, object int) *Place {
 }
 
 // SelectMisspelt is like Select, for a tag that is one member's name in another letter case.
-func (p *Place) SelectMisspelt(text *scan.Text, object int) *Place {
+func (p *Position) SelectMisspelt(text *scan.Text, object int) *Position {
 	if p.tag == "" {
 		return p
 	}
-	var matches []*Place
+	var matches []*Position
 	sent := strings.TrimSpace(string(codec.TagValue(text, object, p.tag)))
 	for name, member := range p.members {
 		if strings.EqualFold(name, sent) {
@@ -99,7 +99,7 @@ func (p *Place) SelectMisspelt(text *scan.Text, object int) *Place {
 }
 
 // Item returns the place of an array's i'th item.
-func (p *Place) Item(i int) *Place {
+func (p *Position) Item(i int) *Position {
 	if i < len(p.Tuple) {
 		return p.Tuple[i]
 	}
@@ -107,23 +107,23 @@ func (p *Place) Item(i int) *Place {
 }
 
 // Children returns the places of the items and members, some of which are nil.
-func (p *Place) Children() []*Place {
-	children := append([]*Place{p.Items, p.Others}, p.Tuple...)
+func (p *Position) Children() []*Position {
+	children := append([]*Position{p.Items, p.AdditionalProperties}, p.Tuple...)
 	for _, field := range p.Fields {
-		children = append(children, field.Place)
+		children = append(children, field.Position)
 	}
 	for _, each := range p.Patterns {
-		children = append(children, each.Place)
+		children = append(children, each.Position)
 	}
 	return slices.AppendSeq(children, maps.Values(p.members))
 }
 
 // Has reports whether test holds for any of the place's shapes.
-func (p *Place) Has(test func(*shape.Shape) bool) bool { return slices.ContainsFunc(p.Shapes, test) }
+func (p *Position) Has(test func(*shape.Shape) bool) bool { return slices.ContainsFunc(p.Shapes, test) }
 
 // Build returns the places of a schema, the root first.
-func Build(root *shape.Shape) ([]*Place, error) {
-	b := builder{places: map[string]*Place{}, patterns: map[string]*pattern.Pattern{}}
+func Build(root *shape.Shape) ([]*Position, error) {
+	b := builder{places: map[string]*Position{}, patterns: map[string]*pattern.Pattern{}}
 	for s := range root.All() {
 		// A definition that nothing refers to does no harm. The others are checked as places.
 		isDefinition := strings.Contains(s.Pointer(), "/$defs/") || strings.Contains(s.Pointer(), "/definitions/")
@@ -172,12 +172,12 @@ func leadsBack(s *shape.Shape, path []*shape.Shape) bool {
 }
 
 type builder struct {
-	places   map[string]*Place // by the pointers of their declared shapes
-	all      []*Place
+	places   map[string]*Position // by the pointers of their declared shapes
+	all      []*Position
 	patterns map[string]*pattern.Pattern
 }
 
-func (b *builder) place(declared []*shape.Shape) *Place {
+func (b *builder) place(declared []*shape.Shape) *Position {
 	if len(declared) == 0 {
 		return nil
 	}
@@ -190,7 +190,7 @@ func (b *builder) place(declared []*shape.Shape) *Place {
 	if known := b.places[key]; known != nil {
 		return known
 	}
-	p := &Place{ID: len(b.all), Declared: declared}
+	p := &Position{ID: len(b.all), Declared: declared}
 	b.places[key], b.all = p, append(b.all, p)
 	for _, s := range declared {
 		p.add(s)
@@ -201,11 +201,11 @@ func (b *builder) place(declared []*shape.Shape) *Place {
 	return p
 }
 
-func (b *builder) fillUnion(p *Place) {
+func (b *builder) fillUnion(p *Position) {
 	for _, s := range p.Shapes {
 		// With fields beside the union, a member's own shape would not be all that applies.
-		if s.Tag != "" && len(p.Fields) == 0 && p.Others == nil {
-			p.Kind, p.tag, p.members = "object", s.Tag, map[string]*Place{}
+		if s.Tag != "" && len(p.Fields) == 0 && p.AdditionalProperties == nil {
+			p.Kind, p.tag, p.members = "object", s.Tag, map[string]*Position{}
 			for _, member := range s.Members {
 				p.members[member.Name] = b.place([]*shape.Shape{member.Shape})
 			}
@@ -213,7 +213,7 @@ func (b *builder) fillUnion(p *Place) {
 	}
 }
 
-func (p *Place) add(s *shape.Shape) {
+func (p *Position) add(s *shape.Shape) {
 	if slices.Contains(p.Shapes, s) {
 		return
 	}
@@ -230,7 +230,7 @@ func (p *Place) add(s *shape.Shape) {
 }
 
 // child returns the place of the shapes that pick finds in p's.
-func (b *builder) child(p *Place, pick func(*shape.Shape) *shape.Shape) *Place {
+func (b *builder) child(p *Position, pick func(*shape.Shape) *shape.Shape) *Position {
 	var declared []*shape.Shape
 	for _, s := range p.Shapes {
 		if picked := pick(s); picked != nil {
@@ -240,7 +240,7 @@ func (b *builder) child(p *Place, pick func(*shape.Shape) *shape.Shape) *Place {
 	return b.place(declared)
 }
 
-func (b *builder) fillObject(p *Place) {
+func (b *builder) fillObject(p *Position) {
 	for _, s := range p.Shapes {
 		for i := range s.Fields {
 			name := s.Fields[i].Name
@@ -253,7 +253,7 @@ func (b *builder) fillObject(p *Place) {
 			p.byName[name] = len(p.Fields)
 			p.Fields = append(p.Fields, Field{
 				Name:     name,
-				Place:    b.child(p, func(s *shape.Shape) *shape.Shape { return b.member(s, name) }),
+				Position: b.child(p, func(s *shape.Shape) *shape.Shape { return b.member(s, name) }),
 				Required: p.Has(func(s *shape.Shape) bool { return s.Requires(name) }),
 			})
 		}
@@ -261,7 +261,7 @@ func (b *builder) fillObject(p *Place) {
 			p.Patterns = append(p.Patterns, PatternPlace{b.patterns[each.Name], b.place([]*shape.Shape{each.Shape})})
 		}
 	}
-	p.Others = b.child(p, func(s *shape.Shape) *shape.Shape { return s.Others })
+	p.AdditionalProperties = b.child(p, func(s *shape.Shape) *shape.Shape { return s.AdditionalProperties })
 }
 
 func (b *builder) member(s *shape.Shape, name string) *shape.Shape {
@@ -273,10 +273,10 @@ func (b *builder) member(s *shape.Shape, name string) *shape.Shape {
 			return each.Shape
 		}
 	}
-	return s.Others
+	return s.AdditionalProperties
 }
 
-func (b *builder) fillArray(p *Place) {
+func (b *builder) fillArray(p *Position) {
 	for i := 0; p.Has(func(s *shape.Shape) bool { return i < len(s.Tuple) }); i++ {
 		p.Tuple = append(p.Tuple, b.child(p, func(s *shape.Shape) *shape.Shape {
 			if i < len(s.Tuple) {

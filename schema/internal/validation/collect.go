@@ -1,4 +1,4 @@
-package judge
+package validation
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ type collector struct {
 }
 
 // collect returns the findings in err, which is about the value that the validator is looking at.
-func (v *validator) collect(err error) []finding.Finding {
+func (v *instance) collect(err error) []finding.Finding {
 	if err == nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package judge
+package validation
 
 import (
 	"errors"
@@ -23,7 +23,7 @@ var stockFormats = sync.OnceValue(func() map[string]*jsonschema.Schema {
 })
 
 // Format returns the test of a format, for package check, or nil if the format is not
-// checked. No text passes the test for regex, whose limit only the judge keeps.
+// checked. No text passes the test for regex, whose limit only the Validator keeps.
 func Format(name string) func(string) bool {
 	if name == "regex" {
 		return func(string) bool { return false }
@@ -38,7 +38,7 @@ func Format(name string) func(string) bool {
 var errFormat = errors.New("not in the format")
 
 // tighten returns the format that the validator uses in place of the library's.
-func (v *validator) tighten(stock *jsonschema.Format) *jsonschema.Format {
+func (v *instance) tighten(stock *jsonschema.Format) *jsonschema.Format {
 	passes := Format(stock.Name)
 	if stock.Name == "regex" {
 		passes = v.isRegex
@@ -51,7 +51,7 @@ func (v *validator) tighten(stock *jsonschema.Format) *jsonschema.Format {
 	}}
 }
 
-func (v *validator) isRegex(text string) bool {
+func (v *instance) isRegex(text string) bool {
 	v.regexBytes += len(text) + len(`""`)
 	if v.regexBytes > format.MaxRegexBytes {
 		v.pastLimit = fmt.Sprintf("the input's regular expressions are longer in all than the limit of %d bytes", format.MaxRegexBytes)

@@ -6,13 +6,13 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A Place has the shapes that describe one value of a document. It tells a secret from an
+// A Position has the shapes that describe one value of a document. It tells a secret from an
 // ordinary field that has the same name elsewhere. It is empty where nothing is known.
-type Place []*shape.Shape
+type Position []*shape.Shape
 
 // At returns the place that some shapes describe. Any of them may be nil.
-func At(shapes ...*shape.Shape) Place {
-	var place Place
+func At(shapes ...*shape.Shape) Position {
+	var place Position
 	for _, s := range shapes {
 		place = append(place, s.Alternatives(nil)...)
 	}
@@ -20,27 +20,27 @@ func At(shapes ...*shape.Shape) Place {
 }
 
 // Member returns the place of a member of the object at p, even one that a rule hides.
-func (p Place) Member(name string) Place {
+func (p Position) Member(name string) Position {
 	var found []*shape.Shape
 	for _, s := range p {
 		if isOpaque(s) {
 			return nil
 		}
 		isKnown := false
-		for _, field := range slices.Concat(s.Fields, s.Withheld) {
+		for _, field := range slices.Concat(s.Fields, s.Hidden) {
 			if field.Name == name {
 				found, isKnown = append(found, field.Shape), true
 			}
 		}
-		if !isKnown && s.Others != nil && s.Others.Fields != nil {
-			found = append(found, s.Others)
+		if !isKnown && s.AdditionalProperties != nil && s.AdditionalProperties.Fields != nil {
+			found = append(found, s.AdditionalProperties)
 		}
 	}
 	return At(found...)
 }
 
 // Item returns the place of the items of the list at p.
-func (p Place) Item() Place {
+func (p Position) Item() Position {
 	var found []*shape.Shape
 	for _, s := range p {
 		found = append(append(found, s.Items), s.Tuple...)
@@ -49,7 +49,7 @@ func (p Place) Item() Place {
 }
 
 // IsOrdinary reports that the value is known not to be a secret, whatever its name.
-func (p Place) IsOrdinary() bool {
+func (p Position) IsOrdinary() bool {
 	return len(p) > 0 && !slices.ContainsFunc(p, func(s *shape.Shape) bool {
 		return slices.ContainsFunc(s.Held(), func(held *shape.Shape) bool { return held.Secret || held.ConvertedFrom != nil })
 	})

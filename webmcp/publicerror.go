@@ -25,8 +25,8 @@ const (
 	maxLoggedBytes = 32 << 10
 )
 
-// explain turns an error from the application's code into what the caller may be told.
-func (c *activeCall) explain(ctx context.Context, err error) *Error {
+// publicError turns an error from the application's code into what the caller may be told.
+func (c *activeCall) publicError(ctx context.Context, err error) *Error {
 	coded, _ := errors.AsType[*Error](err)
 	failure, isFromRoute := errors.AsType[*routeFailure](err)
 	if isFromRoute && !failure.isDeclared && coded != nil && errors.Is(failure.meaning, coded) { // The application may know better what its route meant.
@@ -35,7 +35,7 @@ func (c *activeCall) explain(ctx context.Context, err error) *Error {
 	if coded != nil {
 		own := *coded
 		own.Faults = c.tool.inAgentsNames(coded.Faults)
-		return c.vet(&own)
+		return c.sanitize(&own)
 	}
 	var invalid schema.Error
 	if others := collectFaults(err, &invalid); len(invalid.Faults) > 0 {
@@ -50,7 +50,7 @@ func (c *activeCall) explain(ctx context.Context, err error) *Error {
 		return failure
 	}
 	if mapped := c.mapError(err); mapped != nil {
-		return c.vet(mapped)
+		return c.sanitize(mapped)
 	}
 	if isFromRoute {
 		err = fmt.Errorf("%w: %w", err, failure.meaning)
@@ -114,17 +114,17 @@ func collectFaults(err error, invalid *schema.Error) (others []error) {
 }
 
 func (c *activeCall) invalidInput(invalid *schema.Error) *Error {
-	shown := schema.Error{Faults: c.vetFaults(invalid.Faults)}
+	shown := schema.Error{Faults: c.sanitizeFaults(invalid.Faults)}
 	shown.Truncated = invalid.Truncated || len(shown.Faults) < len(invalid.Faults)
 	return &Error{Code: CodeInvalidInput, Message: cut(shown.Error(), c.registry.errorBytes()), Faults: shown.Faults}
 }
 
-// vet returns a copy of an error that the application wrote, without secrets and within bounds.
+// sanitize returns a copy of an error that the application wrote, without secrets and within bounds.
 // Text is masked before it is cut, or the cut could leave a part of a secret that is not recognised.
-func (c *activeCall) vet(e *Error) *Error {
+func (c *activeCall) sanitize(e *Error) *Error {
 	shown := *e
 	shown.Message = cut(c.masker.Text(e.Message), c.registry.errorBytes())
-	shown.Faults = c.vetFaults(e.Faults)
+	shown.Faults = c.sanitizeFaults(e.Faults)
 	if e.Cause != nil {
 		shown.ID, shown.Cause = cmp.Or(e.ID, newErrorID()), nil
 		level := slog.LevelWarn
@@ -136,7 +136,7 @@ func (c *activeCall) vet(e *Error) *Error {
 	return &shown
 }
 
-func (c *activeCall) vetFaults(faults []schema.Fault) []schema.Fault {
+func (c *activeCall) sanitizeFaults(faults []schema.Fault) []schema.Fault {
 	shown, total := slices.Clone(faults[:min(len(faults), c.registry.input.MaxFaults)]), 0
 	for i, f := range shown {
 		shown[i].Path, shown[i].Message = c.masker.Path(f.Path, c.masker.Text), c.masker.Text(f.Message)
@@ -165,13 +165,13 @@ func (c *activeCall) noteRefusal(result *Result) {
 	}
 }
 
-// vetMiddleware vets an error that middleware has made or changed. One that it has passed
+// sanitizeMiddleware sanitizes an error that middleware has made or changed. One that it has passed
 // on is left alone, so that the registry's own words are never taken for a secret.
-func (c *activeCall) vetMiddleware(result Result) Result {
+func (c *activeCall) sanitizeMiddleware(result Result) Result {
 	if e := result.Error; e != nil && len(c.registry.middleware) > 0 {
 		given := c.notes.read().refusal
 		if given == nil || e.Cause != nil || given.Message != e.Message || !slices.Equal(given.Faults, e.Faults) {
-			result.Error = c.vet(e)
+			result.Error = c.sanitize(e)
 		}
 	}
 	return result
@@ -196,8 +196,8 @@ func loggable(c *activeCall, err error) string {
 	return cut(c.masker.ForLog(fmt.Sprint(err)), maxLoggedBytes) // Sprint survives a nil pointer in err
 }
 
-// rescue, when deferred, turns a panic into the result.
-func (c *activeCall) rescue(result *Result) {
+// recoverPanic, when deferred, turns a panic into the result.
+func (c *activeCall) recoverPanic(result *Result) {
 	if cause := recover(); cause != nil {
 		*result = c.fail(c.internal(panicError(cause)))
 	}

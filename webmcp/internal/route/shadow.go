@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// A rival is another route that a router would prefer for some values of a path's parameters, as
+// A shadowingRoute is another route that a router would prefer for some values of a path's parameters, as
 // DELETE /users/all is for DELETE /users/{id}, and POST /items/{id}:purge for POST /items/{id}.
-type rival struct {
+type shadowingRoute struct {
 	// ending matches the end of a path that leads there.
 	ending *regexp.Regexp
 	// field is the first whose value would lead there.
@@ -20,8 +20,8 @@ type rival struct {
 func (m *Mapping) Avoid(own string, paths []string) {
 	segments := segmentsOf(own)
 	for _, path := range slices.Sorted(slices.Values(paths)) {
-		if found, isRival := rivalAt(segmentsOf(path), segments); isRival {
-			m.rivals = append(m.rivals, found)
+		if found, shadows := shadowAt(segmentsOf(path), segments); shadows {
+			m.shadowing = append(m.shadowing, found)
 		}
 	}
 }
@@ -49,8 +49,8 @@ func segmentsOf(path string) []segment {
 	return segments
 }
 
-// rivalAt reports whether the other path fixes more than the own one does, and differs in nothing else.
-func rivalAt(other, own []segment) (found rival, isRival bool) {
+// shadowAt reports whether the other path fixes more than the own one does, and differs in nothing else.
+func shadowAt(other, own []segment) (found shadowingRoute, shadows bool) {
 	if len(other) != len(own) {
 		return found, false
 	}
@@ -61,13 +61,13 @@ func rivalAt(other, own []segment) (found rival, isRival bool) {
 		case other[i].text == mine.text:
 		case !strings.Contains(mine.text, "*") || fixedLength(other[i]) <= fixedLength(mine):
 			return found, false
-		case !isRival:
-			found.field, isRival = mine.field, true
+		case !shadows:
+			found.field, shadows = mine.field, true
 		}
 		parts = append(parts, strings.ReplaceAll(regexp.QuoteMeta(other[i].text), `\*`, ".+"))
 	}
-	if isRival {
+	if shadows {
 		found.ending = regexp.MustCompile("(?s)" + strings.Join(parts, "/") + "$")
 	}
-	return found, isRival
+	return found, shadows
 }

@@ -1,11 +1,11 @@
-// Package judge decides what is refused, and why. It is the only user of the validator,
+// Package validation decides what is refused, and why. It is the only user of the validator,
 // santhosh-tekuri/jsonschema, which knows every keyword of every draft.
 //
 // Left to itself the validator needs a tree of the whole input, reports every fault in it,
 // and takes exponential time on nested unions. So it is shown one level of the input at a
-// time, and hooks take it down to the next. They skip each value that package check vouches
-// for, remember what they have judged, and stop when there are faults enough.
-package judge
+// time, and hooks take it down to the next. They skip each value that package check finds
+// valid, remember what they have validated, and stop when there are faults enough.
+package validation
 
 import (
 	"encoding/json"
@@ -21,22 +21,22 @@ import (
 	"github.com/gowebmcp/sdk/schema/shape"
 )
 
-// A Judge judges input against one schema. It is safe for concurrent use.
-type Judge struct {
+// A Validator validates input against one schema. It is safe for concurrent use.
+type Validator struct {
 	root      *shape.Shape
 	maxFaults int
 	// idle holds compiled validators. Each serves one input at a time, since its hooks have
 	// no other way to learn which input they are in.
-	idle chan *validator
+	idle chan *instance
 }
 
-// New returns a judge that compiles the schema when it is first needed.
-func New(root *shape.Shape, maxFaults int) *Judge {
-	return &Judge{root: root, maxFaults: maxFaults, idle: make(chan *validator, 2*runtime.GOMAXPROCS(0))}
+// New returns a Validator that compiles the schema when it is first needed.
+func New(root *shape.Shape, maxFaults int) *Validator {
+	return &Validator{root: root, maxFaults: maxFaults, idle: make(chan *instance, 2*runtime.GOMAXPROCS(0))}
 }
 
 // Prepare compiles the schema now, to learn whether it is valid.
-func (j *Judge) Prepare() error {
+func (j *Validator) Prepare() error {
 	v, err := j.take()
 	if err == nil {
 		j.release(v)
@@ -44,7 +44,7 @@ func (j *Judge) Prepare() error {
 	return err
 }
 
-func (j *Judge) take() (*validator, error) {
+func (j *Validator) take() (*instance, error) {
 	select {
 	case v := <-j.idle:
 		return v, nil
@@ -53,7 +53,7 @@ func (j *Judge) take() (*validator, error) {
 	}
 }
 
-func (j *Judge) release(v *validator) {
+func (j *Validator) release(v *instance) {
 	v.trial = trial{}
 	select {
 	case j.idle <- v:
@@ -63,7 +63,7 @@ func (j *Judge) release(v *validator) {
 
 // Findings says what is wrong with verified JSON, as a value of s, which is one of the
 // schema's shapes. It finds more than maxFaults if there are more, but not all.
-func (j *Judge) Findings(s *shape.Shape, data []byte, quick *check.Check) []finding.Finding {
+func (j *Validator) Findings(s *shape.Shape, data []byte, quick *check.Check) []finding.Finding {
 	text := scan.Trusted(data)
 	run := quick.Start(text)
 	if run.Verdict(s, text.Root()) == check.Yes {
@@ -78,16 +78,16 @@ func (j *Judge) Findings(s *shape.Shape, data []byte, quick *check.Check) []find
 	if compiled == nil {
 		return nil // no input can reach this shape
 	}
-	v.trial = trial{text: text, quick: run, judged: map[visit][]finding.Finding{}, stepsLeft: maxSteps(text)}
-	findings := v.judge(nil, compiled, text.Root())
+	v.trial = trial{text: text, quick: run, validated: map[visit][]finding.Finding{}, stepsLeft: maxSteps(text)}
+	findings := v.validate(nil, compiled, text.Root())
 	if v.pastLimit != "" {
 		return []finding.Finding{{Rule: finding.Worded, Text: v.pastLimit}}
 	}
 	return findings
 }
 
-// A validator is the schema as the library has compiled it, with hooks.
-type validator struct {
+// An instance is the schema as the library has compiled it, with hooks.
+type instance struct {
 	schemas   map[*shape.Shape]*jsonschema.Schema
 	shapes    map[*jsonschema.Schema]*shape.Shape
 	maxFaults int
@@ -103,7 +103,7 @@ type trial struct {
 	quick *check.Run
 	// at is the value that the validator is looking at.
 	at         int
-	judged     map[visit][]finding.Finding
+	validated  map[visit][]finding.Finding
 	duplicates *unique.Finder
 	failures   int
 	stepsLeft  int
@@ -119,29 +119,29 @@ type visit struct {
 
 func maxSteps(text *scan.Text) int { return 10_000 + len(text.Data) }
 
-// judge returns the faults of the value at an offset, with paths that start there. The
+// validate returns the faults of the value at an offset, with paths that start there. The
 // context is that of the value's container, and nil for the whole input.
-func (v *validator) judge(ctx *jsonschema.ValidatorContext, s *jsonschema.Schema, at int) []finding.Finding {
+func (v *instance) validate(ctx *jsonschema.ValidatorContext, s *jsonschema.Schema, at int) []finding.Finding {
 	if v.pastLimit != "" || v.quick.Verdict(v.shapes[s], at) == check.Yes {
 		return nil
 	}
-	if findings, ok := v.judged[visit{s, at}]; ok {
+	if findings, ok := v.validated[visit{s, at}]; ok {
 		return findings
 	}
 	container := v.at
 	v.at = at
-	findings := v.collect(v.validate(ctx, s))
+	findings := v.collect(v.evaluate(ctx, s))
 	v.at = container
 	if len(findings) > 0 {
 		v.failures++
 	}
 	if !v.dynamic && scan.IsContainer(v.text.Byte(at)) {
-		v.judged[visit{s, at}] = findings
+		v.validated[visit{s, at}] = findings
 	}
 	return findings
 }
 
-func (v *validator) validate(ctx *jsonschema.ValidatorContext, s *jsonschema.Schema) error {
+func (v *instance) evaluate(ctx *jsonschema.ValidatorContext, s *jsonschema.Schema) error {
 	value := v.tree(v.at, func(at int) any { return at })
 	if !v.dynamic || ctx == nil {
 		return s.Validate(value)
@@ -155,13 +155,13 @@ func (v *validator) validate(ctx *jsonschema.ValidatorContext, s *jsonschema.Sch
 
 // enough reports whether a container that has these faults need be searched no further.
 // Faults inside a union are dropped unseen, so once very many values have failed, one will do.
-func (v *validator) enough(findings []finding.Finding) bool {
+func (v *instance) enough(findings []finding.Finding) bool {
 	return len(findings) > v.maxFaults || len(findings) > 0 && v.failures > 100*v.maxFaults
 }
 
 // tree returns a value in the validator's terms, with what inner makes of each of its items
 // or members. Mostly that is the offset, an int, which no JSON value here is.
-func (v *validator) tree(at int, inner func(at int) any) any {
+func (v *instance) tree(at int, inner func(at int) any) any {
 	switch first := v.text.Byte(at); first {
 	case '"':
 		content, _ := v.text.String(at)
@@ -190,4 +190,4 @@ func (v *validator) tree(at int, inner func(at int) any) any {
 	return json.Number(v.text.Value(at))
 }
 
-func (v *validator) wholeTree(at int) any { return v.tree(at, v.wholeTree) }
+func (v *instance) wholeTree(at int) any { return v.tree(at, v.wholeTree) }

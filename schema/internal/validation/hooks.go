@@ -1,4 +1,4 @@
-package judge
+package validation
 
 import (
 	"cmp"
@@ -32,7 +32,7 @@ type hookError struct {
 }
 
 // installHooks takes from a schema each keyword that looks inside an array or an object.
-func (v *validator) installHooks(s *jsonschema.Schema) {
+func (v *instance) installHooks(s *jsonschema.Schema) {
 	stock, source := *s, cmp.Or(v.shapes[s], &shape.Shape{})
 	add := func(h hook) { s.Extensions = append(s.Extensions, h) }
 	if s.Format != nil {
@@ -79,8 +79,8 @@ var blankSchema = sync.OnceValue(func() *jsonschema.Schema {
 })
 
 // standIn is for the keywords whose loops stay with the validator. It is handed the offset
-// of an item or a member, and judges the value there.
-func (v *validator) standIn(s *jsonschema.Schema) *jsonschema.Schema {
+// of an item or a member, and validates the value there.
+func (v *instance) standIn(s *jsonschema.Schema) *jsonschema.Schema {
 	if s == nil {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (v *validator) standIn(s *jsonschema.Schema) *jsonschema.Schema {
 			index, _ := strconv.Atoi(step.Name) // the validator has written it
 			step = finding.Item(index)
 		}
-		return appendUnder(nil, step, v.judge(ctx, s, offset.(int)))
+		return appendUnder(nil, step, v.validate(ctx, s, offset.(int)))
 	})}
 	return &standIn
 }
@@ -105,7 +105,7 @@ func appendUnder(findings []finding.Finding, step finding.Step, inner []finding.
 }
 
 // wholeValueHook is for an enum or a const that holds an array or an object.
-func (v *validator) wholeValueHook(stock *jsonschema.Schema) hook {
+func (v *instance) wholeValueHook(stock *jsonschema.Schema) hook {
 	choices := *blankSchema()
 	choices.Const, choices.Enum = stock.Const, stock.Enum
 	return func(*jsonschema.ValidatorContext, any) []finding.Finding {
@@ -121,7 +121,7 @@ type member struct {
 
 // sortedMembers lists the members in the order that their faults are reported in, so that
 // the faults that are found first are the ones that come first.
-func (v *validator) sortedMembers(count int) []member {
+func (v *instance) sortedMembers(count int) []member {
 	members := make([]member, 0, count)
 	for at, more := v.text.First(v.at); more; {
 		name, value := v.text.Member(at)
@@ -132,7 +132,7 @@ func (v *validator) sortedMembers(count int) []member {
 	return members
 }
 
-func (v *validator) membersHook(stock *jsonschema.Schema, source *shape.Shape) hook {
+func (v *instance) membersHook(stock *jsonschema.Schema, source *shape.Shape) hook {
 	var keys *codec.Holder
 	if source.Keys != nil {
 		keys = codec.HolderOf(source.Keys)
@@ -146,8 +146,8 @@ func (v *validator) membersHook(stock *jsonschema.Schema, source *shape.Shape) h
 			if v.enough(findings) {
 				break
 			}
-			findings = appendUnder(findings, m.step, v.judgeKey(ctx, stock.PropertyNames, m.key))
-			findings = appendUnder(findings, m.step, v.judgeMember(ctx, stock, source, m))
+			findings = appendUnder(findings, m.step, v.validateKey(ctx, stock.PropertyNames, m.key))
+			findings = appendUnder(findings, m.step, v.validateMember(ctx, stock, source, m))
 		}
 		if len(findings) == 0 && keys != nil && keys.ReadsItself {
 			if name, found := v.finder().Key(v.at, keys); found {
@@ -158,11 +158,11 @@ func (v *validator) membersHook(stock *jsonschema.Schema, source *shape.Shape) h
 	}
 }
 
-func (v *validator) judgeKey(ctx *jsonschema.ValidatorContext, s *jsonschema.Schema, key int) []finding.Finding {
+func (v *instance) validateKey(ctx *jsonschema.ValidatorContext, s *jsonschema.Schema, key int) []finding.Finding {
 	if s == nil {
 		return nil
 	}
-	findings := v.judge(ctx, s, key)
+	findings := v.validate(ctx, s, key)
 	if len(findings) == 0 {
 		return nil
 	}
@@ -170,17 +170,17 @@ func (v *validator) judgeKey(ctx *jsonschema.ValidatorContext, s *jsonschema.Sch
 	return findings[:1]
 }
 
-func (v *validator) judgeMember(ctx *jsonschema.ValidatorContext, stock *jsonschema.Schema, source *shape.Shape, m member) (findings []finding.Finding) {
+func (v *instance) validateMember(ctx *jsonschema.ValidatorContext, stock *jsonschema.Schema, source *shape.Shape, m member) (findings []finding.Finding) {
 	property, described := stock.Properties[m.step.Name]
 	if described {
-		findings = v.judge(ctx, property, m.value)
+		findings = v.validate(ctx, property, m.value)
 		if len(findings) > 0 && string(v.text.Value(m.value)) == `""` && !source.Requires(m.step.Name) {
 			findings[0].MayBeAbsent = true
 		}
 	}
 	for pattern, s := range stock.PatternProperties {
 		if pattern.MatchString(m.step.Name) {
-			findings, described = append(slices.Clip(findings), v.judge(ctx, s, m.value)...), true
+			findings, described = append(slices.Clip(findings), v.validate(ctx, s, m.value)...), true
 		}
 	}
 	if !described {
@@ -188,7 +188,7 @@ func (v *validator) judgeMember(ctx *jsonschema.ValidatorContext, stock *jsonsch
 		case nil:
 			return nil
 		case *jsonschema.Schema:
-			findings = v.judge(ctx, others, m.value)
+			findings = v.validate(ctx, others, m.value)
 		case bool:
 			if !others {
 				findings = []finding.Finding{{Rule: finding.Unknown, Shape: source}}
@@ -199,7 +199,7 @@ func (v *validator) judgeMember(ctx *jsonschema.ValidatorContext, stock *jsonsch
 	return findings
 }
 
-func (v *validator) itemsHook(stock *jsonschema.Schema) hook {
+func (v *instance) itemsHook(stock *jsonschema.Schema) hook {
 	tuple, rest := stock.PrefixItems, any(stock.Items2020)
 	switch items := stock.Items.(type) { // as drafts before 2020-12 have it
 	case *jsonschema.Schema:
@@ -216,7 +216,7 @@ func (v *validator) itemsHook(stock *jsonschema.Schema) hook {
 			}
 			switch {
 			case s != nil:
-				findings = appendUnder(findings, finding.Item(i), v.judge(ctx, s, items[i].(int)))
+				findings = appendUnder(findings, finding.Item(i), v.validate(ctx, s, items[i].(int)))
 			case rest == false:
 				findings = append(findings, finding.Finding{Path: finding.Path{finding.Item(i)}, Rule: finding.Never})
 			}
@@ -227,7 +227,7 @@ func (v *validator) itemsHook(stock *jsonschema.Schema) hook {
 
 // unionHook holds a value to the one branch that its tag names, so that its faults are that
 // branch's, each at its own path.
-func (v *validator) unionHook(branches []*jsonschema.Schema, source *shape.Shape) hook {
+func (v *instance) unionHook(branches []*jsonschema.Schema, source *shape.Shape) hook {
 	tag := source.Tag
 	var names []any
 	for _, member := range source.Members {
@@ -243,21 +243,21 @@ func (v *validator) unionHook(branches []*jsonschema.Schema, source *shape.Shape
 			return []finding.Finding{{Path: path, Rule: finding.Missing, Members: names}}
 		default:
 			if i := slices.Index(names, v.tree(at, func(int) any { return nil })); i >= 0 {
-				return v.judge(ctx, branches[slices.Index(source.AnyOf, source.Members[i].Shape)], v.at)
+				return v.validate(ctx, branches[slices.Index(source.AnyOf, source.Members[i].Shape)], v.at)
 			}
 			return []finding.Finding{{Path: path, Rule: "enum", Members: names, Value: v.text.Value(at)}}
 		}
 	}
 }
 
-func (v *validator) finder() *unique.Finder {
+func (v *instance) finder() *unique.Finder {
 	if v.duplicates == nil {
 		v.duplicates = unique.NewFinder(v.text)
 	}
 	return v.duplicates
 }
 
-func (v *validator) uniqueItemsHook(goItems *shape.Shape) hook {
+func (v *instance) uniqueItemsHook(goItems *shape.Shape) hook {
 	return func(_ *jsonschema.ValidatorContext, value any) []finding.Finding {
 		if _, isArray := value.([]any); !isArray {
 			return nil
@@ -271,7 +271,7 @@ func (v *validator) uniqueItemsHook(goItems *shape.Shape) hook {
 }
 
 // goTypeHook finds what the schema accepts, but the Go type would refuse or change.
-func (v *validator) goTypeHook(s *jsonschema.Schema, source *shape.Shape, holder *codec.Holder) hook {
+func (v *instance) goTypeHook(s *jsonschema.Schema, source *shape.Shape, holder *codec.Holder) hook {
 	return func(_ *jsonschema.ValidatorContext, value any) []finding.Finding {
 		fault := finding.Finding{Value: v.text.Value(v.at), Shape: source}
 		fault.Err = holder.Try(fault.Value)
