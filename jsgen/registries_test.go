@@ -234,3 +234,68 @@ func TestAnEndpointThatHasMoved(t *testing.T) {
 	contains(t, text(p.Call("add", `{"n":1}`)), "UNAUTHENTICATED", "sign in")
 	equal(t, s.traceCount(), 0)
 }
+
+func TestATokenStaysFromAWidgetsServer(t *testing.T) {
+	t.Parallel()
+	s, remote := newSite(t), newSite(t)
+	remote.mount("/widget/", reporter([]string{"where"}, webmcp.WithTrustedOrigins(s.URL)))
+	s.script("/bundled.js", script(t, s.registry.Manifest()))
+	const token = `<meta name="csrf" content="page's"><meta name="webmcp-header" content="X-Token" data-meta="csrf">`
+	named, widget := `<meta name="webmcp-endpoint" content="`+remote.URL+`/widget/">`, `import("`+remote.URL+`/widget/tools.js")`
+
+	// The widget is loaded before the site's own bundle.
+	p := webmcptest.Open(t, s.bare("/first", token))
+	equal(t, p.Eval(widget+`.then(({tools}) => tools.where()).then(({data}) => data)`), `"/widget/call/where"`)
+
+	// A tag names the widget's endpoint, and no script element loads it.
+	p.Navigate(s.bare("/named", token+named))
+	p.Eval(widget + `.then(() => import("/bundled.js")).then(() => 0)`)
+	equal(t, text(p.Call("add", `{"n":1}`)), `{"success":true,"data":1}`)
+	equal(t, s.lastHeader("X-Token"), "page's")
+	equal(t, string(p.Call("where", "").Data), `"/widget/call/where"`)
+
+	// With no other bundle, the endpoint that the page names is its own.
+	p.Navigate(s.URL + "/named")
+	p.Eval(widget + `.then(() => 0)`)
+	equal(t, string(p.Call("where", "").Data), `"/widget/call/where page's"`)
+}
+
+// webpack puts the source file's address in the place of import.meta.url.
+func TestAHotReloadThatChangesEveryTool(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	built := func(file, tool string) string {
+		return strings.ReplaceAll(script(t, reporter([]string{tool}).Manifest()), "import.meta.url", `"file:///src/`+file+`"`)
+	}
+	s.script("/before.js", built("app/tools.js", "before"))
+	s.script("/after.js", built("app/tools.js", "after"))
+	s.script("/twin.js", built("twin/tools.js", "after"))
+	p := webmcptest.Open(t, s.bare("/page", `<script type="module" src="/before.js"></script>`))
+	p.WaitTools("before")
+	equal(t, p.Eval(`import("/after.js").then(() => __webmcp.status())`), `{"tools":["after"]}`)
+	contains(t, p.Eval(`import("/twin.js").then(({status}) => status())`), "name-clash")
+}
+
+func TestHotReloadsInAHostWithLimits(t *testing.T) {
+	t.Parallel()
+	p := newSite(t).openWithLimits(`<p data-webmcp-scope="a"></p>`)
+	p.Eval(`(async () => { for (let i = 0; i < 12; i++) await (await import("/webmcp/tools.js?t=" + i)).status(); })()`)
+	equal(t, p.Eval(`[host.off, host.changes]`), `["",1]`)
+	contains(t, p.Eval(`host.call("a")`), `"success":true`)
+}
+
+func TestAPageAndItsFrameUnderAPrefix(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.mount("/site/webmcp/", reporter([]string{"outer"}))
+	s.mount("/site/help/webmcp/", reporter([]string{"inner"}))
+	s.bare("/site/help/{$}", `<script type="module" src="webmcp/tools.js"></script>`)
+	p := webmcptest.Open(t, s.bare("/site/items/7", `<base href="/site/"><script type="module" src="webmcp/tools.js"></script><iframe src="help/"></iframe>`))
+	p.WaitTools("outer", "inner")
+	p.Eval(`history.pushState(0, "", "/site/a/b/c")`)
+	equal(t, string(p.Call("outer", "").Data), `"/site/webmcp/call/outer"`)
+	equal(t, string(p.Call("inner", "").Data), `"/site/help/webmcp/call/inner"`)
+	p.Eval(`document.querySelector("iframe").remove()`)
+	p.WaitTools("outer")
+	console(t, p)
+}

@@ -25,7 +25,7 @@ import { watchEdits } from "./page/unsaved.ts";
 
 /** Makes a bundle's runtime, or takes over that of an earlier copy of it. The address is the module's own. */
 export function start(specs: Spec[], features: Feature[], address: string | undefined, isServed: boolean): Runtime {
-  const url = address?.startsWith("http") ? new URL(address) : undefined;
+  const url = address && /^(https?|file):/.test(address) ? new URL(address) : undefined;
   const origin: BundleOrigin = { url, isServed };
   const earlier = hasDocument() ? runtimes().find((each) => isCopyOf(each, origin, specs)) : undefined;
   earlier?.lifetime.abort();

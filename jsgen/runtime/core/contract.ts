@@ -138,6 +138,8 @@ export interface Settings {
   confirm?: (call: Approval) => boolean | Promise<boolean>;
   /** Translates the confirmation dialog. The default is the JSON in `<meta name="webmcp-confirm-words">`. */
   confirmWords?: ConfirmWords;
+  /** Says whether leaving the page would lose the person's work, in place of what the bundle has seen them enter. */
+  hasUnsavedWork?: (() => boolean) | undefined;
 }
 
 export interface Status {

@@ -32,6 +32,7 @@ function endpointOf(runtime: Runtime): string {
 function pagesEndpoint(runtime: Runtime): string {
   const { url, isServed } = runtime.origin;
   const hasBundle = (endpoint: string) =>
+    runtimes().some(({ folders }) => folders.has(folderOf(endpoint))) ||
     [...document.querySelectorAll("script")].some(({ src }) => src.startsWith(`${folderOf(endpoint)}tools.js`));
   // A tag beside which there is no bundle is for one that cannot know its endpoint, or else for the first.
   const followsTag = !isServed || (runtime === runtimes()[0] && runtimes().every(({ origin }) => origin.isServed));
@@ -49,16 +50,24 @@ function endpointTags(): string[] {
 }
 
 async function headersOf(runtime: Runtime): Promise<Headers> {
-  // The page's tags hold its own tokens, which are not for a later bundle's server on another origin.
-  const getsTags = runtime === runtimes()[0] || resolved(endpointOf(runtime)).origin === location.origin;
   const headers = new Headers(await runtime.settings.headers?.());
-  for (const { content, dataset } of getsTags ? metas("webmcp-header") : []) {
+  for (const { content, dataset } of isPagesOwn(runtime) ? metas("webmcp-header") : []) {
     const { cookie: cookieName, meta: metaName } = dataset;
     const cookie = cookieName && `; ${document.cookie}`.split(`; ${cookieName}=`)[1]?.split(";")[0];
     const value = cookie ? decodeURIComponent(cookie) : metaName && meta(metaName);
     if (value) headers.set(content, value);
   }
   return headers;
+}
+
+/**
+ * Reports whether the tokens in the page's tags are for a bundle's server. One on another origin may be a widget's, so it
+ * gets them only if the page has named it, and has no other that could be its own.
+ */
+function isPagesOwn(runtime: Runtime): boolean {
+  const isLocal = (each: Runtime) => resolved(endpointOf(each)).origin === location.origin;
+  const isNamed = !!runtime.settings.endpoint || endpointTags().includes(endpointOf(runtime));
+  return isLocal(runtime) || (isNamed && runtime === runtimes()[0] && !runtimes().some(isLocal));
 }
 
 function folderOf(endpoint: string): string {

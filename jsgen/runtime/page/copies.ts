@@ -13,7 +13,8 @@ export function isCopyOf(earlier: Runtime, { url, isServed }: BundleOrigin, spec
     return spec?.version === version && spec.description === description;
   });
   const isAlike = unchanged.length > Math.max(specs.length, earlier.specs.size) / 2;
-  if (!url || !earlierURL) return isAlike;
+  if (url?.protocol === "file:" && earlierURL?.protocol === "file:") return url.href === earlierURL.href;
+  if (!url || !earlierURL || [url.protocol, earlierURL.protocol].includes("file:")) return isAlike;
   if (url.origin !== earlierURL.origin) return false;
   // A module runs once for each address, so two that share one were joined by a bundler. A hot reload or a deploy changes the query.
   if (url.pathname === earlierURL.pathname) return url.href !== earlierURL.href;

@@ -28,7 +28,7 @@ export interface Kept {
 
 /** Where a copy of a bundle came from. */
 export interface BundleOrigin {
-  /** The module's address, if that is an HTTP one. */
+  /** The module's address, if that is an HTTP one, or the source file's, which webpack gives. */
   url: URL | undefined;
   /** Its registry serves it, so the endpoint is beside it. */
   isServed: boolean;
@@ -105,6 +105,7 @@ export interface Activation {
   scope: string;
   values?: Values | undefined;
   choices?: Choices | undefined;
+  element?: Element | null | undefined;
 }
 export type CallEvent = CallStarted | CallEnded;
 export type Listener = (event: CallEvent) => unknown;

@@ -844,10 +844,16 @@ export declare function callTool(name: string, input?: unknown, source?: Source)
 /**
  * Offers a scope's tools until the signal aborts or the returned function is called.
  * `values` fill the fields tagged from:"scope", and `choices` are for those tagged choices:"scope".
+ * With an `element`, the scope stands where that does: it comes first in a dialog that has the focus, and last if hidden.
  */
 export declare function activate<Name extends Scope>(
   scope: Name,
-  options?: { signal?: AbortSignal | undefined; values?: ScopeMap[Name]; choices?: ChoiceMap[Name] },
+  options?: {
+    signal?: AbortSignal | undefined;
+    values?: ScopeMap[Name];
+    choices?: ChoiceMap[Name];
+    element?: Element | null | undefined;
+  },
 ): () => void;
 
 /** Reports every call as it begins and ends. A promise returned for a result holds it, as `waitUntil` does. */
@@ -1035,6 +1041,8 @@ export interface Settings {
   confirm?: (call: Approval) => boolean | Promise<boolean>;
   /** Translates the confirmation dialog. The default is the JSON in `<meta name="webmcp-confirm-words">`. */
   confirmWords?: ConfirmWords;
+  /** Says whether leaving the page would lose the person's work, in place of what the bundle has seen them enter. */
+  hasUnsavedWork?: (() => boolean) | undefined;
 }
 
 export interface Status {
