@@ -82,7 +82,7 @@ func TestMergeFrom(t *testing.T) {
 				equal(t, route.got, test.want)
 				return
 			}
-			contains(t, fmt.Sprint(got.Error.Message, got.Status), test.want)
+			contains(t, fmt.Sprint(got.Error.Message, got.Status()), test.want)
 			equal(t, route.got, "")
 		})
 	}

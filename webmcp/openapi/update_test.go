@@ -98,3 +98,11 @@ func TestAPutWithNoReadMustOfferWhatItWouldReset(t *testing.T) {
 	offer(t, api, "PUT /r", webmcp.ForInput(schema.Only("name", "notes"), schema.Required("name", "notes")))
 	contains(t, fmt.Sprint(api.Handle(webmcp.New(), "PUT /r", nil, webmcp.ForInput(schema.Only("name")))), `a rule hides "notes"`)
 }
+
+func TestAUnionsMembersMayUseOneNameForDifferentThings(t *testing.T) {
+	const member = `{"type":"object","required":["kind"],"properties":{"kind":{"enum":["%s"]},"settings":{"type":"object","properties":{%s}}}}`
+	rule := fmt.Sprintf(`"name":{},"rule":{"oneOf":[`+member+`,`+member+`]}`, "queue", `"size":{}`, "review", `"count":{},"team":{}`)
+	s := putOf(t, rule, rule, `{"name":"a","rule":{"kind":"review","settings":{"count":1}}}`)
+	s.sends(`{"name":"b"}`, `PUT /r application/json {"name":"b","rule":{"kind":"review","settings":{"count":1}}}`)
+	s.sends(`{"rule":{"kind":"review","settings":{"team":"t"}}}`, `PUT /r application/json {"name":"a","rule":{"kind":"review","settings":{"count":1,"team":"t"}}}`)
+}

@@ -70,7 +70,7 @@ func (c *checker) check(s *shape.Shape, at position, isSent bool) (needsAgent bo
 		needsAgent = c.checkField(s, field, at, isSent) || needsAgent
 	}
 	for _, branch := range slices.Concat(s.AllOf, s.AnyOf, s.OneOf) {
-		needsAgent = c.check(branch, at, isSent) || needsAgent
+		needsAgent = c.check(branch, at.branch(s, branch), isSent) || needsAgent
 	}
 	item, entry := at.item(), at.entry()
 	item.resets, item.replaced = true, true
@@ -160,8 +160,10 @@ func (c *checker) error() error {
 		}
 	}
 	var remedies []string
-	if _, path, _ := strings.Cut(c.Route, " "); !c.reads() {
+	if _, path, _ := strings.Cut(c.Route, " "); !c.reads() && !c.Documented {
 		remedies = append(remedies, fmt.Sprintf("to read the record first, by its own path: webmcp.MergeFrom(%q)", "GET "+path))
+	} else if !c.reads() { // the document's GET of this path would have been used, if it gave the record
+		remedies = append(remedies, `if another path gives the record: webmcp.MergeFrom("GET /that/path")`)
 	}
 	remedies = append(remedies, "if the route keeps what is left out: webmcp.SafeToOmit("+strings.Join(all, ", ")+")")
 	if shown != nil {

@@ -121,7 +121,9 @@ func (m *merger) holdsUnseen(value json.RawMessage, s *shape.Shape, at position,
 		at = at.item()
 		return slices.ContainsFunc(slices.Collect(rawjson.Items(value)), func(item json.RawMessage) bool { return m.holdsUnseen(item, s.Items, at, readOnlyCounts) })
 	}
-	s = branchFor(s, value)
+	union := s
+	s = branchFor(union, value)
+	at = at.branch(union, s)
 	for name, member := range rawjson.Members(value) {
 		field := fieldOf(s, string(name))
 		holds := false

@@ -75,7 +75,8 @@ func (m *merger) value(old, change json.RawMessage, s *shape.Shape, at position)
 	case change == nil && rawjson.Kind(old) == '[':
 		return m.copyList(old, s, at)
 	case change == nil && rawjson.Kind(old) == '{':
-		return m.object(old, nil, branchFor(s, old), at)
+		object := branchFor(s, old)
+		return m.object(old, nil, object, at.branch(s, object))
 	case change == nil:
 		return old, true
 	case kind == '[':
@@ -84,6 +85,7 @@ func (m *merger) value(old, change json.RawMessage, s *shape.Shape, at position)
 		return change, true
 	}
 	object, isSameKind := branchForChange(s, old, change)
+	at = at.branch(s, object)
 	if !isSameKind || rawjson.Kind(old) != '{' {
 		old = nil
 	}

@@ -1,6 +1,7 @@
 package update
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,23 @@ func (p *Plan) member(at position, field shape.Field) position {
 	at.unread = at.unread || p.unread[field.Shape]
 	at.hidden = at.hidden || field.HiddenBy != ""
 	at.safeToOmit = at.safeToOmit || p.safeToOmit[field.Shape] || p.safeToOmit[at.record] || p.safeToOmit[at.result]
+	return at
+}
+
+// branch returns the position of a union's branch. Where the read has a union with the same tag, only
+// its branch of that kind counts, since the others may use the same names for other things.
+func (at position) branch(union, branch *shape.Shape) position {
+	i := slices.IndexFunc(union.Members, func(member shape.Field) bool { return member.Shape.Resolve() == branch.Resolve() })
+	if i < 0 {
+		return at
+	}
+	sameKind := func(s *shape.Shape) *shape.Shape {
+		if s.Tag != union.Tag {
+			return nil
+		}
+		return s.Member(union.Members[i].Name)
+	}
+	at.record, at.result = cmp.Or(partOf(at.record, sameKind), at.record), cmp.Or(partOf(at.result, sameKind), at.result)
 	return at
 }
 

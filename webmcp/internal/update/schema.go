@@ -81,7 +81,7 @@ func (b builder) define(target *shape.Shape, at position) *shape.Shape {
 func (b builder) branches(union *shape.Shape, branches []*shape.Shape, at position) (built []*shape.Shape) {
 	_, isNullable := union.NonNull()
 	for _, branch := range branches {
-		out := b.build(branch, at)
+		out := b.build(branch, at.branch(union, branch))
 		if !isNullable {
 			out.Required = branch.Required
 		}

@@ -149,7 +149,11 @@ func declare(t *testing.T, r *webmcp.Registry, prefix string, router http.Handle
 		t.Fatal(err)
 	}
 	for _, each := range [][2]string{{"GET", "query"}, {"DELETE", "query"}, {"PUT", "json"}, {"PATCH", "json"}, {"POST", "multipart"}} {
-		if err := api.Under(prefix).Handle(r, each[0]+" /things/{id}", router, named("openapi", each[0], each[1])); err != nil {
+		options := []webmcp.ToolOption{named("openapi", each[0], each[1])}
+		if each[0] == "PUT" {
+			options = append(options, webmcp.SafeToOmit())
+		}
+		if err := api.Under(prefix).Handle(r, each[0]+" /things/{id}", router, options...); err != nil {
 			t.Fatal(err)
 		}
 	}

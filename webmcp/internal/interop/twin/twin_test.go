@@ -67,7 +67,7 @@ var meant = []struct {
 func mayBeRefused(a action, input map[string]any) bool {
 	tags, hasTags := input["tags"].([]string)
 	isEmpty := hasTags && len(tags) == 0
-	return strings.Contains(input["id"].(string), "/") || a.method != "GET" && isEmpty
+	return strings.Contains(input["id"].(string), "/") || a.method != "GET" && isEmpty || a.method == "DELETE" && input["q"] == ""
 }
 
 var (
