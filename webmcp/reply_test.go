@@ -45,6 +45,9 @@ func TestAWriteIsDoneOnlyOnEvidence(t *testing.T) {
 		{"no content", answering(204, ""), nil, "", ""},
 		{"a record with an error of its own", answering(201, `{"id":1,"error":"last run failed"}`), nil, "", ""},
 		{"an empty place for errors", answering(200, `{"errors":[],"error":null}`), nil, "", ""},
+		{"one that is indented", answering(200, "{\n  \"id\" : 1,\n  \"errors\" : [ ]\n}"), nil, "", ""},
+		{"an indented error with nothing in it", answering(200, `{ "error" : { } }`), nil, "", ""},
+		{"accepted, in plain text", answering(202, "Accepted", "Content-Type", "text/plain"), nil, "", ""},
 		{"a word of success", answering(200, "OK\n", "Content-Type", "text/plain"), nil, "", ""},
 		{"a notice", answering(200, "Down for maintenance", "Content-Type", "text/plain"), nil, "OUTCOME_UNKNOWN", "maintenance"},
 		{"a flag", answering(200, `{"success":false,"error":"Out of stock"}`), nil, "INVALID_INPUT", "Out of stock"},
@@ -348,5 +351,16 @@ func TestAFailureAfterAWriteInvitesNoRetry(t *testing.T) {
 			got.want(t, 400, "INVALID_INPUT", "item: is wrong", effect, "before trying again")
 			equal(t, len(got.Error.Faults), 0)
 		}
+	}
+}
+
+func TestAnEnvelopeWithAnUnfilledStructHoldsNoRecord(t *testing.T) {
+	type envelope struct {
+		Code int    `json:"code"`
+		Data placed `json:"data"`
+	}
+	for data, want := range map[string]webmcp.Code{`{ }`: "OUTCOME_UNKNOWN", `{"id":0,"owner":{"name":""}}`: "OUTCOME_UNKNOWN", `{"id":7}`: ""} {
+		route := answering(200, `{"code":500,"data":`+data+`}`)
+		equal(t, post(routeTool[order, envelope]("POST /orders", route), "/call/t", `{}`).code(), want)
 	}
 }

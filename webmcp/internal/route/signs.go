@@ -144,7 +144,7 @@ func (e *evidence) add(member, value []byte, result *shape.Shape) {
 	case name == "status" && value[0] != '{':
 		e.data = true
 	default:
-		e.id, e.data, e.record = e.id || name == "id", true, e.record || declares(result, member)
+		e.id, e.data, e.record = e.id || name == "id", true, e.record || declares(result, member) && !isZero(value)
 	}
 }
 
@@ -157,6 +157,16 @@ func declares(object *shape.Shape, member []byte) bool {
 func isPartOfSigns(member []byte) bool {
 	name := fold(string(member))
 	return memberKinds[name] != dataMember || name == "id"
+}
+
+// isZero reports whether a value is blank, or is an object of such values, as Go writes a struct that was never filled.
+func isZero(value []byte) bool {
+	for _, member := range rawjson.Members(value) {
+		if !isZero(member) {
+			return false
+		}
+	}
+	return value[0] == '{' || rawjson.IsBlank(value)
 }
 
 // showsSigns reports whether a result has a field in which an agent would read such a sign.

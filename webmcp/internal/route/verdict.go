@@ -109,6 +109,8 @@ func (t *Target) classifyWrite(c Call, r *Response) Verdict {
 		return done
 	case r.Status == http.StatusMultiStatus:
 		return t.notUnderstood(c, r, errors.New("some of its parts may have failed; say how to tell with webmcp.ReadReply"))
+	case r.Status == http.StatusAccepted && (r.IsPage() || r.IsPlainText()): // No notice or sign-in page has this status.
+		return done
 	case r.IsPage():
 		return t.classifyPage(r)
 	case r.IsPlainText() && wordOfSuccess.Match(r.Body):
@@ -168,8 +170,6 @@ func (t *Target) notUnderstood(c Call, r *Response, why error) Verdict {
 // and forms with errors come with the status 200 too.
 func (t *Target) classifyPage(r *Response) Verdict {
 	switch o := t.Options; {
-	case r.Status == http.StatusAccepted:
-		return done
 	case r.AsksForPassword():
 		return unknown("The call was answered with a page that asks for a password.")
 	case !o.AcceptsRedirect && (o.Refusal != nil || t.AnswersWithPage || o.Text != nil && o.Text.Match(r.Body)):
