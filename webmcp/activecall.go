@@ -14,6 +14,7 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/idempotency"
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 	"github.com/gowebmcp/sdk/webmcp/internal/progress"
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // An entry is what an entry point tells the stages beyond the [Call].
@@ -126,6 +127,9 @@ type notes struct {
 	// checked is the input as the handler got it, and repairs says how it came to differ.
 	checked json.RawMessage
 	repairs []string
+	// exchanges are the latest requests to routes, and unexpected is the last error that was logged. Both are for traces.
+	exchanges  []route.Exchange
+	unexpected error
 	// innermost is the last context that middleware passed on.
 	innermost context.Context
 	// progress is the handler's last report.

@@ -55,6 +55,9 @@ func (r routeCall) NextKey() string {
 
 func (r routeCall) Record(x route.Exchange) {
 	r.c.noteStep(x.Effect)
+	if len(r.c.registry.traces) > 0 && x.Response != nil {
+		r.c.notes.update(func(n *notes) { n.exchanges = append(n.exchanges[max(len(n.exchanges)+1-maxExchanges, 0):], x) })
+	}
 	if x.Writes && x.Err != nil && !x.Temporary {
 		r.c.notes.update(func(n *notes) { n.wasRefused = true })
 	}

@@ -185,6 +185,7 @@ func (c *activeCall) internal(err error) *Error {
 // report logs an unexpected error and returns its ID.
 func (c *activeCall) report(err error) (id string) {
 	id = newErrorID()
+	c.notes.update(func(n *notes) { n.unexpected = err })
 	c.registry.log().ErrorContext(&c.ctx, "webmcp: unexpected error", "id", id, "tool", c.toolName, "error", loggable(c, err))
 	return id
 }

@@ -3,7 +3,12 @@ package webmcp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"net/http"
 	"time"
+
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
+	"github.com/gowebmcp/sdk/webmcp/internal/route"
 )
 
 // A Trace is the record of one call, refused or not. Secrets and the person's fields are masked in it,
@@ -28,6 +33,47 @@ type Trace struct {
 	Duration    time.Duration `json:"durationNanoseconds"`
 	// Repairs describes what was corrected in the input.
 	Repairs []string `json:"repairs,omitempty"`
+
+	// exchanges is a function so that no logger can print them, and so that only a hook which asks pays for the masking.
+	exchanges func() []Exchange
+}
+
+// An Exchange is one request that a call sent to a route, and the route's reply. Secrets and the person's fields are
+// masked in it, as are cookies, any header that could be a credential, and values that are named like one.
+type Exchange struct {
+	Method, URL   string
+	RequestHeader http.Header
+	// RequestBody and ReplyBody are cut at 16 KiB. A file, or any other body that is not text, is given by its size.
+	RequestBody string
+	Status      int
+	ReplyHeader http.Header
+	ReplyBody   string
+	// Outcome is "done", "refused" or "unknown" for a write, and "read" or "failed" for a read.
+	Outcome string
+	// Reason tells a developer why, with the remedy if the reply was not understood.
+	Reason string
+}
+
+// maxExchanges bounds what a handler that calls a route in a loop makes its trace hold.
+const maxExchanges = 20
+
+// Exchanges returns the last 20 requests that the call sent to routes, in order, with their raw replies.
+// Those can hold more than the tool shows an agent, so they are not in the trace's JSON or in any log.
+func (t Trace) Exchanges() []Exchange {
+	if t.exchanges == nil {
+		return nil
+	}
+	return t.exchanges()
+}
+
+func maskedExchanges(exchanges []route.Exchange, unexpected error, masker *mask.Masker) (masked []Exchange) {
+	for i, x := range exchanges {
+		if i == len(exchanges)-1 && x.Err == nil && unexpected != nil {
+			x.Evidence += fmt.Sprint(" Then this error was logged: ", unexpected)
+		}
+		masked = append(masked, Exchange(x.Transcript(masker)))
+	}
+	return masked
 }
 
 // WithTrace calls hook after each call and before its reply, so it should be
@@ -55,6 +101,9 @@ func (c *activeCall) trace(result Result) {
 	}
 	if c.tool != nil {
 		t.Input, t.Result = c.masker.PersonJSON(t.Input, c.tool.input), c.withoutPersons(t.Result)
+	}
+	if exchanges, unexpected, masker := noted.exchanges, noted.unexpected, c.masker; exchanges != nil {
+		t.exchanges = func() []Exchange { return maskedExchanges(exchanges, unexpected, masker) }
 	}
 	for _, repair := range noted.repairs {
 		t.Repairs = append(t.Repairs, c.masker.ForLog(repair))

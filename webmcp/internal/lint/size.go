@@ -3,13 +3,13 @@ package lint
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp/internal/fieldpath"
+	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
 const (
@@ -127,12 +127,6 @@ func remedy(option, unit string, costs []cost) string {
 		unit, strings.Join(named, ", "), option, strings.Join(paths, ", "))
 }
 
-var (
-	credential = regexp.MustCompile(`(?i)(cookies?|passw(or)?d(.?(hash|digest))?|secret|token|credentials?|(api|private|secret|access).?key|(webhook|proxy).?urls?|share.?code)$`)
-	// A token for the next page is one that the agent is meant to send back.
-	pageToken = regexp.MustCompile(`(?i)(page|next|prev(ious)?|continuation|cursor|sync).?token$`)
-)
-
 // adviseOnCredentials finds what a result should probably not tell an agent. A field that has been
 // made secret for the result's own sake has been thought of.
 func (f *findings) adviseOnCredentials(t Tool, input, result *shape.Shape) {
@@ -142,7 +136,7 @@ func (f *findings) adviseOnCredentials(t Tool, input, result *shape.Shape) {
 			isMeant := slices.Contains(t.Secrets, field.Name) && !field.Shape.Secret && input.Field(field.Name) == nil
 			isText := slices.ContainsFunc(field.Shape.Held(), func(s *shape.Shape) bool { return s.Kind() == "string" })
 			path := strconv.Quote(fieldpath.Of(outer, field.Name))
-			if isText && !isMeant && credential.MatchString(field.Name) && !pageToken.MatchString(field.Name) && !slices.Contains(paths, path) {
+			if isText && !isMeant && mask.IsCredentialName(field.Name) && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}

@@ -119,6 +119,9 @@ func (d *draft) writeBody(value json.RawMessage) {
 	default:
 		*body = net.Buffers{[]byte(rawjson.Text(value))}
 	}
+	if !d.Body.isFile && d.Body.withFiles == nil && len(*body) == 1 {
+		d.request.text = (*body)[0]
+	}
 	d.request.Header["Content-Type"] = []string{mediaType}
 }
 

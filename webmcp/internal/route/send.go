@@ -30,7 +30,10 @@ type Request struct {
 	URL    url.URL
 	Header http.Header
 	// body is in pieces, so that a file is not copied.
-	body   net.Buffers
+	body net.Buffers
+	// text and size are for a transcript, since reading the body uses it up. text is nil if the body may hold a file.
+	text   []byte
+	size   int
 	origin *http.Request
 }
 
@@ -67,9 +70,9 @@ func (r *Request) Send(ctx context.Context, handler http.Handler, limit int) *Re
 		req.Host, req.RemoteAddr, req.TLS = r.origin.Host, r.origin.RemoteAddr, r.origin.TLS
 	}
 	for _, piece := range r.body {
-		req.ContentLength += int64(len(piece))
+		r.size += len(piece)
 	}
-	if req.ContentLength > 0 {
+	if req.ContentLength = int64(r.size); r.size > 0 {
 		req.Body = io.NopCloser(&r.body)
 	}
 	defer func() {

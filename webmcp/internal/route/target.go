@@ -44,6 +44,8 @@ type Exchange struct {
 	Response *Response
 	Writes   bool
 	Verdict
+	// givesFile reports that the body of a success is the content of a file.
+	givesFile bool
 }
 
 // A Target is a route that calls are sent to, as a browser would send them. Set its exported fields,
@@ -161,7 +163,7 @@ func (t *Target) request(from Sender, sent change) (_ *Request, err error) {
 
 // exchange sends a request, classifies the response and records both.
 func (t *Target) exchange(ctx context.Context, c Call, request *Request) (*Response, error) {
-	x := Exchange{Writes: t.Writes}
+	x := Exchange{Writes: t.Writes, givesFile: files.Is(t.ResultShape)}
 	if t.Writes { // This stands if the application's ReadReply panics, or its route ends the goroutine.
 		x.Effect = effect.Unknown
 	}

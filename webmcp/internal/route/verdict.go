@@ -21,9 +21,11 @@ type Verdict struct {
 	Err error
 	// Temporary reports a refusal that the same request may not get later, as after a sign-in.
 	Temporary bool
+	// Evidence says what showed a success, for a developer.
+	Evidence string
 }
 
-var done = Verdict{Effect: effect.Done}
+func done(evidence string) Verdict { return Verdict{Effect: effect.Done, Evidence: evidence} }
 
 func refused(code, format string, args ...any) Verdict {
 	return Verdict{Err: errorf(code, format, args...)}
@@ -56,10 +58,10 @@ func (t *Target) classify(ctx context.Context, c Call, r *Response) Verdict {
 		return t.classifyFailure(c, r)
 	case r.Status == http.StatusNotModified && t.Writes:
 		c.Warn("The site answered 304 Not Modified: the call changed nothing.")
-		return done
+		return done("The status is 304.")
 	case r.Status == http.StatusNotModified:
 		c.Warn("The site answered 304 Not Modified: the copy that the call named is still current.")
-		return done
+		return done("The status is 304.")
 	}
 	if meaning, location := t.Options.Redirect(r); meaning != NoRedirect {
 		return t.classifyRedirect(ctx, c, r, meaning, location)
@@ -99,22 +101,22 @@ func (t *Target) classifyAsDeclared(c Call, r *Response) (_ Verdict, isDeclared 
 	if !t.Writes && !t.fits(r) {
 		return t.notUnderstood(c, r, errors.New("that is what ReadReply returned, and it does not fit the tool's result")), true
 	}
-	return done, true
+	return done("ReadReply accepted the reply."), true
 }
 
 // classifyWrite takes a 2xx that is no redirect.
 func (t *Target) classifyWrite(c Call, r *Response) Verdict {
 	switch {
 	case r.Status == http.StatusCreated || r.Status == http.StatusNoContent:
-		return done
+		return done("The status is 201 or 204.")
 	case r.Status == http.StatusMultiStatus:
 		return t.notUnderstood(c, r, errors.New("some of its parts may have failed; say how to tell with webmcp.ReadReply"))
 	case r.Status == http.StatusAccepted && (r.IsPage() || r.IsPlainText()): // No notice or sign-in page has this status.
-		return done
+		return done("The body is a word of success.")
 	case r.IsPage():
 		return t.classifyPage(r)
 	case r.IsPlainText() && wordOfSuccess.Match(r.Body):
-		return done
+		return done("The reply fits the tool's result, and has no sign of failure.")
 	case r.IsPlainText() && r.Status == http.StatusOK && (t.Options.AcceptsRedirect || !t.takesAnyBody()):
 		return unknown("The call was answered with plain text (%.200q).", excerpt(c, string(r.Body)))
 	}
@@ -127,7 +129,7 @@ func (t *Target) classifyWrite(c Call, r *Response) Verdict {
 	if !t.fits(r) {
 		return t.notUnderstood(c, r, errMisfit)
 	}
-	return done
+	return done("The reply fits the tool's result.")
 }
 
 var errMisfit = errors.New("it does not fit the tool's result; match the result's type or document to the route's JSON, or unwrap that with webmcp.ReadReply")
@@ -144,7 +146,7 @@ func (t *Target) classifyRead(c Call, r *Response) Verdict {
 	if !t.fits(r) {
 		return t.notUnderstood(c, r, errMisfit)
 	}
-	return done
+	return done("The status is 202.")
 }
 
 func (t *Target) refusedInBody(c Call, r *Response) Verdict {
@@ -173,7 +175,7 @@ func (t *Target) classifyPage(r *Response) Verdict {
 	case r.AsksForPassword():
 		return unknown("The call was answered with a page that asks for a password.")
 	case !o.AcceptsRedirect && (o.Refusal != nil || t.AnswersWithPage || o.Text != nil && o.Text.Match(r.Body)):
-		return done
+		return done("The declaration expects a page, and this one shows no refusal.")
 	}
 	failure := errorf(CodeOutcomeUnknown, "The site answered with a page, which may mean that it refused the form or wants the person to sign in.")
 	failure.Cause = fmt.Errorf("%s answered %s; say what its pages mean with webmcp.RefusedWhen, ReturnText or ReadReply", t.Mapping, r.outline())
@@ -200,7 +202,7 @@ func (t *Target) classifyRedirect(ctx context.Context, c Call, r *Response, mean
 		}
 	}
 	r.Location, r.Body, r.Truncated = location, nil, false
-	return done
+	return done("The route redirected as a success does.")
 }
 
 // maxRedirects ends a chain that leads back to itself.
@@ -213,7 +215,7 @@ func (t *Target) classifyNextPage(ctx context.Context, c Call, r *Response, loca
 		meaning, next := t.Options.Redirect(r)
 		switch status := r.Status; {
 		case next == location, status == http.StatusNotFound, status == http.StatusMethodNotAllowed: // the handler does not serve that page
-			return done
+			return done("The route redirected as a success does.")
 		case meaning == WithinSite, meaning == Unclear && strings.HasPrefix(next, "/") && !strings.HasPrefix(next, "//"):
 			location = next
 			continue
@@ -229,7 +231,7 @@ func (t *Target) classifyNextPage(ctx context.Context, c Call, r *Response, loca
 func (t *Target) classifyComplaints(c Call, r *Response) Verdict {
 	switch complaints, isRefused := t.Options.Complaints(r.Body); {
 	case !isRefused:
-		return done
+		return done("The reply does not match RefusedWhen.")
 	case complaints == "" && t.Options.Refusal.NumSubexp() > 0 && t.Writes:
 		// Many templates have an empty place for errors on every page, that of a success too.
 		return unknown("The call was answered with a page that has a place for errors but names none.")

@@ -1,0 +1,107 @@
+package mask
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file hides credentials that no tag has declared, in raw requests and replies. It goes by names,
+// which is a guess, so it is used only to hide more.
+
+const credentialWords = `(?:cookies?|passw(?:or)?d(?:.?(?:hash|digest))?|secret|token|credentials?|(?:api|private|secret|access).?key|(?:webhook|proxy).?urls?|share.?code)`
+
+var (
+	credentialName = regexp.MustCompile(`(?i)` + credentialWords + `$`)
+	// A token for the next page is one that the agent is meant to send back.
+	pageToken = regexp.MustCompile(`(?i)(page|next|prev(ious)?|continuation|cursor|sync).?token$`)
+	// namedValue matches a name and its value, in JSON, a query, a form, or an HTML input or meta tag.
+	namedValue = regexp.MustCompile(`(?i)([\w-]*` + credentialWords + `)("\s*:\s*|"\s+(?:value|content)=|=)("(?:[^"\\]|\\.)*"?|[^\s"'&<>,\[\]{}\\]+)`)
+)
+
+// IsCredentialName reports whether a field's name suggests that it holds a credential.
+func IsCredentialName(name string) bool {
+	return credentialName.MatchString(name) && !pageToken.MatchString(name)
+}
+
+// plainHeaders have a published meaning that holds no credential.
+var plainHeaders = strings.Fields(`Accept Accept-Encoding Accept-Language Allow Cache-Control Connect-Protocol-Version Connection Content-Disposition
+	Content-Encoding Content-Length Content-Type Date Etag Hx-Location Hx-Redirect Idempotency-Key If-Match Last-Modified Location Origin Pragma Priority
+	Referer Retry-After User-Agent Vary Webmcp-Source X-Content-Type-Options`)
+
+func isPlainHeader(name string) bool {
+	return slices.Contains(plainHeaders, name) || strings.HasPrefix(name, "Sec-Ch-") || strings.HasPrefix(name, "Sec-Fetch-")
+}
+
+// minCredential is the length below which a header's value, such as "dark" or "DENY", is not searched for.
+const minCredential = 8
+
+// Credentials hides cookies, and the value of each header that could be a credential, wherever they appear.
+type Credentials struct{ values *strings.Replacer }
+
+// CredentialsIn learns the values in some headers.
+func CredentialsIn(headers ...http.Header) Credentials {
+	var values []string
+	for _, header := range headers {
+		for name, lines := range header {
+			for _, line := range lines {
+				values = append(values, credentialsInLine(name, line)...)
+			}
+		}
+	}
+	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may begin another
+	var pairs []string
+	for _, value := range values {
+		if len(value) >= minCredential {
+			pairs = append(pairs, value, Placeholder, url.QueryEscape(value), Placeholder)
+		}
+	}
+	return Credentials{strings.NewReplacer(pairs...)}
+}
+
+func credentialsInLine(name, line string) (values []string) {
+	switch name {
+	case "Set-Cookie":
+		line, _, _ = strings.Cut(line, ";")
+		fallthrough
+	case "Cookie":
+		for cookie := range strings.SplitSeq(line, ";") {
+			_, value, _ := strings.Cut(cookie, "=")
+			values = append(values, strings.Trim(value, `" `))
+		}
+	default:
+		if !isPlainHeader(name) {
+			values = append(values, line[strings.LastIndexByte(line, ' ')+1:]) // without a scheme, such as Bearer
+		}
+	}
+	return values
+}
+
+// Text hides the known values, and each value that is named like a credential. JSON stays valid.
+func (c Credentials) Text(text string) string {
+	return namedValue.ReplaceAllStringFunc(c.values.Replace(text), func(pair string) string {
+		parts := namedValue.FindStringSubmatch(pair)
+		name, separator, value := parts[1], parts[2], parts[3]
+		switch {
+		case !IsCredentialName(name), value == "null", value == "true", value == "false", value == `""`:
+			return pair
+		case separator == "=" && value[0] != '"':
+			return name + separator + Placeholder
+		}
+		return name + separator + `"` + Placeholder + `"`
+	})
+}
+
+// Header returns a copy in which only the plain headers keep their values, as mask leaves them.
+func (c Credentials) Header(header http.Header, mask func(string) string) http.Header {
+	shown := http.Header{}
+	for name, lines := range header {
+		if shown[name] = []string{Placeholder}; isPlainHeader(name) {
+			shown[name] = []string{c.Text(mask(strings.Join(lines, ", ")))}
+		}
+	}
+	return shown
+}
