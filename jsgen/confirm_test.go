@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
@@ -91,24 +90,14 @@ func TestDialogTakesNoKeyThatWasMeantForThePage(t *testing.T) {
 		return s
 	}
 	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
-		const dialog = `document.querySelector("dialog:modal")`
-		notice := func() {
-			a.Wait(dialog)
-			time.Sleep(1100 * time.Millisecond)
-		}
 		a.Type("#plan", "New")
 		wait := a.start("erase", `{"path":"x"}`)
 		press(t, a.Page, " plan")
-		a.Wait(dialog)                      // It has opened in a pause, and the person goes on.
-		a.Eval(`performance.now = () => 0`) // However slow this machine is, they have had no time to notice it.
-		press(t, a.Page, "\tWe will")
-		a.Eval(`delete performance.now`)
-		notice() // They are looking at the keyboard.
-		press(t, a.Page, " ship")
+		a.Wait(dialog)
+		press(t, a.Page, "\tWe will ship")
 		equal(t, a.Eval(`[plan.value, goal.value]`), `["New plan","We will ship"]`)
 		equal(t, s.count("/webmcp/call"), 0)
 
-		notice()
 		press(t, a.Page, kb.F2+"\t\r")
 		contains(t, text(wait()), `"success":true`)
 		press(t, a.Page, "!\tab")
@@ -251,11 +240,11 @@ func TestTypingInAFrame(t *testing.T) {
 			p.Click(`dialog button[value="allow"]`)
 			contains(t, text(call.Wait()), `"success":true`)
 
-			// Tab leaves the frame for the dialog, which is the next thing in the page.
+			// Tab leaves the frame for the dialog, which is the next thing in the page, and presses nothing there.
 			p.Click("iframe")
 			call = p.Start("erase", `{"path":"y"}`)
 			call.Question()
-			press(t, p, "\t\t")
+			press(t, p, "\t\t ")
 			p.Wait(dialog)
 			equal(t, s.count("/webmcp/call/erase"), 1)
 			equal(t, call.Decline().Error.Code, "DECLINED")

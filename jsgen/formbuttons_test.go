@@ -47,7 +47,7 @@ func TestAFormsToolKeepsToItsRecord(t *testing.T) {
 	form := func(id string) string {
 		return `<form {{webmcpForm "edit"}}><input type="hidden" name="id" value="` + id + `"><input name="title" value="Old"><input name="notes"></form>`
 	}
-	p := s.open(`<div hidden>` + form("1") + `</div><div data-webmcp-scope="task">` + form("2") + `</div><div data-webmcp-scope="task">` + form("3") + `</div>`)
+	p := s.open(`<div hidden>` + form("1") + `</div><div>` + form("2") + `</div><div data-webmcp-scope="task">` + form("3") + `</div>`)
 	contains(t, text(p.Call("edit", `{"title":"New"}`)), `{"id":3,"title":"New"}`)
 	contains(t, text(p.Call("edit", `{"notes":"n"}`)), "INVALID_INPUT", "title: the form still shows")
 	contains(t, text(p.Call("edit", `{"title":"New","notes":"n"}`)), `{"id":3,"title":"New","notes":"n"}`)

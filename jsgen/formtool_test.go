@@ -129,7 +129,7 @@ func TestMarkupThatWouldMisleadIsWarnedOf(t *testing.T) {
 
 	p.Navigate(s.page("/zoneless", `<form {{webmcpForm "order"}}><input type="datetime-local" name="by"></form>`))
 	waitTools(p, "order")
-	console(t, p, "is read as UTC")
+	console(t, p, "which has no zone")
 }
 
 func TestCallsRunAfterAnAddressThatIsNoPage(t *testing.T) {

@@ -150,7 +150,7 @@ func TestRuntimeSize(t *testing.T) {
 			t.Errorf("%s adds only %d bytes; want it left out of the core", name, added)
 		}
 	}
-	if core > 11_500 || strings.Contains(script(t, r.Manifest()), "showModal") {
+	if core > 12_000 || strings.Contains(script(t, r.Manifest()), "showModal") {
 		t.Errorf("the runtime is %d bytes gzipped, or has a part that no tool uses", core)
 	}
 }

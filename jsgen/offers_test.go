@@ -60,7 +60,7 @@ func TestLiveChoices(t *testing.T) {
 		// Chromium drops a schema whose widest character is one like this, unless the runtime adds a wider one.
 		a.Eval(`document.querySelector("main").dataset.webmcpChoices = '{"milestoneId":[{"value":4,"label":"Zoë"}]}'`)
 		a.waitSchema("move", `"title":"Zoë"`)
-		a.Eval(`window.end = m.activate("board", {choices: {milestoneId: [], "lines.sizes": ["S", {value: "M", label: "Medium"}]}})`)
+		a.Eval(`delete document.querySelector("main").dataset.webmcpChoices; window.end = m.activate("board", {choices: {milestoneId: [], "lines.sizes": ["S", {value: "M", label: "Medium"}]}})`)
 		a.waitSchema("move", `"enum":["S","M"]`)
 		a.waitSchema("move", "nothing to choose")
 		a.Eval(`end(); m.activate("board", {choices: {milestoneId: Array.from({length: 500}, (_, i) => i)}})`)

@@ -35,7 +35,7 @@ type (
 	}
 )
 
-const dialog = `document.querySelector("dialog.webmcp-confirm:modal")`
+const dialog = `document.querySelector("dialog.webmcp-confirm[open]")`
 
 // till returns a site whose tool buy asks about a price. A price that is negative rises with each question.
 func till(t *testing.T, options ...webmcp.ToolOption) (s *site, price *atomic.Int64) {

@@ -109,7 +109,7 @@ func (r *Registry) serveCall(w http.ResponseWriter, req *http.Request, name, rou
 		}
 	}
 	switch action := header(req, headerForm); {
-	case asksForOutcome && action != "" && t != nil:
+	case route != "check" && action != "" && t != nil: // the bundle sends a form that has no handler of its own here too
 		req.Body = http.MaxBytesReader(w, req.Body, int64(limit))
 		from.callURI, from.read = action, func(call *Call) *Error { return r.readForm(t, call) }
 	case route == "cancel", route == "check":

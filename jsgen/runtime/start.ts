@@ -20,8 +20,8 @@ import {
   type Runtime,
   runtimes,
 } from "./page/runtime.ts";
+import { watchEdits } from "./page/saves.ts";
 import { hasDocument, keepUntilReleased, shared } from "./page/shared.ts";
-import { watchEdits } from "./page/unsaved.ts";
 
 /** Makes a bundle's runtime, or takes over that of an earlier copy of it. The address is the module's own. */
 export function start(specs: Spec[], features: Feature[], address: string | undefined, isServed: boolean): Runtime {
@@ -41,7 +41,7 @@ export function start(specs: Spec[], features: Feature[], address: string | unde
     origin,
     specs: new Map(specs.map((spec) => [spec.name, spec])),
     connection: connect(runtime),
-    hooks: { offer: [], builtIn: [], prepare: [], around: [], ended: [] },
+    hooks: { offer: [], builtIn: [], outer: [], around: [], ended: [] },
     lifetime: new AbortController(),
     call: (name, input, options) => runCall(runtime, name, input, options),
   } satisfies Omit<Runtime, keyof Kept>);

@@ -58,9 +58,9 @@ function labelsByValue(list: Labelled[]): Map<string, string> {
   );
 }
 
-/** Returns the choices of each of a tool's active scopes, those that take precedence first. */
+/** Returns the choices of each of a tool's active scopes. */
 function givenChoices(runtime: Runtime, spec: Spec): Values[] {
-  return scopesFor(runtime, spec).map((from) => {
+  return scopesFor(runtime, spec).map(([, from]) => {
     try {
       return carriedBy(from, "choices") ?? {};
     } catch (error) {
@@ -70,19 +70,28 @@ function givenChoices(runtime: Runtime, spec: Spec): Values[] {
   });
 }
 
+/** Unites the choices of a field. A value that has two labels gets neither, since one of them would mislead. */
 function choicesOf(path: string, given: Values[]): Labelled[] | undefined {
-  for (const all of given) {
-    if (!Object.hasOwn(all, path)) continue;
-    const list = all[path];
-    const read = Array.isArray(list)
-      ? list.map((choice) => (typeof choice === "object" ? choice : { value: choice }))
-      : undefined;
-    if (read?.every((choice) => /^(string|number|boolean)$/.test(typeof choice?.value))) {
-      const byValue = new Map(read.map((choice: Labelled) => [choice.value, tidy(`${choice.label ?? ""}`)]));
-      return [...byValue].map(([value, label]) => ({ value, label }));
-    }
-    if (list !== undefined) warnOnce(`The choices of "${path}" must be a list of values, or of {value, label}.`);
+  const lists = given.map((all) => Object.hasOwn(all, path) && readChoices(path, all[path])).filter((list) => !!list);
+  if (!lists.length) return;
+  const united = new Map<string, { value: Labelled["value"]; labels: Set<string> }>();
+  for (const { value, label } of lists.flat()) {
+    const choice = united.get(`${value}`) ?? { value, labels: new Set() };
+    united.set(`${value}`, choice);
+    if (tidy(`${label ?? ""}`)) choice.labels.add(tidy(`${label}`));
   }
+  return [...united.values()].map(({ value, labels }) => ({
+    value,
+    label: labels.size === 1 ? [...labels].join() : "",
+  }));
+}
+
+function readChoices(path: string, list: unknown): Labelled[] | undefined {
+  const read = Array.isArray(list)
+    ? list.map((choice) => (typeof choice === "object" ? choice : { value: choice }))
+    : undefined;
+  if (read?.every((choice) => /^(string|number|boolean)$/.test(typeof choice?.value))) return read;
+  if (list !== undefined) warnOnce(`The choices of "${path}" must be a list of values, or of {value, label}.`);
   return;
 }
 

@@ -1,3 +1,5 @@
+import { refusalOf } from "../core/result.ts";
+import { refuse } from "../page/observe.ts";
 import type { Runtime } from "../page/runtime.ts";
 
 /** A file as it travels. */
@@ -8,8 +10,12 @@ interface Encoded {
   text?: string;
 }
 
-export function install({ hooks }: Runtime): void {
-  hooks.prepare.push((spec, input) => (spec.takesFiles ? encodeFiles(input) : input));
+export function install(runtime: Runtime): void {
+  runtime.hooks.outer.push((spec, input, options, next) => {
+    // A form's files go into its controls.
+    if (!spec.takesFiles || (options.source === "agent" && runtime.hooks.formsOf?.(spec).length)) return next(input);
+    return encodeFiles(input).then(next, (error) => refuse(runtime, spec, options, refusalOf(error)));
+  });
 }
 
 /** Copies an input, with each File or Blob in it as the JSON that the server reads. */

@@ -1,12 +1,14 @@
 // Offers a tool while one of its scopes is active, and watches the markup that bears on the list.
 
+import type { Values } from "../core/spec.ts";
 import { sleep } from "../core/wait.ts";
 import { schedule, toolList } from "../host/registration.ts";
 import { statusOf } from "../host/status.ts";
 import { warnOnce } from "../page/document.ts";
+import { agrees, foremost, valuesOf, watchForArrival } from "../page/record.ts";
 import type { Lifetime, Runtime } from "../page/runtime.ts";
-import { activeScopeNames, declaredScopes, unknownScopes } from "../page/scopes.ts";
-import { hasDocument } from "../page/shared.ts";
+import { activeScopeNames, activeScopes, declaredScopes, ignored, unknownScopes } from "../page/scopes.ts";
+import { hasDocument, keepUntilReleased, shared } from "../page/shared.ts";
 import { unshadowed } from "../page/unshadowed.ts";
 
 const markedSelector = "[data-webmcp-scope],[data-webmcp-opens],form[tooldescription]";
@@ -18,25 +20,53 @@ export function install(runtime: Runtime, signal: AbortSignal): void {
   runtime.hooks.offer.push((tools, listing) => {
     if (listing === "complete") return tools;
     marked = [...document.querySelectorAll(markedSelector)];
+    // The browser would make a tool of such a form by itself, and could give it the name of one of ours.
+    for (const form of document.querySelectorAll(`form[toolname]:is(${ignored})`))
+      unshadowed(form).removeAttribute("toolname");
     const active = activeScopeNames(runtime);
     for (const scope of unknownScopes(active)) {
       warnOnce(`No tool has the scope "${scope}". The scopes are: ${[...declaredScopes()].join(", ")}.`);
     }
     return tools.filter(({ scopes }) => scopes?.some((scope) => active.has(scope)) ?? true);
   });
+  runtime.hooks.around.push((call, next) => {
+    if (!call.spec.page) return next(call);
+    const end = keepUntilReleased(pageCalls(), { hasArrived: watchForArrival([runtime]) });
+    return next(call).finally(end);
+  });
   observeMarkup(() => marked.some((element) => !unshadowed(element).isConnected), signal);
   document.addEventListener("readystatechange", schedule);
 }
 
-export async function waitForScope(runtime: Runtime, scope: string, options?: Lifetime): Promise<boolean> {
-  const signal = options?.signal ?? AbortSignal.timeout(patience);
+export async function waitForScope(
+  runtime: Runtime,
+  scope: string,
+  options?: Lifetime & { values?: Values | undefined },
+): Promise<boolean> {
+  if (!hasDocument()) return false;
+  const { values, signal = AbortSignal.timeout(patience) } = options ?? {};
+  const hasArrived = [...pageCalls()].at(-1)?.hasArrived;
+  const isThere = (): boolean => {
+    if (!values) return hasArrived?.([scope]) ?? activeScopeNames(runtime).has(scope);
+    const wanted = { scopeFields: Object.keys(values), choiceFields: [] };
+    const sources = activeScopes(runtime).flatMap(([name, from]) => (name === scope ? from : []));
+    const first = foremost(
+      sources.filter((from) => !wanted.scopeFields.length || Object.keys(valuesOf(from, wanted)).length),
+    );
+    return first.length > 0 && first.every((from) => agrees(values, valuesOf(from, wanted)));
+  };
   for (; hasDocument() && !signal.aborted; await sleep(10)) {
-    if (!activeScopeNames(runtime).has(scope)) continue;
+    if (!isThere()) continue;
     schedule();
     await statusOf(runtime);
     return true;
   }
   return false;
+}
+
+/** The calls of page tools that are under way. Each can tell what has been activated since it began. */
+function pageCalls(): Set<{ hasArrived(scopes: string[]): boolean }> {
+  return shared("pageCalls", () => new Set());
 }
 
 /** Reconciles only for mutations that may bear on the tools, so that other work on the page stays cheap. */
@@ -64,7 +94,14 @@ function observeMarkup(hasLostMarkup: () => boolean, signal: AbortSignal): void 
       subtree: true,
       childList: true,
       attributes: true,
-      attributeFilter: ["data-webmcp-scope", "data-webmcp-opens", "data-webmcp-choices", "open", "toolname"],
+      attributeFilter: [
+        "data-webmcp-scope",
+        "data-webmcp-opens",
+        "data-webmcp-choices",
+        "data-webmcp-ignore",
+        "open",
+        "toolname",
+      ],
     });
     schedule();
   };

@@ -16,6 +16,7 @@ interface Activity {
   typingEndsAt: number;
   keyAt: number;
   clickAt: number;
+  clickedPoint: { x: number; y: number };
   /** When they last pressed anything, or moved the pointer. */
   activeAt: number;
   /** Their last key or click was in the dialog, and not in the page. */
@@ -27,6 +28,7 @@ export function activity(): Activity {
     typingEndsAt: -Infinity,
     keyAt: -Infinity,
     clickAt: -Infinity,
+    clickedPoint: { x: 0, y: 0 },
     activeAt: -Infinity,
     wasInDialog: false,
   }));
@@ -51,6 +53,7 @@ function noteActivity(event: Event): void {
   last.wasInDialog = event.target instanceof Element && !!unshadowed(event.target).closest(".webmcp-confirm");
   if (event.type === "pointerdown") {
     last.clickAt = last.activeAt;
+    last.clickedPoint = { x: (event as PointerEvent).x, y: (event as PointerEvent).y };
     return;
   }
   last.keyAt = last.activeAt;

@@ -2,9 +2,11 @@ import { send } from "../core/call.ts";
 import type { CallOptions, Result } from "../core/contract.ts";
 import { parseExactly, stringifyExactly, withFloats } from "../core/json.ts";
 import { failure, refusalOf } from "../core/result.ts";
+import type { Spec } from "../core/spec.ts";
 import { toolList } from "../host/registration.ts";
-import { observe } from "./observe.ts";
+import { observe, refuse } from "./observe.ts";
 import type { Call, Runtime } from "./runtime.ts";
+import { beginSendingTo } from "./saves.ts";
 import { hasDocument } from "./shared.ts";
 import { followLocation } from "./visit.ts";
 import { wordsOf } from "./words.ts";
@@ -15,30 +17,32 @@ export async function runCall(runtime: Runtime, name: string, given: unknown, op
   const spec = runtime.specs.get(name);
   if (!spec)
     return (
-      toolList().registrations.get(name)?.tool.run?.(given) ??
+      toolList().registrations.get(name)?.tool.run?.(given, options.signal) ??
       failure("UNKNOWN_TOOL", `There is no tool named "${name}".`)
     );
-  const { source } = options;
-  const takenOver = runtime.hooks.takeOver?.(spec, given ?? {}, options);
-  if (takenOver) return takenOver;
+  // Until something has to be awaited, the page's scopes and the caller's object are read as they were at the call.
+  return runtime.hooks.outer.reduceRight<(input: unknown) => Promise<Result>>(
+    (next, outer) => (input) => outer(spec, input, options, next),
+    (input) => encodeAndSend(runtime, spec, input, options),
+  )(given ?? {});
+}
+
+async function encodeAndSend(runtime: Runtime, spec: Spec, given: unknown, options: CallOptions): Promise<Result> {
+  const isPersons = options.source === "human";
   let body: string;
   try {
-    let input: unknown = given ?? {};
-    for (const prepare of runtime.hooks.prepare) {
-      input = prepare(spec, input, options);
-      // Until something has to be awaited, the page's scopes and the caller's object are read as they were at the call.
-      if (input instanceof Promise) input = await input;
-    }
-    body = stringifyExactly(input, spec) ?? "{}";
+    body = stringifyExactly(given, spec) ?? "{}";
   } catch (error) {
-    return observe(runtime, spec, null, options, async () => refusalOf(error));
+    return refuse(runtime, spec, options, refusalOf(error));
   }
   // Listeners get their own copy of the input, so that they cannot change what the dialog shows.
   const input = withFloats(parseExactly(body), spec.inputSchema);
+  const endSending = isPersons ? beginSendingTo(spec, input) : undefined;
   const result = await observe(runtime, spec, input, options, (call) =>
     throughMiddleware(runtime, { ...call, body }, (last) => send(runtime.connection, spec, last.body ?? body, last)),
   );
-  return source === "human" ? followLocation(inPagesWords(runtime, result), true) : followLocation(result);
+  endSending?.(result.success);
+  return isPersons ? followLocation(inPagesWords(runtime, result), true) : followLocation(result);
 }
 
 export function throughMiddleware(

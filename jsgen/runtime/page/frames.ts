@@ -2,11 +2,24 @@
 
 import type { Result } from "../core/contract.ts";
 import { failure } from "../core/result.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 /** Returns the element that has the focus, looking into shadow roots but not into frames. */
 export function focusedIn(root: DocumentOrShadowRoot): HTMLElement | null {
   const focused = root.activeElement as HTMLElement | null;
   return (focused?.shadowRoot && focusedIn(focused.shadowRoot)) ?? focused;
+}
+
+/** Returns an element and all that are around it as the page is drawn: through slots, shadow roots and frames. */
+export function ancestry(inner: Element | null | undefined): Element[] {
+  if (!inner) return [];
+  const { assignedSlot, parentElement, parentNode, ownerDocument } = unshadowed(inner);
+  const frame = ownerDocument === document ? null : ownerDocument.defaultView?.frameElement;
+  return [inner, ...ancestry(assignedSlot ?? parentElement ?? (parentNode as ShadowRoot | null)?.host ?? frame)];
+}
+
+export function holds(outer: Element, inner: Element | null | undefined): boolean {
+  return ancestry(inner).includes(outer);
 }
 
 /** Returns the frame that has the focus, if one does. */

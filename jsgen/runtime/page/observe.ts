@@ -68,6 +68,11 @@ export async function observe(
   return result;
 }
 
+/** Ends a call that is not sent, with its events. */
+export function refuse(runtime: Runtime, spec: Spec, options: CallOptions, refusal: Result): Promise<Result> {
+  return observe(runtime, spec, null, options, async () => refusal);
+}
+
 /** Reports an exception in the page's code to the console, and returns what the caller is told of it. */
 export function pageFailure(error: unknown): Result {
   reportException(error);

@@ -45,14 +45,17 @@ export interface Hooks {
   offer: ((tools: Offer[], listing: Listing) => Offer[])[];
   /** Each may add a tool that the runtime provides, such as open_view, given what all bundles offer. It is listed once. */
   builtIn: ((offered: Map<string, Offer>, listing: Listing) => Offer | undefined)[];
-  /** Each returns a new input for a call, before it is encoded. */
-  prepare: ((spec: Spec, input: unknown, options: CallOptions) => unknown)[];
+  /** Middleware around a whole call, with its events. Each may give it a new input, or run it in another way. */
+  outer: ((
+    spec: Spec,
+    input: unknown,
+    options: CallOptions,
+    next: (input: unknown) => Promise<Result>,
+  ) => Promise<Result>)[];
   /** Middleware around the sending of a call. The first is the outermost. */
   around: ((call: Call, next: (call: Call) => Promise<Result>) => Promise<Result>)[];
   /** Each hears of a call that has ended, and may return a promise that holds its result. */
   ended: ((spec: Spec, result: Result, source: Source | undefined) => unknown)[];
-  /** Runs a whole call in place of the usual path, if it returns a result. */
-  takeOver?: (spec: Spec, input: unknown, options: CallOptions) => Promise<Result> | undefined;
   /** Copies an event without its secrets. */
   mask?: (spec: Spec, event: CallEvent, result?: Result) => CallEvent;
   /** Keeps the page's list within the limits of a host that has some. */
@@ -62,6 +65,12 @@ export interface Hooks {
   isPermitted?: (spec: Spec) => boolean;
   choicesOf?: (spec: Spec, path: string) => { value: unknown; label?: string }[] | undefined;
   withLabels?: (spec: Spec, input: unknown) => unknown;
+  /** Returns the forms through which an agent's call could go. */
+  formsOf?: (spec: Spec) => HTMLFormElement[];
+  /** Reports whether the page still shows the record that an input has. */
+  isShown?: (spec: Spec, input: unknown) => boolean;
+  /** Is called before an agent opens a view. Its result is called afterwards, and may have a note for the agent. */
+  followRecords?: () => (scopes: string[]) => string | undefined;
   viewsOf?: (scopes: string[]) => string[];
 }
 
@@ -83,7 +92,7 @@ export interface Offer extends Spec {
   /** Stands for what the page's content has added to the definition, such as choices. */
   variant?: string;
   /** Runs a tool that the runtime provides. */
-  run?: (input: unknown) => Promise<Result>;
+  run?: (input: unknown, signal?: AbortSignal) => Promise<Result>;
 }
 
 export interface Tool extends Offer {

@@ -8,13 +8,21 @@ export type ScopeSource = Element | Activation;
 export function activeScopes(...bundles: Runtime[]): [scope: string, from: ScopeSource][] {
   const active: ReturnType<typeof activeScopes> = [];
   for (const element of document.querySelectorAll("[data-webmcp-scope]")) {
-    if (unshadowed(element).closest("dialog:not([open])")) continue;
+    if (isOutOfUse(element)) continue;
     for (const scope of unshadowed(element).getAttribute("data-webmcp-scope")?.match(/\S+/g) ?? [])
       active.push([scope, element]);
   }
   for (const { activations } of bundles)
-    for (const activation of activations) active.push([activation.scope, activation]);
+    for (const activation of activations)
+      if (!activation.element || !isOutOfUse(activation.element)) active.push([activation.scope, activation]);
   return active;
+}
+
+/** Matches what is in other people's HTML, of which nothing is read. */
+export const ignored = "[data-webmcp-ignore] *";
+
+export function isOutOfUse(element: Element): boolean {
+  return !!unshadowed(element).closest(`dialog:not([open]),${ignored}`);
 }
 
 export function activeScopeNames(runtime: Runtime): Set<string> {

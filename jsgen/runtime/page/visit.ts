@@ -5,7 +5,7 @@ import { expectToolChange } from "../host/modelcontext.ts";
 import { toolList } from "../host/registration.ts";
 import { awaitedTools, resultsDelivered } from "./awaited.ts";
 import { beginLeaving, noteLoading } from "./leaving.ts";
-import { hasUnsavedWork } from "./unsaved.ts";
+import { workAtRisk } from "./unsaved.ts";
 
 /** For how many milliseconds agents are asked to wait for the next page. A download would never bring one. */
 const waitForPage = 3000;
@@ -21,7 +21,7 @@ export function followLocation(result: Result, isPersons = false): Result {
 
 /** Goes to another page once the agent has its results, and returns this result with a note of what will happen. */
 export function visitAfter(result: Result, target: URL, isPersons = false): Result {
-  const wouldErase = () => !isPersons && hasUnsavedWork();
+  const wouldErase = () => !isPersons && workAtRisk().length > 0;
   if (wouldErase()) {
     return withNote(result, "The next page was not loaded, since that would erase what the person has typed.");
   }

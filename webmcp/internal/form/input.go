@@ -1,5 +1,4 @@
-// Package form maps the controls of an HTML form to the fields of a schema. The bundle
-// follows the same rules for a form that has no handler.
+// Package form maps the controls of an HTML form to the fields of a schema.
 package form
 
 import (
@@ -22,7 +21,8 @@ import (
 const (
 	// zoneControl holds the name of the time zone of dates and times that have none.
 	zoneControl = "webmcp-zone"
-	// untickedControl holds the name of each checkbox that an agent set to false. Only the bundle adds it.
+	// untickedControl holds the name of each field that an agent set to false, to "" or to an empty list.
+	// Only the bundle adds it.
 	untickedControl = "webmcp-unticked"
 )
 
@@ -148,7 +148,7 @@ func (r *reader) field(field shape.Field, required bool, posted []entry) (value 
 	switch {
 	case s.Kind() == "array":
 		items := r.list(s, posted)
-		return items, required || len(items) > 0
+		return items, required || len(items) > 0 || slices.ContainsFunc(posted, func(e entry) bool { return e.unticked })
 	case isFilled:
 		return r.value(s, posted), true
 	case files.Is(s):

@@ -115,12 +115,12 @@ export function approve(
 }
 
 /**
- * Waits for the person. Only the answer true approves the call, and only while it would still go to the address that it
- * was made for. It returns the call's result if the call must not be sent.
+ * Waits for the person. Only the answer true approves the call, and only while it would still go to the address and
+ * the record that it was made for. It returns the call's result if the call must not be sent.
  */
 export async function awaitAnswer(
   runtime: Runtime,
-  { tool, signal }: Approval,
+  { tool, input, signal }: Approval,
   address: string,
   ask: () => unknown,
 ): Promise<Result | undefined> {
@@ -133,7 +133,9 @@ export async function awaitAnswer(
     release();
   }
   if (signal?.aborted) return cancelled();
-  if (answer === true && address === callURL(runtime, tool)) return;
+  const spec = runtime.specs.get(tool);
+  const isShown = !spec?.scopeFields || runtime.hooks.isShown?.(spec, input);
+  if (answer === true && address === callURL(runtime, tool) && isShown) return;
   if (answer === unseen) return hiddenFrameRefusal();
   if (answer === true || answer === unanswered) {
     const message = "The page changed while the person was being asked, and nothing was done.";

@@ -1,20 +1,14 @@
 import type { Approval, ConfirmWords } from "../../core/contract.ts";
 import { fieldSchema, type Spec } from "../../core/spec.ts";
 import { sleep } from "../../core/wait.ts";
-import { isClicking, isTyping } from "../../page/activity.ts";
+import { isClicking } from "../../page/activity.ts";
+import { question as asking } from "../../page/focus.ts";
 import { isInHiddenFrame } from "../../page/frames.ts";
 import type { Runtime } from "../../page/runtime.ts";
 import { append, revealHiddenCharacters, translate, wordsOf } from "../../page/words.ts";
-import { ignoreStrayClicks } from "./clicks.ts";
 import css from "./dialog.css";
-import {
-  dropRestOfTyping,
-  keysGoElsewhere,
-  markPlace,
-  mayGoOnTyping,
-  watchForFocus,
-  watchForStrayKeys,
-} from "./keys.ts";
+import { dropAftermath, takeEvents } from "./events.ts";
+import { isPageInUse, openBeside, openInFront, type Placed } from "./place.ts";
 
 interface Extras {
   /** The person has approved another question for this call, which no longer holds. */
@@ -23,7 +17,7 @@ interface Extras {
   controls?: HTMLElement;
 }
 
-type Answer = boolean | typeof unanswered | typeof unseen | typeof interrupted;
+type Answer = boolean | typeof unanswered | typeof unseen;
 
 export const formId = "webmcp-confirm-form";
 
@@ -31,18 +25,13 @@ export const formId = "webmcp-confirm-form";
 export const unanswered = "unanswered";
 /** The dialog's answer when it is in a frame that the person cannot see. */
 export const unseen = "unseen";
-/** The dialog's answer when it has given way to the person's typing. */
-const interrupted = "interrupted";
 
-/** Asks one question at a time, and only while the person is not typing or clicking. */
+/** Asks one question at a time, and not while the person is clicking. */
 export async function askByDialog(runtime: Runtime, approval: Approval, extras: Extras): Promise<Answer> {
-  while (!approval.signal?.aborted) {
+  for (; !approval.signal?.aborted; await sleep(50)) {
     if (isInHiddenFrame()) return unseen;
-    const mustWait = isTyping() || isClicking() || document.querySelector("dialog.webmcp-confirm[open]");
-    const answer = mustWait
-      ? await sleep(50).then((): Answer => interrupted)
-      : await show(dialogFor(runtime, approval, extras), wordsOf(runtime), approval.signal);
-    if (answer !== interrupted) return answer;
+    if (!isClicking() && !asking().dialog)
+      return show(dialogFor(runtime, approval, extras), wordsOf(runtime), approval.signal);
   }
   return false;
 }
@@ -58,7 +47,7 @@ function dialogFor(
   );
   const text = question ? revealHiddenCharacters(question.text) : translate(words, description);
   const notice = extras.hasChanged ? (words.changed ?? "This has changed since you were asked.") : "";
-  const dialog = append(document.body, "dialog");
+  const dialog = document.createElement("dialog");
   dialog.className = "webmcp-confirm";
   dialog.role = "alertdialog";
   dialog.ariaLabel = heading;
@@ -74,11 +63,8 @@ function dialogFor(
   // Enter in a control presses the first button that submits, so this one does not.
   const decline = append(form, "button", words.decline ?? "Decline");
   decline.type = "button";
-  decline.onclick = () => dialog.close();
-  decline.autofocus = !extras.controls;
   append(form, "button", question?.allow ? revealHiddenCharacters(question.allow) : (words.allow ?? "Allow")).value =
     "allow";
-  ignoreStrayClicks(dialog);
   return dialog;
 }
 
@@ -95,63 +81,32 @@ function show(dialog: HTMLDialogElement, words: ConfirmWords, signal: AbortSigna
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
   document.adoptedStyleSheets.push(sheet);
-  const returnToPlace = markPlace();
-  const isBeside = keysGoElsewhere();
+  asking().dialog = dialog;
 
   return new Promise((answer) => {
     const open = new AbortController();
+    let placed: Placed | undefined;
     const finish = (outcome: Answer): void => {
-      open.abort();
+      if (open.signal.aborted) return;
+      dropAftermath(outcome === unanswered && !!dialog.querySelector("input"), typeof outcome === "boolean");
       removal.disconnect();
       clearInterval(visibility);
-      if (outcome === unanswered && dialog.querySelector("input")) dropRestOfTyping();
-      if (dialog.isConnected) dialog.close();
-      dialog.remove();
-      // Beside a frame, the dialog gives way because the person has left that frame.
-      if (!(isBeside && outcome === interrupted)) returnToPlace(!!dialog.querySelector("input"));
+      placed?.close();
+      open.abort();
+      asking().dialog = undefined;
       document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
       answer(outcome);
     };
-    const answered = (): void => finish(dialog.returnValue === "allow" || (dialog.open ? unanswered : false));
     // A router that swaps the body removes the dialog without closing it.
-    const removal = new MutationObserver(() => dialog.isConnected || answered());
+    const removal = new MutationObserver(() => dialog.isConnected || finish(unanswered));
     removal.observe(document, { childList: true, subtree: true });
-    const visibility = setInterval(() => isInHiddenFrame() && finish(unseen), 200);
-    signal?.addEventListener("abort", answered, { signal: open.signal });
-    dialog.addEventListener("close", answered, { signal: open.signal });
-    const giveWay = (): void => finish(interrupted);
-    if (isBeside) {
-      openBeside(dialog);
-      watchForFocus(dialog, giveWay, open.signal);
-    } else {
-      openInFront(dialog, words, giveWay);
-    }
-    // A long value scrolls by itself, so the keyboard must reach it.
-    for (const value of dialog.querySelectorAll("dd")) if (value.scrollHeight > value.clientHeight) value.tabIndex = 0;
+    const visibility = setInterval(() => (isInHiddenFrame() ? finish(unseen) : placed?.follow?.()), 100);
+    signal?.addEventListener("abort", () => finish(unanswered), { signal: open.signal });
+    dialog.addEventListener("close", () => finish(dialog.returnValue === "allow"), { signal: open.signal });
+    takeEvents(dialog, finish, (event) => placed?.onEvent?.(event), open.signal);
+    const mistake = dialog.querySelector<HTMLElement>("[aria-invalid=true]");
+    placed = isPageInUse(!!mistake) ? openBeside(dialog, words) : openInFront(dialog, mistake);
     dialog.scrollTop = 0;
     dialog.querySelector(":focus[aria-invalid=true]")?.scrollIntoView({ block: "center" });
   });
-}
-
-/** Shows the dialog without taking the focus. */
-function openBeside(dialog: HTMLDialogElement): void {
-  // Nothing outside a modal dialog of the page's own can be clicked.
-  document.activeElement?.closest("dialog:modal")?.append(dialog);
-  dialog.open = true;
-}
-
-function openInFront(dialog: HTMLDialogElement, words: ConfirmWords, giveWay: () => void): void {
-  const mistake = dialog.querySelector<HTMLElement>("[aria-invalid=true]");
-  if (!mayGoOnTyping(!!mistake)) {
-    dialog.showModal();
-    mistake?.focus();
-    return;
-  }
-  const hint = words.keyboard ?? "To answer by keyboard, press F2 first.";
-  dialog.ariaDescription += ` ${hint}`;
-  dialog.querySelector("form")?.setAttribute("data-hint", hint);
-  dialog.showModal();
-  dialog.tabIndex = -1;
-  dialog.focus();
-  watchForStrayKeys(dialog, giveWay);
 }

@@ -1,5 +1,6 @@
 import { parseExactly } from "../../core/json.ts";
 import { warnOnce } from "../../page/document.ts";
+import { ancestry } from "../../page/frames.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
 import { webURL } from "../../page/visit.ts";
 
@@ -33,6 +34,25 @@ export function destinationOf(element: HTMLFormElement, submitter: HTMLElement |
   return { postURL: url, implied: !action, multipart, htmx };
 }
 
+/** Returns the question that htmx or Turbo would ask before sending a form. */
+export function confirmationOf(form: HTMLFormElement, submitter: HTMLElement | null | undefined): string | undefined {
+  const own = submitter ? [submitter, form] : [form];
+  const outer = ancestry(form).slice(1);
+  const questions = [
+    ...own.map((each) => unshadowed(each).getAttribute("data-turbo-confirm") ?? htmxAttribute(each, "confirm")),
+    ...[form, ...outer].map(
+      (each) =>
+        htmxAttribute(each, "confirm:inherited") ?? (inheritsAll() ? htmxAttribute(each, "confirm") : undefined),
+    ),
+  ];
+  const text = questions.find((each) => each !== undefined);
+  return text === "unset" ? undefined : text;
+}
+
+function inheritsAll(): boolean {
+  return /^[12]\./.test((window as { htmx?: { version?: string } }).htmx?.version ?? "");
+}
+
 function htmxAttribute(element: Element, name: string): string | undefined {
   const { getAttribute } = Element.prototype;
   return getAttribute.call(element, `hx-${name}`) ?? getAttribute.call(element, `data-hx-${name}`) ?? undefined;
@@ -42,9 +62,8 @@ function htmxAttribute(element: Element, name: string): string | undefined {
 function inherited(element: Element, name: string, isOuter = false): [string, string][] {
   const { parentElement } = unshadowed(element);
   const outer = parentElement ? inherited(parentElement, name, true) : [];
-  const inheritsAll = /^[12]\./.test((window as { htmx?: { version?: string } }).htmx?.version ?? "");
   const text =
-    htmxAttribute(element, `${name}:inherited`) ?? ((!isOuter || inheritsAll) && htmxAttribute(element, name));
+    htmxAttribute(element, `${name}:inherited`) ?? ((!isOuter || inheritsAll()) && htmxAttribute(element, name));
   if (!text) return outer;
   try {
     const members = Object.entries(parseExactly(/^\s*\{/.test(text) ? text : `{${text}}`) as object);

@@ -1,6 +1,7 @@
 // Fills in a form's controls as a person would, and checks that they hold what was given.
 
 import type { Fault } from "../../core/contract.ts";
+import type { Spec } from "../../core/spec.ts";
 import { nextTask } from "../../core/wait.ts";
 import { instantOf, withoutOffset } from "./clock.ts";
 import { type Control, controlsOf, isTickable, isUsable, mainButton, optionsOf, zoneOf } from "./controls.ts";
@@ -34,13 +35,19 @@ export async function fill(form: HTMLFormElement, entries: Entry[]): Promise<Fil
       const at = left.findIndex((value) => meaning(entry, value, zone) === meaning(entry, option, zone));
       return at >= 0 && !!left.splice(at, 1);
     };
+    // Several lists of one name each take the value that has their place.
+    const takeNext =
+      (value: string | File = "") =>
+      (option: string) =>
+        meaning(entry, value, zone) === meaning(entry, option, zone);
     for (const control of controlsOf(form).filter((each) => each.name === entry.name && isUsable(each))) {
       if (!before.has(control)) before.set(control, contentOf(control));
       if (control.type === "submit") submitter = take(control.value) ? control : submitter;
       else if (control.type === "file")
         setContent(control, left.splice(0, control.matches("[multiple]") ? Infinity : 1));
       else if (isTickable(control)) setContent(control, [take(control.value)]);
-      else if (control instanceof HTMLSelectElement) setContent(control, selection(control, take));
+      else if (control instanceof HTMLSelectElement)
+        setContent(control, selection(control, control.multiple ? take : takeNext(left.shift())));
       else setContent(control, [withoutOffset(control.type, `${left.shift() ?? ""}`, zone)]);
     }
     await nextTask();
@@ -62,10 +69,16 @@ export async function fill(form: HTMLFormElement, entries: Entry[]): Promise<Fil
   };
 }
 
-/** Names the controls that would undo an earlier call, in a form that shows a record and has not been drawn again since. */
-export function faultsOfOutdated(form: HTMLFormElement, entries: Entry[]): Fault[] {
+/**
+ * Names the controls that would undo an earlier call, in a form that has not been drawn again since. A form that lacks a
+ * required value, and has no text in its markup, shows no record: it makes a new one each time.
+ */
+export function faultsOfOutdated({ inputSchema }: Spec, form: HTMLFormElement, entries: Entry[]): Fault[] {
   const controls = controlsOf(form).filter(isUsable);
-  const showsRecord = controls.some((each) => /^text/.test(each.type) && (each as HTMLInputElement).defaultValue);
+  const isLacking = ({ name, type, value }: Control) =>
+    !value && type !== "password" && inputSchema.required?.includes(name);
+  const hasText = (each: Control) => /^text/.test(each.type) && (each as HTMLInputElement).defaultValue;
+  const showsRecord = controls.some(hasText) || !controls.some(isLacking);
   const stale = controls.filter((control) => {
     const old = outdated.get(control);
     return showsRecord && old && same(old, contentOf(control)) && !entries.some(({ name }) => name === control.name);
@@ -87,17 +100,22 @@ function selection(select: HTMLSelectElement, take: (option: string) => boolean)
 export function faultsOfFill(form: HTMLFormElement, data: FormData, entries: Entry[]): Fault[] {
   return entries.flatMap((entry) => {
     const controls = controlsOf(form).filter((control) => control.name === entry.name && isUsable(control));
-    const message = isHeld(entry, data) ? lengthFault(controls) : whyNotHeld(controls);
+    if (entry.leftOut !== undefined) return [];
+    const message = isHeld(entry, data, controls) ? lengthFault(controls) : whyNotHeld(controls);
     return message ? [{ path: entry.name, message }] : [];
   });
 }
 
-function isHeld(entry: Entry, data: FormData): boolean {
-  const meanings = (values: (string | File)[]): string =>
-    JSON.stringify(values.map((value) => meaning(entry, value, zoneOf(data))).sort());
+function isHeld(entry: Entry, data: FormData, controls: Control[]): boolean {
+  // What is ticked or selected is sent in the form's own order.
+  const isSet = !entry.isColumn && controls.some((control) => control.matches("[type=checkbox],select[multiple]"));
+  const meanings = (values: (string | File)[]): string => {
+    const all = values.map((value) => meaning(entry, value, zoneOf(data)));
+    return JSON.stringify(isSet ? all.sort() : all);
+  };
   const held = data.getAll(entry.name);
-  const isFilled = (value: string | File): unknown => (value instanceof File ? value.name : value);
-  if (entry.isList) return meanings(held.filter(isFilled)) === meanings(entry.values.filter(isFilled));
+  if (entry.isList)
+    return meanings(held.filter((value) => !(value instanceof File) || value.name)) === meanings(entry.values);
   const nothing = entry.field.type === "boolean" ? "false" : "";
   return (held.length > 0 || !entry.isNull) && meanings([held.at(-1) ?? nothing]) === meanings(entry.values);
 }

@@ -1,62 +1,31 @@
-// Reads a form's values as FormHandler would, for the page's events and for a form that has no handler of its own on
-// the server. The rules are those of webmcp/internal/form, and a test holds the two to one table.
+// Only the server reads a form as a tool's input. This has what the page needs in order to fill one in, and to report it.
 
-import { isFile, isNullable, memberSchema, type Schema, type Spec, type Values } from "../../core/spec.ts";
+import { fieldSchema, memberSchema, type Schema, type Spec, type Values } from "../../core/spec.ts";
 import { withOffset } from "./clock.ts";
 import { zoneOf } from "./controls.ts";
 
-/** Names a checkbox that the agent set to false. It posts nothing, and would be taken for a field that was left out. */
+/** Names a field that the agent set to false, to "" or to an empty list, which would be taken for one that was left out. */
 export const untickedControl = "webmcp-unticked";
 
-/** Returns the tool's input that a form stands for. Text that does not fit its field stays, for the server to explain. */
-export function readForm(spec: Spec, data: FormData): Values {
-  const schema = spec.callSchema ?? spec.inputSchema;
-  return readObject(schema, "", { root: schema, data });
+/** Writes a control's name in one way: lines[0][qty] as lines.0.qty, and tags[] as tags. */
+export function pathOf(name: string): string {
+  return name.replaceAll("[]", "").replace(/\[([^\]]*)\]/g, ".$1");
 }
 
-interface Reading {
-  root: Schema;
-  data: FormData;
-}
-
-function readObject(schema: Schema, prefix: string, reading: Reading): Values {
-  const members = Object.keys(schema.properties ?? {}).map((key) => [key, readField(schema, key, prefix, reading)]);
-  return Object.fromEntries(members.filter(([, value]) => value !== undefined));
-}
-
-/** Returns undefined for a field that is absent. */
-function readField(object: Schema, key: string, prefix: string, reading: Reading): unknown {
-  const { root, data } = reading;
-  const name = prefix + key;
-  const field = memberSchema(object, key) ?? {};
-  const required = object.required?.includes(key);
-  const nullable = isNullable(object.properties?.[key]);
-  const chosen = data.getAll(name).filter((value) => value instanceof File && value.name);
-  if (isFile(field)) return chosen.at(-1);
-  if (isFile(memberSchema(field, ""))) return required || chosen.length ? chosen : undefined;
-  const objects = objectsOf(object.properties?.[key], root);
-  if (objects[0]) {
-    const filled = [...data].some(
-      ([control, value]) => (value instanceof File ? value.name : value) && control.startsWith(`${name}.`),
-    );
-    const tagged = taggedMember(objects, (tag) => data.get(`${name}.${tag}`));
-    // A type that contains itself is entered only as far as its controls go.
-    const isEntered = filled || (required && field.properties && !objects[1]);
-    return isEntered ? readObject(tagged ?? objects[0], `${name}.`, reading) : undefined;
-  }
-  const texts = data.getAll(name).filter((value) => typeof value === "string");
-  if (field.items) {
-    const item = memberSchema(field, "") ?? {};
-    const items = texts.filter(Boolean).map((text) => readScalar(item, text, zoneOf(data)));
-    return required || items.length ? items : undefined;
-  }
-  const text = texts.at(-1);
-  if (text === undefined) {
-    const mustBeSaid = !nullable && (required || field.default !== undefined);
-    return field.type === "boolean" && (mustBeSaid || data.getAll(untickedControl).includes(name)) ? false : undefined;
-  }
-  if (text || (required && field.type === "string")) return readScalar(field, text, zoneOf(data));
-  return nullable ? null : undefined;
+/** Returns what a form sends for a tool, for the page's events. A nested value goes by its control's name. */
+export function reportedInput({ callSchema, inputSchema, personFields }: Spec, data: FormData): Values {
+  const root = callSchema ?? inputSchema;
+  const members = [...new Set(data.keys())].flatMap((name) => {
+    const [head = name] = fieldSchema(root, name) ? [] : pathOf(name).split(".");
+    if (!fieldSchema(root, head) || personFields?.includes(head)) return [];
+    const field = (head === pathOf(name) && memberSchema(root, head)) || {};
+    const values = data.getAll(name).flatMap((value): unknown[] => {
+      if (value instanceof File) return value.name ? [{ name: value.name }] : [];
+      return value ? [readScalar(field.items ?? field, value, zoneOf(data))] : [];
+    });
+    return values.length ? [[pathOf(name), field.items ? values : values.at(-1)]] : [];
+  });
+  return Object.fromEntries(members);
 }
 
 /** Returns the objects that a value may be: itself, the one that it refers to, or the members of a union. */

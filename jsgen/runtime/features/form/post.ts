@@ -1,6 +1,6 @@
-import { type SendOptions, send } from "../../core/call.ts";
+import { resultOf, type SendOptions } from "../../core/call.ts";
+import { type Reply, routeURL } from "../../core/connection.ts";
 import type { Result } from "../../core/contract.ts";
-import { stringifyExactly } from "../../core/json.ts";
 import { headersFor } from "../../core/request.ts";
 import { cancelled, failure } from "../../core/result.ts";
 import { isWrite, type Spec } from "../../core/spec.ts";
@@ -9,9 +9,8 @@ import { throughMiddleware } from "../../page/call.ts";
 import { isOwn } from "../../page/connect.ts";
 import type { Call, Runtime } from "../../page/runtime.ts";
 import { webURL } from "../../page/visit.ts";
-import { encodeFiles } from "../files.ts";
 import type { Destination } from "./destination.ts";
-import { readForm, untickedControl } from "./input.ts";
+import { untickedControl } from "./input.ts";
 
 /** A form as it was when it was submitted. */
 export interface Submission extends Destination {
@@ -24,17 +23,25 @@ interface Submitted {
   next?: URL | undefined;
 }
 
-/** Sends a submission to the form's own handler if it posts to one, and otherwise to the tool's route. */
+/** Sends a submission to the form's own handler if it posts to one, and otherwise to the tool's route, which reads it alike. */
 export async function submit(runtime: Runtime, submission: Submission, call: Call): Promise<Submitted> {
   const { connection } = runtime;
   const { spec, progress } = call;
   const { data, postURL, getURL } = submission;
   let next: URL | undefined;
 
+  const postTo = async (url: URL, sent: Submission, options: SendOptions): Promise<Reply | Result> => {
+    const body = sent.multipart ? data : urlEncoded(sent);
+    const init = { body, progress, headers: await headersOfPost(runtime, spec, url, sent) };
+    if (options.signal?.aborted) return cancelled();
+    options.onSend?.(init);
+    return (await exchange(connection, spec, url.href, init, options.signal)) ?? noReply(spec, options.signal);
+  };
+
   const sendToRoute = async (options: SendOptions): Promise<Result> => {
-    const input = readForm(spec, data);
-    const json = stringifyExactly(spec.takesFiles ? await encodeFiles(input) : input, spec);
-    const result = await send(connection, spec, json, options);
+    const url = new URL(routeURL(connection, `call/${spec.name}`), document.baseURI);
+    const reply = await postTo(url, { data, multipart: !!spec.takesFiles }, options);
+    const result = "success" in reply ? reply : await resultOf(connection, url.href, reply);
     // Loading the page of a GET form repeats its request, which only a read can bear.
     if (getURL && result.success && !isWrite(spec)) {
       data.delete(untickedControl);
@@ -46,12 +53,8 @@ export async function submit(runtime: Runtime, submission: Submission, call: Cal
 
   const sendToAction = async (options: SendOptions): Promise<Result> => {
     if (!postURL) return sendToRoute(options);
-    const body = submission.multipart ? data : urlEncoded(submission);
-    const init = { body, progress, headers: await headersOfPost(runtime, spec, postURL, submission) };
-    if (options.signal?.aborted) return cancelled();
-    options.onSend?.(init);
-    const reply = await exchange(connection, spec, postURL.href, init, options.signal);
-    if (!reply) return noReply(spec, options.signal);
+    const reply = await postTo(postURL, submission, options);
+    if ("success" in reply) return reply;
     const { result, response, foreign } = reply;
     // A page that takes no posts has a form that was written for a script to send.
     if (foreign && submission.implied && [404, 405].includes(response.status)) return sendToRoute(options);

@@ -77,8 +77,8 @@ function isForSomethingElse(spec: Spec, form: HTMLFormElement, button: HTMLEleme
 }
 
 /** Resolves once the person is not typing in a form, so that their next key does not approve what they have not seen. */
-export async function pauseIn(form: HTMLFormElement | undefined, signal: AbortSignal | undefined): Promise<void> {
-  while (form && !signal?.aborted && isTyping() && controlsOf(form).some((each) => each.matches(":focus")))
+export async function pauseIn(forms: HTMLFormElement[], signal: AbortSignal | undefined): Promise<void> {
+  while (!signal?.aborted && isTyping() && forms.flatMap(controlsOf).some((each) => each.matches(":focus")))
     await sleep(50);
 }
 

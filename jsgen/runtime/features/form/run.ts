@@ -3,19 +3,23 @@
 import type { CallOptions, Fault, Result } from "../../core/contract.ts";
 import { refuseRoundedNumbers } from "../../core/json.ts";
 import { failure, invalid, pageOnly, refusalOf, withNote } from "../../core/result.ts";
-import type { Spec } from "../../core/spec.ts";
+import { fieldSchema, isWrite, type Spec } from "../../core/spec.ts";
 import { sleep } from "../../core/wait.ts";
-import { observe, pageFailure } from "../../page/observe.ts";
+import { isTypedIn } from "../../page/edits.ts";
+import { observe, pageFailure, refuse } from "../../page/observe.ts";
+import { agrees, fieldsOf, recordOf, refuseAmbiguous } from "../../page/record.ts";
 import type { Runtime } from "../../page/runtime.ts";
-import { forgetEdits, isTypedIn, unsentEdits } from "../../page/unsaved.ts";
+import { beginSending } from "../../page/saves.ts";
+import { formOf, unsavedWork, type Work } from "../../page/unsaved.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
 import { followLocation, visitAfter } from "../../page/visit.ts";
 import { wordsOf } from "../../page/words.ts";
+import { askPerson, resolveDoubt } from "../dialog/doubt.ts";
 import { controlsOf } from "./controls.ts";
-import { destinationOf } from "./destination.ts";
-import { type Entry, entriesOf, isObject } from "./entries.ts";
+import { confirmationOf, destinationOf } from "./destination.ts";
+import { dataFor, type Entry, entriesOf, isObject } from "./entries.ts";
 import { faultsOfFill, faultsOfOutdated, fill } from "./fill.ts";
-import { readForm, untickedControl } from "./input.ts";
+import { pathOf, reportedInput } from "./input.ts";
 import { type Submission, submit } from "./post.ts";
 import { formGone, listenFirst, pauseIn, review, showRefusal } from "./review.ts";
 
@@ -23,6 +27,8 @@ import { formGone, listenFirst, pauseIn, review, showRefusal } from "./review.ts
 const doubleClick = 500;
 /** For how many milliseconds a form shows its own values between one review and the next, so that the person sees the change. */
 const betweenReviews = 1000;
+
+const doubtQuestion = "What you entered in this form may not have been saved. The agent may replace it or send it.";
 
 interface Prepared extends Submission {
   /** The names of the controls that the person changed in their review. */
@@ -43,8 +49,6 @@ interface Turn {
 /** What a bundle keeps of its forms. */
 export interface Forms {
   runtime: Runtime;
-  /** Returns the form of each tool that has one. */
-  claim(): Map<string, HTMLFormElement>;
   /** The latest turn of each tool. */
   turns: Map<string, Turn>;
   /** The tools whose form is being filled in for the person, or waits for them. */
@@ -56,17 +60,15 @@ export async function runForm(forms: Forms, spec: Spec, input: unknown, options:
   if (inReview.has(spec.name)) {
     const advice = "Ask them to submit or reset it, or cancel that call, then call again.";
     const message = `The person is reviewing what an earlier call put in this form, so nothing was changed. ${advice}`;
-    return observe(runtime, spec, null, options, async () => failure("CONFLICT", message));
+    return refuse(runtime, spec, options, failure("CONFLICT", message));
   }
   const turn = takeTurn(forms, spec, input, options.signal);
   const submission = await turn.prepared;
   if ("success" in submission) {
     turn.over.abort();
-    return observe(runtime, spec, null, options, async () => submission);
+    return refuse(runtime, spec, options, submission);
   }
-  const named = (_key: string, value: unknown) => (value instanceof File ? { name: value.name } : value);
-  const shown = JSON.parse(JSON.stringify(readForm(spec, submission.data), named));
-  for (const field of spec.personFields ?? []) delete shown[field];
+  const shown = reportedInput(spec, submission.data);
   let next: URL | undefined;
   const ended = await observe(runtime, spec, shown, options, async (call) => {
     const submitted = await submit(runtime, submission, call).finally(() => turn.over.abort());
@@ -89,8 +91,8 @@ function takeTurn(forms: Forms, spec: Spec, input: unknown, signal: AbortSignal 
   const prepared = (async () => {
     await earlier?.free;
     earlier?.over.abort();
-    if (spec.form === "review") await pauseIn(forms.claim().get(spec.name), signal);
-    return prepare(forms, spec, input, over.signal, async (element) => {
+    if (spec.form === "review") await pauseIn(forms.runtime.hooks.formsOf?.(spec) ?? [], signal);
+    return prepare(forms, spec, input, over.signal, signal, async (element) => {
       const outcome = await review(spec, element, AbortSignal.any(signal ? [signal, over.signal] : [over.signal]));
       wasLeftUnsent = "success" in outcome;
       return outcome;
@@ -105,24 +107,34 @@ function takeTurn(forms: Forms, spec: Spec, input: unknown, signal: AbortSignal 
 
 /** Fills in the form until the turn is over, and returns what it would send, or the result if it must not be sent. */
 async function prepare(
-  forms: Forms,
+  { runtime }: Forms,
   spec: Spec,
   input: unknown,
   over: AbortSignal,
+  signal: AbortSignal | undefined,
   awaitReview: (element: HTMLFormElement) => Promise<SubmitEvent | Result>,
 ): Promise<Prepared | Result> {
-  const element = forms.claim().get(spec.name);
-  if (!element) return formGone();
+  const found = runtime.hooks.formsOf?.(spec) ?? [];
+  const { form: element, rivals } = recordOf(runtime, spec, found);
+  if (!element) return found.length && rivals ? refuseAmbiguous(spec, rivals) : formGone();
   if (!isObject(input)) return failure("INVALID_INPUT", "The input must be an object.");
   try {
     refuseRoundedNumbers(input, spec.inputSchema);
   } catch (error) {
     return refusalOf(error);
   }
-  const [entries, misfits] = entriesOf(spec, input);
-  if (!misfits.length) misfits.push(...faultsOfOutdated(element, entries));
+  const [entries, misfits] = entriesOf(spec, input, controlsOf(element));
+  if (!misfits.length && isWrite(spec)) misfits.push(...faultsOfOutdated(spec, element, entries));
   if (misfits.length) return invalid(misfits);
-  if (meetsPersonsEdits(spec, element, entries)) {
+  const wording = { tool: spec.name, title: spec.title ?? spec.name };
+  const inTheWay = () => workInTheWay(spec, element, entries);
+  const declined = await resolveDoubt(runtime, { ...wording, text: doubtQuestion }, inTheWay, signal);
+  if (declined) return declined;
+  // A framework keeps the element, and gives it the next record's values.
+  const record = fieldsOf(spec, (field) => input[field]);
+  const isOfRecord = () => unshadowed(element).isConnected && agrees(record, Object.fromEntries(new FormData(element)));
+  if (!isOfRecord()) return formGone();
+  if (inTheWay().length) {
     const advice = "Ask them to send or clear it, then call again.";
     return failure("CONFLICT", `The person has begun to fill in this form, so nothing was changed or sent. ${advice}`);
   }
@@ -137,35 +149,40 @@ async function prepare(
     else allow();
     setTimeout(allowSubmitting);
   });
-  if (!unshadowed(element).isConnected) return formGone();
+  if (!isOfRecord()) return formGone();
   let submitter: HTMLElement | null | undefined = filled.submitter;
   const proposed = new FormData(element, submitter);
-  const faults = faultsOfFill(element, proposed, entries);
+  const faults = faultsOfFill(element, dataFor(dataOf(spec, element, submitter), entries), entries);
   if (spec.form === "auto" && !faults.length) faults.push(...faultsOfValidation(element, submitter));
   if (faults.length) return invalid(faults);
-  let rememberEdits: (() => void) | undefined;
+  let endSending: ((ok: boolean) => void) | undefined;
   if (spec.form === "review") {
     wasShown = true;
     const outcome = await awaitReview(element);
     if ("success" in outcome) return outcome;
     submitter = outcome.submitter;
-    rememberEdits = forgetEdits(outcome);
-  } else if (submitter?.matches(":disabled") || meetsPersonsEdits(spec, element, entries)) {
-    return failure("CONFLICT", "The form's button is disabled, or the person is using the form. Nothing was sent.");
+    if (!isOfRecord()) return formGone();
+    endSending = beginSending((edited) => formOf(edited) === element);
+    allowSubmitting = holdSubmissions(element);
+  } else {
+    allowSubmitting = holdSubmissions(element);
+    const text = confirmationOf(element, submitter);
+    const refusal = text && (await askPerson(runtime, { ...wording, text }, signal));
+    if (refusal) return refusal;
+    // The page may have drawn the form again while the person was asked.
+    if (!isOfRecord() || (text && !inTheWay().length && changedSince(proposed, element, submitter).length))
+      return formGone();
+    if (submitter?.matches(":disabled") || inTheWay().length)
+      return failure("CONFLICT", "The form's button is disabled, or the person is using the form. Nothing was sent.");
   }
-  allowSubmitting = holdSubmissions(element);
   const changed = wasShown ? changedSince(proposed, element, submitter) : [];
   const submittedAt = performance.now();
   const conclude = (result: Result): void => {
-    if (result.success) {
-      filled.noteSaved();
-      return;
-    }
-    rememberEdits?.(); // What they typed is still unsent.
-    if (wasShown)
-      showRefusal(element, wordsOf(forms.runtime), pageOnly.get(result)?.error ?? result.error, submittedAt);
+    endSending?.(result.success);
+    if (result.success) filled.noteSaved();
+    else if (wasShown) showRefusal(element, wordsOf(runtime), pageOnly.get(result)?.error ?? result.error, submittedAt);
   };
-  return { ...submissionOf(element, submitter, entries), changed, conclude };
+  return { ...submissionOf(spec, element, submitter, entries, changed), changed, conclude };
 }
 
 /** Names the controls, hidden ones aside, that would now send something else. */
@@ -177,12 +194,17 @@ function changedSince(before: FormData, element: HTMLFormElement, submitter: HTM
   return [...new Set(names)].filter((name) => held(before, name) !== held(now, name));
 }
 
-/** Reports whether a call would overwrite what the person has typed, or send what they have entered without them. */
-function meetsPersonsEdits(spec: Spec, element: HTMLFormElement, entries: Entry[]): boolean {
-  return unsentEdits(element).some((edited) => {
-    const isGiven = entries.some(({ name }) => name === edited.getAttribute("name"));
-    return isGiven ? isTypedIn(edited) : spec.form === "auto";
+/** Returns the person's work that a call would overwrite, or send without them. */
+function workInTheWay(spec: Spec, element: HTMLFormElement, entries: Entry[]): Work[] {
+  return enteredIn(element).filter((work) => {
+    const isGiven = entries.some(({ name }) => name === work.element.getAttribute("name"));
+    return isGiven ? isTypedIn(work.element) : spec.form === "auto";
   });
+}
+
+/** A person chooses a file so that the form can be sent, whoever sends it. */
+function enteredIn(form: HTMLFormElement): Work[] {
+  return unsavedWork(form).filter(({ element }) => !element.matches("[type=file]"));
 }
 
 /**
@@ -192,7 +214,7 @@ function meetsPersonsEdits(spec: Spec, element: HTMLFormElement, entries: Entry[
 function holdSubmissions(element: HTMLFormElement): () => void {
   const holding = new AbortController();
   listenFirst(element, "submit", holding.signal, (event) => {
-    if (unsentEdits(element).length) return;
+    if (enteredIn(element).some(({ sent }) => sent?.outcome !== "pending")) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   });
@@ -206,12 +228,25 @@ function faultsOfValidation(element: HTMLFormElement, submitter: HTMLElement | u
   return [...byName].map(([path, message]) => ({ path, message }));
 }
 
-function submissionOf(element: HTMLFormElement, submitter: HTMLElement | null | undefined, given: Entry[]): Submission {
-  const data = new FormData(element, submitter);
+function submissionOf(
+  spec: Spec,
+  element: HTMLFormElement,
+  submitter: HTMLElement | null | undefined,
+  given: Entry[],
+  changed: string[],
+): Submission {
+  const data = dataOf(spec, element, submitter);
   const destination = destinationOf(element, submitter);
   for (const [name, value] of destination.htmx?.values ?? []) data.set(name, value);
-  for (const { name, field, isList } of given) {
-    if (field.type === "boolean" && !isList && !data.has(name)) data.append(untickedControl, name);
+  return { ...destination, data: dataFor(data, given, changed) };
+}
+
+function dataOf({ callSchema, inputSchema }: Spec, element: HTMLFormElement, submitter?: HTMLElement | null): FormData {
+  const data = new FormData(element, submitter);
+  // A browser leaves out a box that is disabled, and the server would take it for unticked.
+  for (const { name, value } of controlsOf(element).filter((each) => each.matches("input:checked:disabled"))) {
+    const isField = fieldSchema(callSchema ?? inputSchema, pathOf(name).split(".")[0] ?? "");
+    if (isField && !data.getAll(name).includes(value)) data.append(name, value);
   }
-  return { ...destination, data };
+  return data;
 }

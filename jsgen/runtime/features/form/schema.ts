@@ -4,23 +4,26 @@ import { warnOnce } from "../../page/document.ts";
 import { tidy } from "../../page/label.ts";
 import type { Listing } from "../../page/runtime.ts";
 import { controlsOf, optionsOf, zoneControl } from "./controls.ts";
-import { readScalar } from "./input.ts";
+import { pathOf, readScalar } from "./input.ts";
 
 /** Copies a declared schema, with the options of the form's lists, and without the fields that hidden controls fill. */
 export function schemaWithin(form: HTMLFormElement, declared: Schema, listing: Listing): Schema {
   const schema = structuredClone(declared);
   const all = controlsOf(form);
   for (const name of new Set(all.map((control) => control.name))) {
-    const field = schemaAt(schema, name);
+    const field = schemaAt(schema, fieldSchema(schema, name) ? name : pathOf(name));
     if (!field) continue;
     const controls = all.filter((control) => control.name === name);
     const options = optionsOf(controls)?.filter(({ value }) => value);
     const lacksZone = /time$/.test(field.format ?? "") && !all.some((control) => control.name === zoneControl);
     if (lacksZone && controls.some(({ type }) => /time/.test(type))) {
-      warnOnce(`The time that a person enters in "${name}" is read as UTC. Give its form a ${zoneControl} control.`);
+      warnOnce(
+        `The server will refuse a time in "${name}", which has no zone. Give its form a ${zoneControl} control.`,
+      );
     }
     if (controls.every(({ type }) => type === "hidden")) {
-      if (schema.properties?.[name]?.type !== "array") omit(schema, name);
+      if (schema.properties?.[pathOf(name)]?.type !== "array")
+        omit(schema, fieldSchema(schema, name) ? name : pathOf(name));
     } else if (field.format === "date-time" && controls.every(({ type }) => type === "date")) {
       field.format = "date";
     } else if (options?.length && !field.enum && field.type !== "boolean") {

@@ -1,11 +1,11 @@
 // Makes in an element the changes that the server has made to it, and keeps those of the person and of scripts.
 
-import { unsentEdits } from "../../page/unsaved.ts";
+import { groupOf } from "../../page/edits.ts";
+import { unsavedWork } from "../../page/unsaved.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
 import { counterparts, idOf, kindOf } from "./match.ts";
 import { renumbered } from "./numbered.ts";
 import { inOrder, isFragile, placeAfter } from "./order.ts";
-import { isSentBack } from "./posted.ts";
 import { childrenOf, sentAs, sentChildren, setSentChildren } from "./sent.ts";
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
@@ -14,9 +14,9 @@ type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 const addressing = /^(form)?action$|hx-(action|post|put|patch|vals)$/;
 
 interface Drawing {
-  /** The controls that differ from their markup, and the editable elements that the person has changed. */
-  edited: Element[];
-  /** Those and their forms, with every element around them. */
+  /** The elements whose markup is the person's unsaved work: editable ones, and controls that the server sent back. */
+  inMarkup: Element[];
+  /** Those, the controls that differ from their markup, and their forms, with every element around them. */
   changed: Set<Node>;
   /** Those, and whatever is focused, selected, scrolled or can be opened, with every element around them. */
   held: Set<Node>;
@@ -30,10 +30,10 @@ interface Drawing {
 
 export function redrawFrom(shown: Element, fresh: Element): void {
   const all = [shown, ...unshadowed(shown).querySelectorAll("*")];
-  const edited = [
-    ...all.filter((each) => isChangedControl(each) || isSentBack(each)),
-    ...unsentEdits().filter((each) => each.isContentEditable),
-  ];
+  const inMarkup = unsavedWork()
+    .filter(({ element, before }) => element.isContentEditable || before === null)
+    .flatMap(({ element }) => groupOf(element));
+  const edited = [...all.filter(isChangedControl), ...inMarkup];
   const ticked = edited.filter((each): each is HTMLInputElement => each.matches(":checked"));
   const offsets = new Map(
     all.map((each) => [each, offsetOf(each)] as const).filter(([, { top, left }]) => top || left),
@@ -48,7 +48,7 @@ export function redrawFrom(shown: Element, fresh: Element): void {
   );
   const dropped = new Map<Node, Element>();
   update(shown, fresh, {
-    edited,
+    inMarkup,
     changed,
     held: withAncestors([...edited, ...inUse, focused, getSelection()?.anchorNode]),
     byID: new Map(movable.filter(idOf).map((each) => [idOf(each), each])),
@@ -113,12 +113,12 @@ function update(shown: Node, fresh: Node, drawing: Drawing): void {
   }
 }
 
-function mustStay(shown: Element, { edited, changed, frozen }: Drawing): boolean {
+function mustStay(shown: Element, { inMarkup, changed, frozen }: Drawing): boolean {
   const element = unshadowed(shown as HTMLElement);
   if (frozen.includes(shown) || element.matches("script,form:is([aria-busy=true],[data-webmcp-review])")) return true;
   // A form's fixed controls say which record, and which version of it, the typing began from.
   if (element.matches("input:is([type=hidden],[readonly])")) return isOfChangedForm(shown, changed);
-  return isSentBack(shown) || (element.isContentEditable && edited.includes(shown));
+  return inMarkup.includes(shown);
 }
 
 function isOfChangedForm(element: Element, changed: Set<Node>): boolean {

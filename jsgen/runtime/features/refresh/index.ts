@@ -6,17 +6,13 @@ import { hasDocument, shared } from "../../page/shared.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
 import { redrawFrom } from "./draw.ts";
 import { fetchPage } from "./fetch.ts";
-import { noteWhatWasSentBack, watchPosts } from "./posted.ts";
 import { childrenOf, sentAs, setSentChildren } from "./sent.ts";
 
-const regionSelector = "[data-webmcp-refresh]";
+const regionSelector = "[data-webmcp-refresh]:not([data-webmcp-ignore] *)";
 
 export function install(runtime: Runtime, signal: AbortSignal): void {
-  watchPosts(signal);
-  for (const note of [rememberRegions, noteWhatWasSentBack]) {
-    if (document.readyState === "loading") document.addEventListener("readystatechange", note, { once: true });
-    else note();
-  }
+  if (document.readyState === "loading") document.addEventListener("readystatechange", rememberRegions, { once: true });
+  else rememberRegions();
   // What htmx swaps in has come from the server too.
   listen(document, "htmx:load", signal, ({ target }) => {
     const { parentElement } = unshadowed(target as Element);

@@ -1,4 +1,5 @@
 import { schedule, scheduleSoon } from "../../host/registration.ts";
+import { watchActivity } from "../../page/activity.ts";
 import { warnOnce } from "../../page/document.ts";
 import { type Listing, ownerOf, ownSpecs, type Runtime, runtimes } from "../../page/runtime.ts";
 import { unknownScopes } from "../../page/scopes.ts";
@@ -11,7 +12,9 @@ const toolName = "open_view";
 /** How many views the schema names. An agent finds the others by their words. */
 const mostNames = 30;
 
-export function install({ hooks }: Runtime, signal: AbortSignal): void {
+export function install(runtime: Runtime, signal: AbortSignal): void {
+  const { hooks } = runtime;
+  watchActivity();
   const watchNames = namesWatcher(signal);
   hooks.viewsOf = (scopes) =>
     findViews().flatMap((view) => (view.scopes.some((scope) => scopes.includes(scope)) ? view.name : []));
@@ -29,7 +32,7 @@ export function install({ hooks }: Runtime, signal: AbortSignal): void {
       annotations: { untrustedContentHint: true },
       version: "",
       variant: JSON.stringify(inputSchema),
-      run: (input) => openView(input, toolsIn),
+      run: (input, cancel) => openView(runtime, input, toolsIn, cancel),
     };
   });
 }

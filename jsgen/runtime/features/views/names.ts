@@ -1,4 +1,6 @@
+import { warnOnce } from "../../page/document.ts";
 import { capped, tidy } from "../../page/label.ts";
+import { isOutOfUse } from "../../page/scopes.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
 
 export const viewSelector = "[data-webmcp-opens]";
@@ -18,7 +20,11 @@ export function findViews(): View[] {
   const views: View[] = [];
   const destinations = new Set<string>();
   for (const element of document.querySelectorAll<HTMLElement>(viewSelector)) {
-    if (element.matches(":disabled") || element.closest("dialog:not([open]),[aria-disabled=true]")) continue;
+    if (element.matches(":disabled") || element.closest("[aria-disabled=true]") || isOutOfUse(element)) continue;
+    if (leavesOrigin(element)) {
+      warnOnce("An element with data-webmcp-opens leads to another origin, and so is no view.");
+      continue;
+    }
     const scopes = element.getAttribute("data-webmcp-opens")?.match(/\S+/g) ?? [];
     const label = tidy(accessibleName(element)) || scopes.join(" ") || "View";
     // The same link in a header and a footer is one view. A link to "#" is a script's, and may do anything.
@@ -33,6 +39,17 @@ export function findViews(): View[] {
   }
   addNumbers(views);
   return views;
+}
+
+/** Reports whether a click would follow a link, or send a form, to another origin. A javascript: link is a button. */
+function leavesOrigin(element: HTMLElement): boolean {
+  const { form, type } = element as HTMLButtonElement;
+  const action =
+    form && type === "submit" && (element.getAttribute("formaction") ?? unshadowed(form).getAttribute("action"));
+  const address = element.closest("a[href]")?.getAttribute("href") || action;
+  if (!address || !URL.canParse(address, document.baseURI)) return false;
+  const { origin, protocol } = new URL(address, document.baseURI);
+  return protocol !== "javascript:" && origin !== location.origin;
 }
 
 /** Erases the differences that do not count when names are compared. */

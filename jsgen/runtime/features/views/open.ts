@@ -6,11 +6,13 @@ import { isAvailable, schedule, settled } from "../../host/registration.ts";
 import { awaitedApprovals } from "../../page/activity.ts";
 import { awaitedTools, resultsDelivered } from "../../page/awaited.ts";
 import { type Navigating, postponeNavigation } from "../../page/navigation.ts";
+import { watchForArrival } from "../../page/record.ts";
 import { redrawn } from "../../page/redraw.ts";
-import { runtimes } from "../../page/runtime.ts";
+import { type Runtime, runtimes } from "../../page/runtime.ts";
 import { activeScopes } from "../../page/scopes.ts";
-import { hasUnsavedWork } from "../../page/unsaved.ts";
+import { workAtRisk } from "../../page/unsaved.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
+import { resolveDoubt } from "../dialog/doubt.ts";
 import { findViews, folded, type View } from "./names.ts";
 
 /** How many milliseconds to wait: for a view's scopes, for a change in scopes that are active already, and at most. */
@@ -30,7 +32,12 @@ const busySelector = ".htmx-request,.htmx-swapping,.htmx-settling,[aria-busy=tru
 const keepsPageSelector = "[aria-haspopup]:not([aria-haspopup=false]),[commandfor],[popovertarget]";
 
 /** Runs open_view. toolsOf names the tools that some scopes have. */
-export async function openView(input: unknown, toolsOf: (scopes: string[]) => string[]): Promise<Result> {
+export async function openView(
+  runtime: Runtime,
+  input: unknown,
+  toolsOf: (scopes: string[]) => string[],
+  signal: AbortSignal | undefined,
+): Promise<Result> {
   const wanted = (input as { view?: unknown } | null)?.view;
   if (typeof wanted !== "string") {
     return failure("INVALID_INPUT", 'view: give the name of a view, as in {"view":"Orders"}');
@@ -38,26 +45,44 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
   await resultsDelivered(waitForOtherCalls);
   let view = findView(wanted);
   if (!view) return notFound(wanted);
-  if (hasUnsavedWork() && !view.element.matches(keepsPageSelector)) return wouldEraseTyping();
-  const refusal = await closeDialogsOver(view.element);
+  if (awaitedApprovals().size) {
+    return failure("CONFLICT", "The person is being asked to approve a call. Wait for its result.");
+  }
+  const { element } = view;
+  const dialogs = [...document.querySelectorAll<HTMLDialogElement>("dialog:modal")].filter(
+    (dialog) => !dialog.contains(element),
+  );
+  const atRisk = () => (element.matches(keepsPageSelector) ? dialogs.flatMap(workAtRisk) : workAtRisk());
+  const refusal =
+    (await resolveDoubt(runtime, { tool: "open_view", ...leavingQuestion }, atRisk, signal)) ??
+    (atRisk().length ? wouldEraseTyping() : await closeDialogs(dialogs));
   if (refusal) return refusal;
-  if (!view.element.isConnected) view = findView(wanted); // Closing a dialog may redraw the page.
+  view = findView(wanted); // The page may have been redrawn meanwhile.
   if (!view) return notFound(wanted);
 
   let isLeaving = false;
+  let isForeign = false;
   const awaited = awaitedTools();
   const onLeaving = (): void => {
     isLeaving = true;
   };
-  const isDrafting = hasUnsavedWork();
-  const mustStay = isDrafting || awaited.length > 0;
-  const endGuard = mustStay ? preventNavigation(view.element, onLeaving) : postponeNavigation(onLeaving);
+  // The person may begin to type while a slow view is on its way.
+  let isDrafting = false;
+  const allowNavigation = preventNavigation(view.element, ({ origin }) => {
+    isForeign = origin !== location.origin;
+    isDrafting = workAtRisk().length > 0;
+    onLeaving();
+    return isForeign || isDrafting || awaited.length > 0;
+  });
+  const endGuard = postponeNavigation(onLeaving);
+  const followed = runtimes().map(({ hooks }) => hooks.followRecords?.());
   try {
     const opening = clickAndWait(view, () => isLeaving);
     expectToolChange(opening);
     const outcome = await opening;
     const data = { view: view.name, tools: toolsOf(view.scopes) };
-    if (isLeaving && isDrafting) return wouldEraseTyping();
+    if (isForeign) return failure("CONFLICT", "That view leads to another site, so the page has stayed.");
+    if (isDrafting) return wouldEraseTyping();
     if (isLeaving && awaited.length) {
       const message = `That view is on another page, and loading it would lose the result of ${awaited.join(", ")}.`;
       return failure("CONFLICT", `${message} Wait for that result, then open the view.`);
@@ -70,31 +95,42 @@ export async function openView(input: unknown, toolsOf: (scopes: string[]) => st
       return failure("TIMEOUT", "The view was clicked, but its tools have not appeared. List the tools again.");
     }
     data.tools = data.tools.filter(isAvailable);
-    const note = "The view's tools were already offered, and the page has not shown that they changed.";
-    return { success: true, data: outcome === "unchanged" ? { ...data, note } : data };
+    const { scopes } = view;
+    const unchanged = "The view's tools were already offered, and the page has not shown that they changed.";
+    const notes = [outcome === "unchanged" && unchanged, ...followed.map((opened) => opened?.(scopes))];
+    const note = notes.filter(Boolean).join(" ");
+    return { success: true, data: note ? { ...data, note } : data };
   } finally {
+    allowNavigation();
     endGuard();
   }
 }
 
+const leavingQuestion = {
+  title: "Leave this page",
+  text: "What you entered here may not have been saved. If you leave, it may be lost.",
+  allow: "Leave",
+};
+
 function wouldEraseTyping(): Result {
-  const message = "The person has typed text that is not yet sent, and opening the view could erase it.";
-  return failure("CONFLICT", `${message} Ask them to send or clear it, then open the view.`);
+  const message =
+    "The person has typed text or made choices that are not yet saved, and opening the view could erase them.";
+  return failure("CONFLICT", `${message} Ask them to save or clear those, then open the view.`);
 }
 
-/** Keeps a script from loading another page until the returned function is called, and reports each attempt. */
-function preventNavigation(clicked: Element, attempted: () => void): () => void {
+/** Until the returned function is called, this keeps a script from loading any page that must not be loaded. */
+function preventNavigation(clicked: Element, mustStay: (destination: URL) => boolean): () => void {
   const { navigation } = globalThis as { navigation?: EventTarget };
   const prevent = (event: Event): void => {
     const { destination, downloadRequest, userInitiated, sourceElement } = event as Navigating;
     // A form's navigation is marked as the person's even if a script clicked its button.
     const isPersons = userInitiated && !(sourceElement && unshadowed(sourceElement).contains(clicked));
     if (destination.sameDocument || downloadRequest !== null || isPersons) return;
-    event.preventDefault();
-    attempted();
+    if (mustStay(new URL(destination.url))) event.preventDefault();
   };
-  navigation?.addEventListener("navigate", prevent);
-  return () => navigation?.removeEventListener("navigate", prevent);
+  // This must come before the listener that postpones a navigation.
+  navigation?.addEventListener("navigate", prevent, true);
+  return () => navigation?.removeEventListener("navigate", prevent, true);
 }
 
 /** Takes only a whole name, since a part of one, such as Order 7 of Order 70, could open the wrong view. */
@@ -126,14 +162,9 @@ function notFound(wanted: string): Result {
  * Closes the modal dialogs that a person would have to close to reach an element. If one stayed open, its scope's
  * values could be taken for those of the view. It returns the call's result if one will not close.
  */
-async function closeDialogsOver(element: Element): Promise<Result | undefined> {
-  const dialogs = [...document.querySelectorAll<HTMLDialogElement & { requestClose?(): void }>("dialog:modal")];
-  if (awaitedApprovals().size) {
-    return failure("CONFLICT", "The person is being asked to approve a call. Wait for its result.");
-  }
-  for (const dialog of dialogs.reverse()) {
-    if (dialog.contains(element)) continue;
-    if (hasUnsavedWork(dialog)) return wouldEraseTyping();
+async function closeDialogs(dialogs: (HTMLDialogElement & { requestClose?(): void })[]): Promise<Result | undefined> {
+  for (const dialog of dialogs.toReversed()) {
+    if (!dialog.open) continue;
     const closed = new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
     (dialog.requestClose ?? dialog.close).call(dialog);
     await Promise.race([closed, sleep(200)]);
@@ -144,19 +175,9 @@ async function closeDialogsOver(element: Element): Promise<Result | undefined> {
   return;
 }
 
-/** Returns what makes the scopes active now: each element or activation, with the values in its markup. */
-function sourcesOf(scopes: string[]): Map<unknown, string> {
-  const sources = new Map<unknown, string>();
-  for (const [scope, from] of activeScopes(...runtimes())) {
-    if (!scopes.includes(scope)) continue;
-    const values = from instanceof Element ? unshadowed(from).getAttribute("data-webmcp-values") : "";
-    sources.set(from, `${sources.get(from) ?? ""} ${scope} ${values}`);
-  }
-  return sources;
-}
-
 async function clickAndWait(view: View, hasLeft: () => boolean): Promise<"opened" | "unchanged" | "absent"> {
-  const before = sourcesOf(view.scopes);
+  const hasArrived = watchForArrival(runtimes());
+  const address = location.href;
   const busyBefore = new Set(document.querySelectorAll(busySelector));
   const began = performance.now();
   clickInThisTab(view.element);
@@ -169,10 +190,11 @@ async function clickAndWait(view: View, hasLeft: () => boolean): Promise<"opened
       unchangedAfter = waited + waitForDrawing;
       continue;
     }
-    const sources = sourcesOf(view.scopes);
-    const changed = [...sources].some(([source, text]) => before.get(source) !== text);
-    const active = sources.size > 0 || !view.scopes.length;
-    if (!changed && waited <= (active ? unchangedAfter : Math.max(unchangedAfter, waitForScopes))) continue;
+    const changed = hasArrived(view.scopes);
+    const active = !view.scopes.length || activeScopes(...runtimes()).some(([scope]) => view.scopes.includes(scope));
+    // A router that has changed the address may still be loading what belongs there.
+    const mayBeDone = active && (location.href === address || !view.scopes.length);
+    if (!changed && waited <= (mayBeDone ? unchangedAfter : Math.max(unchangedAfter, waitForScopes))) continue;
     schedule();
     await settled();
     return changed ? "opened" : active ? "unchanged" : "absent";
