@@ -2,9 +2,9 @@ package jsgen
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,27 +12,35 @@ import (
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
-var importLine = regexp.MustCompile(`(?m)^import .*\n`)
-
 // declare writes tools.d.ts: the types of the manifest's tools, then the runtime's own.
 func declare(m webmcp.Manifest) ([]byte, error) {
-	var types, functions strings.Builder
-	var pageTools []string
-	scopes := map[string]map[string]string{}  // scope → field → its type
-	choices := map[string]map[string]string{} // scope, or "" for any → field → the type of its choices
-	w := &typeWriter{takenNames: map[string]bool{}}
-
-	for _, t := range m.Tools {
+	inputs, outputs := make([]*document, len(m.Tools)), make([]*document, len(m.Tools))
+	var uses []*use
+	for i, t := range m.Tools {
 		input, output, err := parseSchemas(t)
 		if err != nil {
 			return nil, err
 		}
-		name, comment := literal(t.Name), docComment(t.Description, "  ")
+		// A page tool's implementation has the type of its input too, and only ever gets a file's JSON.
+		inputs[i] = &document{root: input, tool: t.Name, isInput: true, optionalFields: t.ScopeFields, takesBlobs: t.TakesFiles && !t.Page}
+		outputs[i] = &document{root: output, tool: t.Name}
+		uses = append(append(uses, findUses(inputs[i], t.InputTypes)...), findUses(outputs[i], t.OutputTypes)...)
+	}
+	forms := groupByForm(uses)
+	nameForms(forms, libraryVocabulary())
+
+	var types, functions strings.Builder
+	var pageTools []string
+	scopes := map[string]map[string]string{}  // scope → field → its type
+	choices := map[string]map[string]string{} // scope, or "" for any → field → the type of its choices
+	for i, t := range m.Tools {
+		input := inputs[i].root
+		name, doc := literal(t.Name), docComment(t.Description, "  ")
 		needsInput := slices.ContainsFunc(input.Required, func(field string) bool { return !slices.Contains(t.ScopeFields, field) })
-		fmt.Fprintf(&types, "%s  %s: {\n    input: %s;\n    output: %s;\n  };\n",
-			comment, propertyName(t.Name), w.input(input, t), w.document(output, t.Name+" output", nil))
-		fmt.Fprintf(&functions, "%s  readonly %s: (input%s: Input<%s>, options?: CallOptions) => Promise<Result<Output<%[4]s>>>;\n",
-			comment, propertyName(t.Name), optionalMark(!needsInput), name)
+		fmt.Fprintf(&types, "%s  %s: {\n    input: %s;\n    output: %s;\n    code: %s;\n  };\n", doc, propertyName(t.Name),
+			inputs[i].writer().write(input, "    "), outputs[i].writer().write(outputs[i].root, "    "), codeType(t))
+		fmt.Fprintf(&functions, "%s  readonly %s: (input%s: Input<%s>, options?: CallOptions) => Promise<Result<Output<%[4]s>, ErrorCode<%[4]s>>>;\n",
+			doc, propertyName(t.Name), optionalMark(!needsInput), name)
 		if t.Page {
 			pageTools = append(pageTools, name)
 		}
@@ -48,7 +56,7 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 	}
 
 	out := bytes.NewBufferString(generatedMark)
-	fmt.Fprintf(out, "\n/** Each tool's input and output. */\nexport interface ToolMap {\n%s}\n%s", &types, &w.aliases)
+	fmt.Fprintf(out, "%s\n/** Each tool's input, output and error codes. */\nexport interface ToolMap {\n%s}\n", declareForms(forms), &types)
 	fmt.Fprintf(out, "\n/** One function for each tool. */\nexport declare const tools: {\n%s};\n", &functions)
 	out.WriteString("\n/** Each scope, with the values that it can carry. */\nexport interface ScopeMap {\n")
 	for _, scope := range slices.Sorted(maps.Keys(scopes)) {
@@ -62,25 +70,21 @@ func declare(m webmcp.Manifest) ([]byte, error) {
 		fmt.Fprintf(out, "  %s: %s;\n", propertyName(scope), valuesType(fields))
 	}
 	out.WriteString("}\n")
-	static := []string{"runtime/api.d.ts", "runtime/core/contract.ts"}
-	if len(pageTools) > 0 {
-		fmt.Fprintf(out, "\nexport type PageTool = %s;\n", strings.Join(pageTools, " | "))
-	}
-	for _, f := range featuresFor(m) {
-		if f.export != "" {
-			static = slices.Insert(static, 0, "runtime/features/"+f.module+".api.d.ts")
-		}
-	}
-	for _, name := range static {
-		source, err := runtime.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		source = importLine.ReplaceAll(bytes.ReplaceAll(source, []byte("\r"), nil), nil)
-		fmt.Fprintf(out, "\n%s\n", bytes.TrimSpace(source))
-	}
+	fmt.Fprintf(out, "\nexport type PageTool = %s;\n", cmp.Or(strings.Join(pageTools, " | "), "never"))
+	out.WriteString(libraryDeclarations(featuresFor(m)))
 	out.WriteString("\nexport {};\n") // keeps the aliases private
 	return out.Bytes(), nil
+}
+
+func codeType(t webmcp.ManifestTool) string {
+	if t.ErrorCodes == nil {
+		return "string"
+	}
+	codes := []string{"LibraryCode"}
+	for _, code := range t.ErrorCodes {
+		codes = append(codes, literal(code))
+	}
+	return strings.Join(codes, " | ")
 }
 
 // noteChoices adds the tool's fields that take choices to each of its scopes, or to "" if it has none.
@@ -138,7 +142,7 @@ func valuesType(fields map[string]string) string {
 	}
 	var members []string
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
-		members = append(members, propertyName(field)+"?: "+fields[field])
+		members = append(members, property(field, fields[field], true))
 	}
 	return "{ " + strings.Join(members, "; ") + " }"
 }

@@ -39,7 +39,7 @@ func TestHTMX(t *testing.T) {
 func generateInto(t *testing.T, m webmcp.Manifest) string {
 	t.Helper()
 	dir := t.TempDir()
-	files, err := jsgen.Generate(m)
+	files, err := jsgen.Options{React: true}.Generate(m)
 	if err == nil {
 		err = os.CopyFS(dir, files)
 	}
@@ -83,6 +83,18 @@ func TestReactInStrictModeBuiltByVite(t *testing.T) {
 	equal(t, strings.Replace(p.Eval(callThenList("a", "{}")), `"a,`, `"`, 1), `"ab,add,b,comment,echo,highlight"`)
 	waitTools(p, "b", "ab", "comment", "highlight")
 	contains(t, text(p.Call("comment", `{"text":"x"}`)), `"taskId":2`)
+
+	// A render with new closures and equal values registers nothing.
+	p.Eval(`window.changes = 0; document.modelContext.addEventListener("toolchange", () => changes++); writes.length = 0; setState({taskId: 2, word: "line"})`)
+	p.Wait(`document.body.innerText === "line"`)
+	contains(t, text(p.Call("highlight", `{"row":3}`)), `"line 3"`)
+	p.Call("add", `{"n":1}`)
+	equal(t, p.Eval(`[changes, writes]`), `[0,["line add"]]`)
+	p.Eval(`setState({taskId: 5, word: "five"})`)
+	p.Wait(`document.body.innerText === "five"`)
+	contains(t, p.Eval(`__webmcp.tools.comment({text: "x"})`), `"taskId":5`)
+	p.Eval(`setState({})`)
+	waitTools(p, "b", "ab", "highlight")
 	p.Eval(`history.back()`)
 	waitTools(p, "a", "ab")
 	console(t, p)
@@ -101,4 +113,15 @@ func TestImportWithoutADocument(t *testing.T) {
 		m.activate("a")(); m.subscribe(() => {}); m.configure({});
 		console.log((await m.status()).cause, (await m.tools.add({n: 1})).error.code, Reflect.ownKeys(globalThis).length - before);`),
 		"no-document UNAVAILABLE 0\n")
+}
+
+func TestHooksInServerRendering(t *testing.T) {
+	t.Parallel()
+	dir := generateInto(t, newSite(t).registry.Manifest())
+	equal(t, run(t, dir, "node", "--input-type=module", "-e", `
+		import { createElement } from "react";
+		import { renderToString } from "react-dom/server";
+		import { usePageTool, useScope, useWrites } from "./react.js";
+		console.log(renderToString(createElement(() => (useScope("a"), usePageTool("highlight", String), useWrites(String), "drawn"))));`),
+		"drawn\n")
 }

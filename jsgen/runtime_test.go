@@ -77,7 +77,9 @@ func TestRuntimeKeepsItsLayers(t *testing.T) {
 func TestImportingAModuleDoesNothing(t *testing.T) {
 	var entry strings.Builder
 	for module := range runtimeImports(t) {
-		entry.WriteString(`import "./` + module + `";`)
+		if !strings.HasPrefix(module, "react/") { // They import React, and the generated module.
+			entry.WriteString(`import "./` + module + `";`)
+		}
 	}
 	dir, _ := filepath.Abs("runtime")
 	built := api.Build(api.BuildOptions{

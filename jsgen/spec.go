@@ -20,7 +20,8 @@ func specOf(t webmcp.ManifestTool) ([]byte, error) {
 		webmcp.ManifestTool
 		DataSchema *shape.Shape `json:"dataSchema,omitempty"`
 	}{ManifestTool: t}
-	spec.OutputSchema, spec.Files = nil, nil // only the declarations need the one, and the schemas tell the other
+	spec.OutputSchema, spec.ErrorCodes, spec.InputTypes, spec.OutputTypes = nil, nil, nil, nil // only the declarations need these
+	spec.Files = nil                                                                           // the schemas are marked
 	spec.InputSchema, spec.CallSchema = withFilesMarked(t.InputSchema, t.Files), withFilesMarked(t.CallSchema, t.Files)
 	// Nothing checks what the page's own code returns, so no shape is promised for a page tool.
 	if output != nil && !t.Page {

@@ -4,54 +4,47 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
-	"github.com/gowebmcp/sdk/webmcp"
 )
 
 const emptyObject = "Record<string, never>"
 
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
-	word       = regexp.MustCompile(`[A-Za-z0-9]+`)
-)
+var identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
 
-// A typeWriter turns shapes into TypeScript types. Types are written in place, so two Go
-// types of one name never meet. Only a $ref gets an alias, which is named after its tool.
-type typeWriter struct {
-	aliases    strings.Builder
-	takenNames map[string]bool
-
-	// These describe the schema that is being written.
-	root           *shape.Shape
+// A document is the schema of one tool's input or result.
+type document struct {
+	root    *shape.Shape
+	tool    string
+	isInput bool
+	// optionalFields of the root may be left out even if the schema requires them.
 	optionalFields []string
-	takesBlobs     bool
-	aliasPrefix    string
-	aliasOf        map[*shape.Shape]string
+	// takesBlobs reports that the page may pass a File or a Blob for a file.
+	takesBlobs bool
+	// named has the shapes that are declared apart, and referred to by name.
+	named map[*shape.Shape]*use
 }
 
-// document returns the type of a whole schema, in which the named fields may be left out
-// even if the schema requires them.
-func (w *typeWriter) document(root *shape.Shape, name string, optionalFields []string) string {
-	w.root, w.optionalFields, w.aliasPrefix, w.aliasOf = root, optionalFields, name, map[*shape.Shape]string{}
-	return w.write(root, "    ")
+// A typeWriter turns the shapes of one document into TypeScript types.
+type typeWriter struct {
+	*document
+	nameOf func(*use) string
+	// omitsComments gives text that is the same wherever the type is.
+	omitsComments bool
 }
 
-// input returns the type of a tool's input. The page may pass a File or a Blob for a file, but
-// a page tool's implementation gets the same type, and only ever a file's JSON.
-func (w *typeWriter) input(root *shape.Shape, t webmcp.ManifestTool) string {
-	w.takesBlobs = t.TakesFiles && !t.Page
-	defer func() { w.takesBlobs = false }()
-	return w.document(root, t.Name+" input", t.ScopeFields)
+// write returns the name of a shape that has one, and otherwise its type in full.
+func (w typeWriter) write(s *shape.Shape, indent string) string {
+	if named := w.named[s]; named != nil {
+		return w.nameOf(named)
+	}
+	return w.expand(s, indent)
 }
 
-func (w *typeWriter) write(s *shape.Shape, indent string) string {
+func (w typeWriter) expand(s *shape.Shape, indent string) string {
 	var members []json.RawMessage
 	switch {
 	case s == nil:
@@ -61,7 +54,7 @@ func (w *typeWriter) write(s *shape.Shape, indent string) string {
 	case w.takesBlobs && s.Role == shape.File:
 		return "Blob | " + w.object(s, indent)
 	case s.Ref != nil:
-		return w.alias(s.Ref)
+		return w.write(s.Ref, indent)
 	case s.Keyword("const") != nil:
 		return literal(s.Keyword("const"))
 	case json.Unmarshal(s.Keyword("enum"), &members) == nil:
@@ -90,7 +83,7 @@ func (w *typeWriter) write(s *shape.Shape, indent string) string {
 }
 
 // ofKind returns the type of those of a shape's values that have one JSON Schema type.
-func (w *typeWriter) ofKind(s *shape.Shape, kind, indent string) string {
+func (w typeWriter) ofKind(s *shape.Shape, kind, indent string) string {
 	switch kind {
 	case "string", "boolean", "null", "number":
 		return kind
@@ -111,11 +104,13 @@ func (w *typeWriter) ofKind(s *shape.Shape, kind, indent string) string {
 	return "unknown"
 }
 
-func (w *typeWriter) object(s *shape.Shape, indent string) string {
+func (w typeWriter) object(s *shape.Shape, indent string) string {
 	closed := s.IsClosed()
 	switch {
 	case len(s.Fields) == 0 && closed:
 		return emptyObject
+	case len(s.Fields) == 0 && s.Keys != nil && s.Keys.Keyword("enum") != nil:
+		return "{ [key in " + w.write(s.Keys, indent) + "]?: " + w.write(mapValues(s), indent) + " }"
 	case len(s.Fields) == 0:
 		return "{ [key: string]: " + w.write(mapValues(s), indent) + " }"
 	}
@@ -124,8 +119,10 @@ func (w *typeWriter) object(s *shape.Shape, indent string) string {
 	inner := indent + "  "
 	for _, field := range s.Fields {
 		optional := !slices.Contains(s.Required, field.Name) || s == w.root && slices.Contains(w.optionalFields, field.Name)
-		fmt.Fprintf(&out, "%s%s%s%s: %s;\n", docComment(fieldDoc(field.Shape), inner), inner,
-			propertyName(field.Name), optionalMark(optional), w.write(field.Shape, inner))
+		if !w.omitsComments {
+			out.WriteString(docComment(fieldDoc(field.Shape), inner))
+		}
+		out.WriteString(inner + property(field.Name, w.write(field.Shape, inner), optional) + ";\n")
 	}
 	if !closed {
 		out.WriteString(inner + "[key: string]: unknown;\n")
@@ -142,23 +139,6 @@ func mapValues(s *shape.Shape) *shape.Shape {
 		return s.Patterns[0].Shape
 	}
 	return nil
-}
-
-// alias returns the name of the type that a $ref points to, and declares it the first time.
-func (w *typeWriter) alias(target *shape.Shape) string {
-	if name, ok := w.aliasOf[target]; ok {
-		return name
-	}
-	words := word.FindAllString(w.aliasPrefix+" "+path.Base(target.Pointer()), -1)
-	base := "_" + join(words, "", func(s string) string { return strings.ToUpper(s[:1]) + s[1:] })
-	name := base
-	for i := 2; w.takenNames[name]; i++ {
-		name = base + strconv.Itoa(i)
-	}
-	w.takenNames[name], w.aliasOf[target] = true, name
-	body := w.write(target, "") // This may declare other aliases, so it comes before this one's first line.
-	fmt.Fprintf(&w.aliases, "\ntype %s = %s;\n", name, body)
-	return name
 }
 
 func fieldDoc(s *shape.Shape) string {
@@ -188,6 +168,14 @@ func propertyName(name string) string {
 		return name
 	}
 	return literal(name)
+}
+
+// property declares a member. An optional one takes undefined too, since JSON leaves that out.
+func property(name, ofType string, optional bool) string {
+	if optional && ofType != "unknown" {
+		ofType += " | undefined"
+	}
+	return propertyName(name) + optionalMark(optional) + ": " + ofType
 }
 
 func optionalMark(optional bool) string {

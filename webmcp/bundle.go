@@ -106,6 +106,7 @@ func (r *Registry) staleTools(fsys fs.FS, dir string) []string {
 func sameDeclaration(generated, current ManifestTool) bool {
 	// These follow from the schemas, and are not worked out until they are needed.
 	generated.Version, generated.OutputVersion = current.Version, current.OutputVersion
+	generated.InputTypes, generated.OutputTypes = nil, nil
 	a, _ := json.Marshal(generated) // their schemas have been parsed before
 	b, _ := json.Marshal(current)
 	return bytes.Equal(a, b)

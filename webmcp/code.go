@@ -1,6 +1,10 @@
 package webmcp
 
-import "net/http"
+import (
+	"errors"
+	"net/http"
+	"slices"
+)
 
 // A Code says what kind of thing went wrong. An application adds its own, such as
 // "OUT_OF_STOCK", whose HTTP status is 422 unless [Error.Status] says otherwise.
@@ -29,21 +33,40 @@ const (
 )
 
 var statuses = map[Code]int{
-	CodeBadRequest:      http.StatusBadRequest,
-	CodeInvalidInput:    http.StatusBadRequest,
-	CodeUnauthenticated: http.StatusUnauthorized,
-	CodeForbidden:       http.StatusForbidden,
-	CodeNotFound:        http.StatusNotFound,
-	CodeUnknownTool:     http.StatusNotFound,
-	CodeConflict:        http.StatusConflict,
-	CodeStaleTool:       http.StatusConflict,
-	CodeInputTooLarge:   http.StatusRequestEntityTooLarge,
-	CodeNeedsApproval:   http.StatusPreconditionRequired,
-	CodeRateLimited:     http.StatusTooManyRequests,
-	CodeCancelled:       499,
-	CodeInternal:        http.StatusInternalServerError,
-	CodeResultTooLarge:  http.StatusInternalServerError,
-	CodeOutcomeUnknown:  http.StatusBadGateway,
-	CodeUnavailable:     http.StatusServiceUnavailable,
-	CodeTimeout:         http.StatusGatewayTimeout,
+	CodeBadRequest:           http.StatusBadRequest,
+	CodeInvalidInput:         http.StatusBadRequest,
+	CodeUnauthenticated:      http.StatusUnauthorized,
+	CodeForbidden:            http.StatusForbidden,
+	CodeNotFound:             http.StatusNotFound,
+	CodeUnknownTool:          http.StatusNotFound,
+	CodeConflict:             http.StatusConflict,
+	CodeStaleTool:            http.StatusConflict,
+	CodeInputTooLarge:        http.StatusRequestEntityTooLarge,
+	CodeIdempotencyKeyReused: http.StatusUnprocessableEntity,
+	CodeNeedsApproval:        http.StatusPreconditionRequired,
+	CodeRateLimited:          http.StatusTooManyRequests,
+	CodeCancelled:            499,
+	CodeInternal:             http.StatusInternalServerError,
+	CodeResultTooLarge:       http.StatusInternalServerError,
+	CodeOutcomeUnknown:       http.StatusBadGateway,
+	CodeUnavailable:          http.StatusServiceUnavailable,
+	CodeTimeout:              http.StatusGatewayTimeout,
+}
+
+// Fails lists the application's own error codes for a tool. In TypeScript, the tool's error.code is then
+// a union of these and the library's, and a test fails if package webmcptest sees the tool return any other.
+func Fails(codes ...Code) ToolOption {
+	return func(t *tool) {
+		if slices.Contains(codes, "") {
+			t.badOption = errors.New("the option Fails has an empty code; remove it")
+		}
+		all := append(append([]Code{}, t.ErrorCodes...), codes...) // With no codes it is empty, and not nil.
+		slices.Sort(all)
+		t.ErrorCodes = slices.Compact(all)
+	}
+}
+
+// mayFailWith reports whether the tool's declaration allows an error code.
+func (t *tool) mayFailWith(code string) bool {
+	return t.ErrorCodes == nil || statuses[Code(code)] != 0 || slices.Contains(t.ErrorCodes, Code(code))
 }

@@ -23,7 +23,7 @@ func (in internals) Tools() []inspect.Tool {
 	for _, t := range in.registry.all() {
 		tools = append(tools, inspect.Tool{
 			Name: t.Name, InputType: t.inputType, InputRules: t.inputRules, ResultRules: t.resultRules,
-			MaxInputBytes: in.registry.inputOptions(t).MaxBytes, Mistakes: t.mistakes, Result: t.output,
+			MaxInputBytes: in.registry.inputOptions(t).MaxBytes, Mistakes: t.mistakes, Result: t.output, MayFailWith: t.mayFailWith,
 		})
 	}
 	return tools

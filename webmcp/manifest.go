@@ -51,6 +51,23 @@ type ManifestTool struct {
 	Files []ManifestFile `json:"files,omitempty"`
 	// TimeoutMilliseconds is the tool's [Timeout], rounded up, or zero if it has none.
 	TimeoutMilliseconds int64 `json:"timeoutMs,omitempty"`
+	// ErrorCodes are those that [Fails] lists. It is nil for a tool without that option.
+	ErrorCodes []Code `json:"errorCodes,omitzero"`
+	// InputTypes and OutputTypes name the Go types behind the whole input and the result, for TypeScript.
+	InputTypes  []ManifestType `json:"inputTypes,omitempty"`
+	OutputTypes []ManifestType `json:"outputTypes,omitempty"`
+}
+
+// A ManifestType says where a tool's schema describes a named Go struct, enum or union.
+type ManifestType struct {
+	// Pointer is a JSON Pointer into the schema.
+	Pointer string `json:"pointer"`
+	// Name has the name of the type's package, and not its path, as in shop.Page[Order].
+	Name string `json:"name"`
+	// Doc is the type's doc comment, if webmcp-gen -comments has read it.
+	Doc string `json:"doc,omitempty"`
+	// Edited reports that the tool hides or renames a field within it, or takes it as a partial update.
+	Edited bool `json:"edited,omitempty"`
 }
 
 // A ManifestFile says where a tool's input has a [File], and what its tags allow.
@@ -68,6 +85,7 @@ func (r *Registry) Manifest() Manifest {
 	for i, t := range tools {
 		m.Tools[i] = t.ManifestTool
 		m.Tools[i].Version, m.Tools[i].OutputVersion = t.version(), t.outputVersion()
+		m.Tools[i].InputTypes, m.Tools[i].OutputTypes = t.namedTypes()
 	}
 	return m
 }

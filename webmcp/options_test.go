@@ -74,6 +74,7 @@ var everyOption = map[string]struct {
 	"Define":                    {option: webmcp.Define(func(d *webmcp.Definition) { d.Title = "A title" })},
 	"Define of a schema":        {option: webmcp.Define(func(d *webmcp.Definition) { d.InputSchema = []byte(`{"type":"object"}`) })},
 	"Authorize":                 {option: webmcp.Authorize(func(context.Context) error { return webmcp.Errorf(webmcp.CodeForbidden, "No.") })},
+	"Fails":                     {option: webmcp.Fails("FULL")},
 	"Timeout":                   {option: webmcp.Timeout(time.Minute)},
 	"Cancellable":               {option: webmcp.Cancellable()},
 	"ForInput":                  {option: webmcp.ForInput(schema.Fixed("tag", "fixed"))},

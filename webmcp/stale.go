@@ -52,7 +52,8 @@ func (c *activeCall) checkPageSendsKey() *Error {
 }
 
 func staleTool(c *activeCall) *Error {
-	return Errorf(CodeStaleTool, "The tool %s has changed since this page was loaded, and the call was not run. Reload the page, then read its tools again.", c.toolName)
+	return Errorf(CodeStaleTool, "The tool %s has changed since this page was loaded, and the call was not run. Reload the page, then read its tools again. "+
+		"If it persists, the site's developer must run go generate.", c.toolName)
 }
 
 // toolOfAnotherBundle refuses a page's call to a tool that the registry does not have. Either a

@@ -22,7 +22,7 @@ import (
 
 // A tool is what the registry holds for one name.
 type tool struct {
-	// ManifestTool lacks its Version and OutputVersion, which functions return.
+	// ManifestTool lacks its versions and its types, which functions return.
 	ManifestTool
 	// declaredBy names the type or the definition, for messages to the programmer.
 	declaredBy string
@@ -64,6 +64,7 @@ type tool struct {
 	// These are worked out when they are first needed, since most tools never need them.
 	version       func() string
 	outputVersion func() string
+	namedTypes    func() (input, output []ManifestType)
 	maskFields    func() *mask.Fields
 	// schemaOnly checks an input against the schema, without the type's Validate methods.
 	schemaOnly func() (*schema.Input[json.RawMessage], error)
@@ -157,6 +158,9 @@ func (t *tool) publish(input *shape.Shape) {
 	if hidden := slices.Concat(t.ScopeFields, t.PersonFields); len(hidden) > 0 {
 		t.InputSchema, t.CallSchema = input.Without(hidden...).Document(), t.InputSchema
 	}
+	t.namedTypes = sync.OnceValues(func() (_, _ []ManifestType) {
+		return namedTypesIn(input, t.target != nil && t.target.Update != nil), namedTypesIn(t.output, false)
+	})
 	t.Files = nil
 	limits, _ := files.ReadInputLimits(input) // they have been read before
 	for pointer, limit := range limits.ByPointer() {

@@ -15,6 +15,10 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		return webmcpSchema.Comments{
 			Doc: "Advice is the part of a summary that a model may write.",
 		}
+	case "github.com/gowebmcp/sdk/examples/visionboard/internal/advisor.Digest":
+		return webmcpSchema.Comments{
+			Doc: "A Digest is what a stand-up meeting would say.",
+		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/advisor.Hit":
 		return webmcpSchema.Comments{
 			Doc: "A Hit is something that a search found.",
@@ -31,6 +35,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/advisor.Method":
 		return webmcpSchema.Comments{
+			Doc:  "A Method says how a result was made.",
 			Enum: []string{"full_text", "computed", "rules", "full_text_and_embeddings", "model"},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/advisor.Roadmap":
@@ -79,6 +84,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Health":
 		return webmcpSchema.Comments{
+			Doc:  "Health says whether a goal will be met.",
 			Enum: []string{"on_track", "at_risk", "off_track"},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Image":
@@ -98,14 +104,17 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Role":
 		return webmcpSchema.Comments{
+			Doc:  "A Role says what a member may do.",
 			Enum: []string{"owner", "member", "viewer"},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Stage":
 		return webmcpSchema.Comments{
+			Doc:  "A Stage is how far a goal has come.",
 			Enum: []string{"planned", "active", "completed"},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Status":
 		return webmcpSchema.Comments{
+			Doc:  "A Status is a task's column on the board.",
 			Enum: []string{"todo", "in_progress", "done"},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Task":
@@ -116,6 +125,14 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 				"DueDate":     "Without one, it is due with its milestone.",
 				"MovedLately": "in the last week",
 			},
+		}
+	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Text":
+		return webmcpSchema.Comments{
+			Doc: "Text says something: it has a character that shows. That is a method and not a pattern, since some models' APIs reject the pattern, and its message would mean nothing to a person.",
+		}
+	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Title":
+		return webmcpSchema.Comments{
+			Doc: "A Title is one line of [Text].",
 		}
 	case "main.AddComment":
 		return webmcpSchema.Comments{
@@ -180,6 +197,10 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 				"MilestoneID": "The milestone that it is part of.",
 				"Title":       "What to do, in a few words.",
 			},
+		}
+	case "main.Date":
+		return webmcpSchema.Comments{
+			Doc: "A Date is in this century. A browser reads 03/01/27 as the year 27.",
 		}
 	case "main.DeleteGoal":
 		return webmcpSchema.Comments{

@@ -1,7 +1,7 @@
 // Stands in for what jsgen writes from a manifest, so that api.d.ts can be checked alone.
 
 export interface ToolMap {
-  [name: string]: { input: object; output: unknown };
+  [name: string]: { input: object; output: unknown; code: string };
 }
 export interface ScopeMap {
   [name: string]: object;

@@ -105,3 +105,8 @@ export function configure(runtime: Runtime, settings: Settings): void {
 export function status(runtime: Runtime): Promise<Status> {
   return statusOf(runtime);
 }
+
+export async function recheck(runtime: Runtime): Promise<void> {
+  await runtime.hooks.recheck?.();
+  await statusOf(runtime);
+}

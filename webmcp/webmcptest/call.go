@@ -55,7 +55,7 @@ func CallError[In any](t testing.TB, r *webmcp.Registry, in In, options ...Optio
 
 // CallJSON calls a tool as an agent, with input as it is written. Data that breaks the
 // tool's output schema, rules on values included, fails the test. So does a mistake in the tool's
-// set-up that the registry has warned of.
+// set-up that the registry has warned of, and an error code that its [webmcp.Fails] does not list.
 func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...Option) webmcp.Result {
 	t.Helper()
 	call := webmcp.Call{
@@ -73,6 +73,9 @@ func CallJSON(t testing.TB, r *webmcp.Registry, name, input string, options ...O
 		if tool.Name == name {
 			rememberRules(t, tool.ResultRules, result.Data)
 			reportMistakes(t, tool)
+			if result.Error != nil && !tool.MayFailWith(string(result.Error.Code)) {
+				t.Errorf("%s failed with the code %s, which it does not declare; add that to its webmcp.Fails", name, result.Error.Code)
+			}
 		}
 	}
 	warnOfSize(t, name, result.Data)

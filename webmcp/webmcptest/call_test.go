@@ -112,3 +112,24 @@ func TestTheKitFailsTests(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUndeclaredCodeFailsTheTest(t *testing.T) {
+	for _, test := range []struct {
+		code    webmcp.Code
+		options []webmcp.ToolOption
+		fails   bool
+	}{
+		{"FULL", nil, false},
+		{"FULL", []webmcp.ToolOption{webmcp.Fails("FULL"), webmcp.Fails("LATE")}, false},
+		{webmcp.CodeNotFound, []webmcp.ToolOption{webmcp.Fails()}, false},
+		{"FULL", []webmcp.ToolOption{webmcp.Fails()}, true},
+		{"FUL", []webmcp.ToolOption{webmcp.Fails("FULL")}, true},
+	} {
+		r, seen := webmcp.New(), &spy{TB: t}
+		webmcp.Handle(r, func(context.Context, AddTodo) (bool, error) { return false, webmcp.Errorf(test.code, "No.") }, test.options...)
+		_ = webmcptest.CallError(seen, r, AddTodo{Title: "x"})
+		if strings.Contains(seen.said, "webmcp.Fails") != test.fails {
+			t.Errorf("with %s and %d options, the kit said %q; want a failure: %v", test.code, len(test.options), seen.said, test.fails)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/format"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,7 @@ func (j job) readComments(p *program, log io.Writer) ([]byte, error) {
 	typeNames := slices.Compact(slices.Sorted(strings.FieldsSeq(string(asked))))
 
 	// The generated file is left out, so that one which no longer compiles can be replaced.
-	replace := j.missingOutput(p.target)
+	replace := maps.Clone(p.standIns)
 	replace[filepath.Join(p.target.Dir, commentsFile)] = deleted
 	overlay, err := p.writeOverlay("source", replace)
 	if err != nil {

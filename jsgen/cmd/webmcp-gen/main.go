@@ -12,6 +12,9 @@
 // have no description tag, and the constants of a string or integer type are its enum. The
 // line //webmcp:open in a type's comment says that it may hold other values too.
 //
+// With -react it also writes react.js and react.d.ts, which have the hooks useScope, usePageTool
+// and useWrites. With -minify=false the runtime stays readable, for a bundler to minify.
+//
 // With -check it writes nothing, and fails if the files are stale. With -tags it
 // builds with those tags. It warns of tools that models would find hard to use.
 package main
@@ -36,9 +39,12 @@ func main() {
 	flag.StringVar(&job.tags, "tags", "", "a comma-separated `list` of build tags")
 	flag.BoolVar(&job.comments, "comments", false, "take descriptions and enums from the source, and write "+commentsFile)
 	flag.BoolVar(&job.check, "check", false, "write nothing, and fail if the files are stale")
+	flag.BoolVar(&job.options.React, "react", false, "also write react.js, with hooks for React")
+	minify := flag.Bool("minify", true, "minify the runtime")
 	flag.Parse()
+	job.options.Readable = !*minify
 	if job.function == "" || job.out == "" || flag.NArg() > 0 {
-		fmt.Fprintln(os.Stderr, "usage: webmcp-gen -func FUNCTION -out DIRECTORY [-comments] [-check] [-tags LIST]")
+		fmt.Fprintln(os.Stderr, "usage: webmcp-gen -func FUNCTION -out DIRECTORY [-comments] [-react] [-minify=false] [-check] [-tags LIST]")
 		flag.PrintDefaults()
 		os.Exit(2)
 	}
@@ -53,6 +59,7 @@ type job struct {
 	dir                 string
 	function, out, tags string
 	comments, check     bool
+	options             jsgen.Options
 }
 
 // path resolves a file's name against the package's directory.
@@ -80,7 +87,7 @@ func (j job) run(log io.Writer) error {
 	if j.check {
 		return j.verify(manifest, comments)
 	}
-	files, err := jsgen.Generate(manifest)
+	files, err := j.options.Generate(manifest)
 	if err != nil {
 		return err
 	}
@@ -109,7 +116,7 @@ func (j job) read(log io.Writer) (manifest webmcp.Manifest, comments []byte, err
 
 // verify fails if any generated file is stale.
 func (j job) verify(manifest webmcp.Manifest, comments []byte) error {
-	err := jsgen.Check(manifest, os.DirFS(j.path(j.out)))
+	err := j.options.Check(manifest, os.DirFS(j.path(j.out)))
 	if err != nil {
 		err = fmt.Errorf("%s: %w", j.out, err)
 	}

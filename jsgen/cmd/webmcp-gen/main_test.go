@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gowebmcp/sdk/jsgen"
 )
 
 const userSource = `package %s
@@ -143,5 +145,18 @@ func TestFailuresLeaveTheOutputWhole(t *testing.T) {
 	expect(t, job{dir: dir, function: "tools", check: true}, true, "warning: greet: the description has 505 characters")
 	if output(dir) != before {
 		t.Error("the output changed")
+	}
+}
+
+func TestFirstRunBeforeTheFrontEndIsBuilt(t *testing.T) {
+	t.Parallel()
+	source := strings.NewReplacer("out/tools.js", "all:web/dist web/dist/assets/*.js", `"io"`, `"io"; _ "user/ui"`).Replace(fmt.Sprintf(userSource, "main"))
+	dir := newModule(t, source)
+	writeFile(t, dir, "ui/ui.go", "package ui\nimport \"embed\"\n//go:embed dist\nvar Files embed.FS\n")
+	writeFile(t, dir, "ui/dist/.gitkeep", "")
+	options := jsgen.Options{React: true, Readable: true}
+	expect(t, job{dir: dir, function: "tools", comments: true, options: options}, false, "//go:embed all:web/dist matches nothing yet")
+	if _, err := os.Stat(filepath.Join(dir, "web")); err == nil || !strings.Contains(output(dir), "function useScope") {
+		t.Error("it wrote a stand-in, or no hooks")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"go/token"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,6 +33,8 @@ type target struct {
 type program struct {
 	target target
 	temp   string
+	// standIns start each overlay.
+	standIns map[string]string
 }
 
 // An overlay's files have the text of the shim that they name, or are one of these.
@@ -50,9 +53,9 @@ func (j job) build(temp string, log io.Writer) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program{pkg, temp}
+	p := &program{pkg, temp, j.standInsForEmbeds(pkg, log)}
 
-	mainPackage, replace := ".", j.missingOutput(pkg)
+	mainPackage, replace := ".", maps.Clone(p.standIns)
 	replace[filepath.Join(pkg.Dir, "zzzz_webmcp_gen.go")] = "export.go.tmpl"
 	if pkg.Package != "main" {
 		mainPackage = "./zzzz_webmcp_gen"
@@ -127,21 +130,6 @@ func (j job) findTarget(log io.Writer) (target, error) {
 		return target{}, errors.Join(errors.New("there is no Go package here; run it in the directory that has "+j.function), err)
 	}
 	return target{Package: fields[0], ImportPath: fields[1], Dir: fields[2], Function: j.function}, nil
-}
-
-// missingOutput starts an overlay. On the first run, empty files stand in for the output that the package embeds.
-func (j job) missingOutput(pkg target) map[string]string {
-	out := j.out
-	if !filepath.IsAbs(out) {
-		out = filepath.Join(pkg.Dir, out)
-	}
-	replace := map[string]string{}
-	for _, name := range []string{"tools.js", "tools.d.ts", "tools.json"} {
-		if _, missing := os.Stat(filepath.Join(out, name)); missing != nil {
-			replace[filepath.Join(out, name)] = empty
-		}
-	}
-	return replace
 }
 
 // writeOverlay returns the file to give to the go command's -overlay flag.

@@ -1,7 +1,7 @@
 import { type Connection, type OnProgress, type Reply, routeURL } from "./connection.ts";
 import type { CallOptions, Result } from "./contract.ts";
 import { headersFor, isRedirect } from "./request.ts";
-import { cancelled, failure } from "./result.ts";
+import { cancelled, failure, isStale } from "./result.ts";
 import type { Spec } from "./spec.ts";
 import { exchange, noReply } from "./transport.ts";
 
@@ -20,7 +20,14 @@ export async function send(connection: Connection, spec: Spec, body: string, opt
   const init = { headers, body, progress };
   options.onSend?.(init);
   const reply = await exchange(connection, spec, url, init, signal);
-  return reply ? resultOf(connection, url, reply) : noReply(spec, signal);
+  if (!reply) return noReply(spec, signal);
+  // On a developer's own machine no deploy has changed the tool, and reloading mends nothing.
+  const isDeveloper = source === "human" && /^(localhost|127\.0\.0\.1|\[::1])$/.test(globalThis.location?.hostname);
+  if (isDeveloper && isStale(reply.result)) {
+    const message = `The server's ${spec.name} differs from this module's: run go generate, and restart the server.`;
+    return failure("STALE_TOOL", message);
+  }
+  return resultOf(connection, url, reply);
 }
 
 /** Returns the result of a reply from one of the registry's routes, with the true cause of a redirect if that can be found. */

@@ -11,10 +11,32 @@ export interface Fault {
   limit?: string;
 }
 
+/** The codes with which any tool may fail. */
+export type LibraryCode =
+  | "BAD_REQUEST"
+  | "CANCELLED"
+  | "CONFLICT"
+  | "DECLINED"
+  | "FORBIDDEN"
+  | "IDEMPOTENCY_KEY_REUSED"
+  | "INPUT_TOO_LARGE"
+  | "INTERNAL"
+  | "INVALID_INPUT"
+  | "NEEDS_APPROVAL"
+  | "NOT_FOUND"
+  | "OUTCOME_UNKNOWN"
+  | "RATE_LIMITED"
+  | "RESULT_TOO_LARGE"
+  | "STALE_TOOL"
+  | "TIMEOUT"
+  | "UNAUTHENTICATED"
+  | "UNAVAILABLE"
+  | "UNKNOWN_TOOL";
+
 /** A failure, written for a model or a person to act on. */
-export interface ToolError {
+export interface ToolError<Code = string> {
   /** One of the library's codes, such as INVALID_INPUT, or the application's own. */
-  code: string;
+  code: Code;
   message: string;
   /** Each thing wrong with the input, with a path such as items[2].qty. */
   faults?: Fault[];
@@ -30,9 +52,9 @@ export interface ToolError {
  * but its data could not be sent, and `data` is then null. An agent whose call leads to another page
  * is told so by `loading` and `note`, and `location` is the address that the handler gave for that.
  */
-export type Result<Data = unknown> =
+export type Result<Data = unknown, Code = string> =
   | { success: true; data: Data; warning?: string; location?: string; loading?: true; note?: string }
-  | { success: false; error: ToolError; loading?: true; note?: string };
+  | { success: false; error: ToolError<Code>; loading?: true; note?: string };
 
 export interface CallOptions {
   /** Cancels a read-only call, or a write that is Cancellable. Any other write that has been sent runs to its end. */
@@ -42,25 +64,26 @@ export interface CallOptions {
 }
 
 /** A call that has begun. Secret fields are masked. */
-export interface CallStarted<Name = string> {
+export interface CallStarted<Name = string, Sent = unknown> {
   phase: "call";
   /** Pairs the two events of one call. */
   id: number;
   tool: Name;
   source: Source | undefined;
-  /** As it was sent, so not yet checked. */
-  input: unknown;
+  /** As it was sent. The server had not checked it, so an agent's may not fit its type. */
+  input: Sent;
   /** In milliseconds since 1970. */
   start: number;
 }
 
 /** A call that has ended, but whose caller does not have the result yet. */
-export interface CallEnded<Name = string, Data = unknown> extends Omit<CallStarted<Name>, "phase"> {
+export interface CallEnded<Name = string, Data = unknown, Sent = unknown, Code = string>
+  extends Omit<CallStarted<Name, Sent>, "phase"> {
   phase: "result";
-  result: Result<Data>;
+  result: Result<Data, Code>;
   /** In milliseconds. */
   duration: number;
-  /** Holds the result, for two seconds at most, until the page has redrawn. */
+  /** Holds an agent's result, for two seconds at most, until the page has redrawn. */
   waitUntil(redrawn: unknown): void;
 }
 
@@ -140,6 +163,16 @@ export interface Settings {
   confirmWords?: ConfirmWords;
   /** Says whether leaving the page would lose the person's work, in place of what the bundle has seen them enter. */
   hasUnsavedWork?: (() => boolean) | undefined;
+}
+
+/** How a client reaches its registry. It takes nothing from the page's tags, or from `configure`. */
+export interface ClientSettings {
+  /** Where the registry is mounted. Outside a browser it is a whole URL. The default is the address beside a bundle that its registry serves, then /webmcp/. */
+  endpoint?: string | (() => string) | undefined;
+  /** Extra headers for each call, such as the Cookie of the request that a server is answering. */
+  headers?: HeadersInit | (() => HeadersInit | Promise<HeadersInit>) | undefined;
+  /** Replaces the function that sends each request. */
+  fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
 }
 
 export interface Status {

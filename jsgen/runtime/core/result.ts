@@ -27,6 +27,10 @@ export function cancelled(): Result {
   return failure("CANCELLED", "The call was cancelled.");
 }
 
+export function isStale(result: Result): boolean {
+  return !result.success && result.error.code === "STALE_TOOL";
+}
+
 export function invalid(faults: Fault[]): Result {
   const message = faults.map((fault) => `${fault.path}: ${fault.message}`).join("\n");
   return { success: false, error: { code: "INVALID_INPUT", message, faults } };

@@ -3,7 +3,7 @@ import { type Connection, type Post, type Reply, routeURL } from "./connection.t
 import type { Result } from "./contract.ts";
 import { withFloats } from "./json.ts";
 import { post } from "./request.ts";
-import { cancelled, failure } from "./result.ts";
+import { cancelled, failure, isStale } from "./result.ts";
 import { isWrite, type Spec } from "./spec.ts";
 import { sleep } from "./wait.ts";
 
@@ -23,7 +23,7 @@ export async function exchange(
 ): Promise<Reply | undefined> {
   const postCall = () => postOnce(connection, spec, url, init, signal);
   const reply = await ((spec.asks && connection.ask?.(spec, init, signal, postCall)) || postCall());
-  if (reply?.response.headers.has("Webmcp-Stale")) {
+  if (reply && (isStale(reply.result) || reply.response.headers.has("Webmcp-Stale"))) {
     connection.warn(
       `The server's ${spec.name} differs from this bundle's. Unless a deploy has just changed it, run go generate.`,
     );

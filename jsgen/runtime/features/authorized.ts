@@ -38,6 +38,7 @@ export function install(runtime: Runtime, signal: AbortSignal): void {
   const askAgain = () => last && ask();
 
   hooks.isPermitted = isPermitted;
+  hooks.recheck = askAgain;
   hooks.offer.push((tools) => {
     if (last?.url !== listURL() || last.headers !== settings.headers) ask();
     if (allowed) withdrawForms(runtime, isPermitted);

@@ -24,20 +24,28 @@ export async function encodeFiles(value: unknown, within: unknown[] = []): Promi
   // JSON.stringify deals with a value that writes itself, such as a Date, and reports a cycle.
   if (!value || typeof value !== "object" || "toJSON" in value || within.includes(value)) return value;
   const copy = (member: unknown) => encodeFiles(member, [...within, value]);
-  if (Array.isArray(value) || value instanceof FileList) return Promise.all(Array.from(value, copy));
+  const isList = Array.isArray(value) || (globalThis.FileList && value instanceof FileList);
+  if (isList) return Promise.all(Array.from(value as unknown[], copy));
   const members = Object.entries(value).map(async ([key, member]) => [key, await copy(member)]);
   return Object.fromEntries(await Promise.all(members));
 }
 
-function encode(blob: Blob): Promise<Encoded> {
-  const name = blob instanceof File ? blob.name : "blob";
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onerror = () => reject(Error(`The file ${name} could not be read.`));
-    reader.onload = () => {
-      const url = reader.result as string;
-      resolve({ name, mediaType: blob.type, data: blob.size ? url.slice(url.lastIndexOf(",") + 1) : "" });
-    };
-    reader.readAsDataURL(blob);
-  });
+async function encode(blob: Blob): Promise<Encoded> {
+  const { name = "blob", type: mediaType } = blob as File;
+  try {
+    return { name, mediaType, data: blob.size ? await base64Of(blob) : "" };
+  } catch {
+    throw Error(`The file ${name} could not be read.`);
+  }
+}
+
+async function base64Of(blob: Blob): Promise<string> {
+  // Node, where a client may run, has no FileReader.
+  if (!globalThis.FileReader) {
+    return btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+  }
+  const reader = new FileReader();
+  await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsDataURL(blob));
+  const url = reader.result as string;
+  return url.slice(url.lastIndexOf(",") + 1);
 }

@@ -4,7 +4,7 @@ import type { PageTool } from "../generated.d.ts";
 
 /**
  * Implements a page tool, and offers it until the signal aborts or the returned function
- * is called. To fail with a code, throw an object with a `code` and a `message`.
+ * is called. To fail with a code, throw an object with a `code` and a `message`, as `unwrap` does.
  */
 export declare function implement<Name extends PageTool>(
   name: Name,

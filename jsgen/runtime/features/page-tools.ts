@@ -55,8 +55,12 @@ async function runImplementation(
     // An agent can only be sent JSON. Copying through it here turns a value with no JSON form into a failure.
     return { success: true, data: JSON.parse(JSON.stringify((await implementation.run(input, options)) ?? {})) };
   } catch (error) {
-    const { code, message } = Object(error) as Partial<ToolError>;
-    if (typeof code === "string" && message) return failure(code, message);
-    throw error;
+    const { name: kind, code, message } = Object(error) as Partial<ToolError & Error>;
+    if (typeof code !== "string" || !message) throw error;
+    // Of any other error only these two are meant for the caller. The name stands for the class, of which each bundle has its own.
+    if (kind !== "CallError") return failure(code, message);
+    const { faults, retryAfterSeconds, effect, id } = error as ToolError;
+    const reported = { code, message, faults: faults?.length ? faults : undefined, retryAfterSeconds, effect, id };
+    return { success: false, error: JSON.parse(JSON.stringify(reported)) };
   }
 }

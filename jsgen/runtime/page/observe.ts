@@ -51,19 +51,26 @@ export async function observe(
   const duration = performance.now() - began;
   const published = publish(runtime, spec, { ...call, phase: "result", result: copy, duration, waitUntil }, result);
   if (mayHaveWritten(spec, result)) announce("write", published);
-  for (const ended of runtime.hooks.ended) {
-    const redraw = ended(spec, result, source);
-    if (redraw) waitUntil(redraw);
-  }
+  const ownRedraws = runtime.hooks.ended.map((ended) => ended(spec, result, source)).filter(Boolean);
+  const ownRedrawn = ownRedraws.map((redraw) => Promise.resolve(redraw).catch(reportException));
+  // A page tool may have made calls of its own, which did not wait for their listeners.
+  const unfinished = shared("redraws", () => new Set<unknown>());
+  redraws.push(...ownRedrawn, ...(spec.page ? unfinished : []));
 
   const timer = setTimeout(stopWaiting, longestRedraw);
   const htmxElements = busyHtmxElements().filter((element) => !alreadyBusy.includes(element));
   const mayRender = redraws.length > 0 || !!spec.page;
-  const caughtUp = Promise.race([redrawn(redraws, htmxElements, mayRender), waitingStopped]);
+  const caughtUp: Promise<void> = Promise.race([redrawn(redraws, htmxElements, mayRender), waitingStopped]).then(() => {
+    htmxElements.length = 0; // This ends the polling for a request that outlasted the wait.
+    clearTimeout(timer);
+    unfinished.delete(caughtUp);
+  });
   if (mayRender || htmxElements.length) expectToolChange(caughtUp);
-  await caughtUp;
-  htmxElements.length = 0; // This ends the polling for a request that outlasted the wait.
-  clearTimeout(timer);
+  if (source === "human") {
+    // An agent reads the page next, but a person's button should not stay busy while listeners refetch.
+    unfinished.add(caughtUp);
+    await Promise.race([redrawn(ownRedrawn, [], ownRedrawn.length > 0 || !!spec.page), caughtUp]);
+  } else await caughtUp;
   resumeNavigation?.();
   return result;
 }

@@ -58,6 +58,8 @@ export interface Hooks {
   ended: ((spec: Spec, result: Result, source: Source | undefined) => unknown)[];
   /** Copies an event without its secrets. */
   mask?: (spec: Spec, event: CallEvent, result?: Result) => CallEvent;
+  /** Asks again which tools the person may use. */
+  recheck?: () => unknown;
   /** Keeps the page's list within the limits of a host that has some. */
   limits?: Limits;
 

@@ -1,22 +1,27 @@
 import { createElement, StrictMode, useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
-import { activate, configure, implement, subscribe } from "./tools.js";
+import { usePageTool, useScope, useWrites } from "./react.js";
+import { configure, subscribe } from "./tools.js";
 
 configure({ polyfill: () => import("@mcp-b/webmcp-polyfill") });
 window.mounts = 0;
+window.writes = [];
 
 function PageA() {
+  useScope("a");
   useEffect(() => {
     window.mounts++;
-    return activate("a");
   }, []);
   return createElement("p", null, "A");
 }
 
 function PageB() {
-  useEffect(() => activate("task", { values: { taskId: 2 } }), []);
-  useEffect(() => implement("highlight", ({ row }) => `row ${row}`), []);
-  return createElement("p", { "data-webmcp-scope": "b" }, "B");
+  const [{ taskId, word }, setState] = useState({ taskId: 2, word: "row" });
+  window.setState = setState;
+  useScope(taskId ? "task" : null, { values: { taskId } });
+  usePageTool("highlight", ({ row }) => `${word} ${row}`);
+  useWrites(({ tool }) => window.writes.push(`${word} ${tool}`));
+  return createElement("p", { "data-webmcp-scope": "b" }, word);
 }
 
 function Router() {

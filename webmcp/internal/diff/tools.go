@@ -60,7 +60,7 @@ func (r *report) add(verdict Verdict, path, message string) {
 
 // compareOffer compares all but the schemas: where the tool is offered, and how it is treated.
 func (r *report) compareOffer(before, after *Tool) {
-	compared := []string{"name", "version", "outputVersion", "inputSchema", "callSchema", "outputSchema", "files"}
+	compared := []string{"name", "version", "outputVersion", "inputSchema", "callSchema", "outputSchema", "files", "inputTypes", "outputTypes"}
 	breaks := func(member string, broken bool, message string) {
 		if broken {
 			r.add(Breaking, "", message)
@@ -112,7 +112,7 @@ func (r *report) compareOffer(before, after *Tool) {
 // harmless are the members whose changes are known to be safe, other than those that compareOffer calls breaks.
 var harmless = []string{
 	"title", "description", "annotations", "scopes", "secrets", "timeoutMs", "page", "choiceFields",
-	"authorizedOnly", "cancellable", "broadcast", "refresh", "takesFiles",
+	"authorizedOnly", "cancellable", "broadcast", "refresh", "takesFiles", "errorCodes",
 }
 
 // isLower compares two limits, for which zero means none.

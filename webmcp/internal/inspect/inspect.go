@@ -32,6 +32,8 @@ type Tool struct {
 	Mistakes []string
 	// Result describes the data of a result.
 	Result *shape.Shape
+	// MayFailWith reports whether an error code is the library's, or one that the tool's declaration allows.
+	MayFailWith func(code string) bool
 }
 
 // TypeRulesIn leaves out the rules that name a field, so that the rest can be used with any type.

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// annotation matches a line that is written for a program: go-swagger's, swaggo's, Kubernetes' or a linter's.
-var annotation = regexp.MustCompile(`(?i)^(swagger:|nolint\b|[@+][a-z]|(required|read ?only|in|example|default|enum|unique|pattern|` +
+// annotation matches a line that is written for a program: go-swagger's, swaggo's, Kubernetes', cgo's or a linter's.
+var annotation = regexp.MustCompile(`(?i)^(swagger:|nolint\b|line \S*:\d|[@+][a-z]|(required|read ?only|in|example|default|enum|unique|pattern|` +
 	`type|format|multiple ?of|collection ?format|(min|max)(imum)?( ?(length|len|items))?|items\.\S+) ?:)`)
 
 // prose returns what a comment says to a person, with each paragraph on one line.

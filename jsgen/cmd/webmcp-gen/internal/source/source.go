@@ -150,7 +150,8 @@ func (x *index) commentsOn(declared declaration) (comments schema.Comments, err 
 	switch underlying := declared.named.Type().Underlying().(type) {
 	case *types.Basic:
 		comments.Enum, comments.Legend, err = constantsOf(declared, underlying)
-	case *types.Struct:
+		comments.Doc = prose(declared.doc)
+	case *types.Struct, *types.Interface:
 		comments.Doc = prose(declared.doc)
 	}
 	eachField(declared.named.Type().Underlying(), "", func(path string, field types.Object) {
