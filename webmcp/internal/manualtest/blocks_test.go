@@ -59,6 +59,18 @@ func TestGoBlocksAreCompiledCode(t *testing.T) {
 	}
 }
 
+func TestReactBlocksAreTheExamplesCode(t *testing.T) {
+	sources := ""
+	for _, path := range must(filepath.Glob(root + "/examples/expenses/web/src/*.tsx")) {
+		sources += read(path)
+	}
+	for _, block := range blocks("tsx", pages()...) {
+		if !strings.Contains(sources, block) {
+			t.Errorf("no file of the example has this:\n%s", block)
+		}
+	}
+}
+
 func TestTypeScriptBlocksCompile(t *testing.T) {
 	tsc := must(filepath.Abs(root + "/.ci/node_modules/.bin/tsc"))
 	if _, err := os.Stat(tsc); err != nil {
