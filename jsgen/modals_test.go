@@ -2,10 +2,13 @@ package jsgen_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/gowebmcp/sdk/webmcp"
@@ -18,6 +21,8 @@ func TestAQuestionOverThePagesOwnModal(t *testing.T) {
 		"none": `<div role="dialog" ` + task(4) + ` style="margin-top: 25rem">` + draft + `</div>`,
 		"native": `<dialog id="own" closedby="any" style="transform: scale(1); overflow: hidden; margin-bottom: 10%" ` + task(4) + `>` + draft + `</dialog>
 			<script>own.showModal(); own.onclose = () => own.remove()</script>`,
+		"shadow": `<div id="host"><template shadowrootmode="open"><dialog style="margin-bottom: 10%"><slot></slot></dialog></template>
+			<div ` + task(4) + `>` + draft + `</div></div><script>host.shadowRoot.firstChild.showModal()</script>`,
 		"radix": `<div id="root"></div><script src="/radix.js"></script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -64,4 +69,28 @@ func TestAQuestionOverThePagesOwnModal(t *testing.T) {
 			console(t, p)
 		})
 	}
+}
+
+func TestAQuestionStaysAboveAModalThatOpensLater(t *testing.T) {
+	t.Parallel()
+	p := newSite(t).open(`<main data-webmcp-scope="danger"><input id="line"></main><dialog id="own" closedby="any"><input></dialog>`)
+	p.Type("#line", "a")
+	call := p.Start("erase", `{"path":"x"}`)
+	p.Wait(dialog)
+	p.Eval(`own.showModal()`)
+	p.Wait(`own.contains(` + dialog + `)`)
+
+	// The second click of a double click lands on the page's backdrop.
+	var at struct{ X, Y float64 }
+	equal(t, json.Unmarshal([]byte(p.Eval(`(({x, y}) => ({x: x + 9, y: y + 9}))(own.querySelector("[value=allow]").getBoundingClientRect())`)), &at), nil)
+	p.Eval(`{ const now = performance.now() + 1000; performance.now = () => now }; document.onpointerdown = () => window.heard = true; 0`)
+	for count := range int64(2) {
+		for _, kind := range []input.DispatchMouseEventType{input.DispatchMouseEventTypeMousePressed, input.DispatchMouseEventTypeMouseReleased} {
+			_, err := chromedp.Call(p.Context(), input.DispatchMouseEvent,
+				input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: input.MouseButtonLeft, ClickCount: count + 1})
+			equal(t, err, nil)
+		}
+	}
+	contains(t, text(call.Wait()), `"success":true`)
+	equal(t, p.Eval(`[own.open, !!window.heard]`), "[true,false]")
 }

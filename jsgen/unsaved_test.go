@@ -63,6 +63,8 @@ func TestWhatCountsAsUnsavedWork(t *testing.T) {
 	for i, each := range []struct{ name, html, keys, script, want string }{
 		{"a ticked box", inForm(box), " ", "", stays},
 		{"a box that is ticked and unticked", inForm(box), "  ", "", leaves},
+		{"a box with no value", inForm(`<input id="x" type="checkbox" value="">`), " ", "", stays},
+		{"radio buttons with no values", inForm(`<input id="x" type="radio" name="r" checked><input type="radio" name="r">`), kb.ArrowDown, "", stays},
 		{"a choice", inForm(list), kb.ArrowDown, "", stays},
 		{"a choice that is taken back", inForm(list), kb.ArrowDown + kb.ArrowUp, "", leaves},
 		{"a radio button that is taken back", inForm(`<input id="x" type="radio" name="r" value="a" checked><input type="radio" name="r" value="b">`), kb.ArrowDown + kb.ArrowUp, "", leaves},
@@ -140,8 +142,27 @@ func TestTheUsualWaysOfSaving(t *testing.T) {
 			p.Type("#x", "Draft\r")
 			p.Wait(`window.m && document.body.id === "answered"`)
 			checkLeaving(t, p, each.want)
+			if each.want == stays { // Clearing the field gives the draft up.
+				p.Type("#x", kb.End+"\b\b\b\b\b")
+				checkLeaving(t, p, leaves)
+			}
 		})
 	}
+}
+
+func TestARefusedChoiceIsNotTakenForTheNextRecords(t *testing.T) {
+	t.Parallel()
+	const form = `<form hx-post="/missing"><input id="x" type="checkbox" name="done" %s><button>Save</button></form>`
+	s := leavingSite(t)
+	s.bare("/other", fmt.Sprintf(form, "checked"))
+	p := s.open(`<script src="/htmx.js"></script><main>` + fmt.Sprintf(form, "") + `</main><a id="other" hx-get="/other" hx-target="main">Other</a>
+		<script>addEventListener("htmx:afterRequest", () => setTimeout(() => window.answered = true))</script>` + nextView)
+	p.Click("#x")
+	p.Click("button")
+	p.Wait(`window.answered`)
+	p.Click("#other")
+	p.Wait(`x.defaultChecked`)
+	checkLeaving(t, p, leaves)
 }
 
 func TestAFormsToolWaitsForThePersonsWork(t *testing.T) {

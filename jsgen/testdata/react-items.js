@@ -18,7 +18,7 @@ function Item({ item, reload }) {
     h("input", { type: "hidden", name: "id", value: item.id }),
     h("input", { name: "text", value: text, onChange: ({ target }) => setText(target.value) }),
     h("input", { name: "done", type: "checkbox", checked: done, onChange: ({ target }) => setDone(target.checked) }),
-    h("button", { id: "save" }, "Save"),
+    h("button", { id: "save", type: "submit" }, "Save"),
   );
 }
 
@@ -29,7 +29,7 @@ function App() {
   const links = [1, 2, 3].map((id) =>
     h(
       "button",
-      { key: id, id: `open${id}`, "data-webmcp-opens": "item", onClick: () => window.show(id) },
+      { key: id, type: "button", id: `open${id}`, "data-webmcp-opens": "item", onClick: () => window.show(id) },
       `Item ${id}`,
     ),
   );

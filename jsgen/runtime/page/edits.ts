@@ -4,12 +4,16 @@ import { shared } from "./shared.ts";
 
 /** A change that the person has made to one control, or one editable element. */
 export interface Edit {
-  /** What it held before, or when it was last saved. It is null where the server has drawn their change into the markup. */
+  /** What it held before, or when it was last saved. It is null if that was in an earlier page. */
   before: string | null;
+  /** The server has drawn the change into the markup, in answer to their sending it. */
+  isSentBack?: boolean;
   /** What their last key or click left in it. An editor that sends no input events leaves this unset. */
   entered?: string | undefined;
   /** The attempt to send it that came after that. */
   sent?: { content: string; outcome: "pending" | "unseen" | "refused" } | undefined;
+  /** They have clicked since it was refused, so a form that is drawn now is no answer to that. */
+  isPast?: boolean;
   /** Its form's reset event, which the page may still prevent. */
   reset?: Event;
 }
@@ -45,7 +49,10 @@ export function contentOf(element: HTMLElement, inMarkup = false): string {
   if (!element.matches("input,textarea")) return inMarkup ? "" : (element.ariaChecked ?? element.textContent ?? "");
   const control = element as HTMLInputElement;
   if (!/checkbox|radio/.test(control.type)) return inMarkup ? control.defaultValue : control.value;
-  return groupOf(control).find((each) => each[inMarkup ? "defaultChecked" : "checked"])?.value ?? "";
+  const group = groupOf(control);
+  const at = group.findIndex((each) => each[inMarkup ? "defaultChecked" : "checked"]);
+  // A script may tell its boxes apart without giving them values.
+  return group[at]?.value.replace(/^(on)?$/, `on ${at}`) ?? "";
 }
 
 /** Reports whether an edit has come to nothing: it was undone or reset, or the page has cleared it or replaced what it sent. */
@@ -62,11 +69,11 @@ export function standingEdits(): [HTMLElement, Edit][] {
     const { sent } = edit;
     if ((element.isConnected && element.ownerDocument.defaultView) || sent?.outcome === "pending") continue;
     all.delete(element);
-    if (sent?.outcome !== "refused") continue;
+    if (sent?.outcome !== "refused" || edit.isPast) continue;
     // A server that refuses a form draws it again, with what was sent.
     const namesakes = element.ownerDocument.getElementsByName(element.getAttribute("name") ?? "");
     const redrawn = [...namesakes].find((each) => contentOf(each) === sent.content);
-    if (redrawn && sent.content) all.set(redrawn, { ...edit, before: null });
+    if (redrawn) all.set(redrawn, { ...edit, isSentBack: true });
   }
   return [...all].filter(([element, edit]) => element.isConnected && !isGone(element, edit));
 }
@@ -82,6 +89,7 @@ function onEvent(event: Event): void {
   let target = event.composedPath()[0] as HTMLElement | null;
   // A frame has classes of its own, so instanceof cannot tell an element.
   if (!isTrusted || typeof target?.closest !== "function") return;
+  if (type === "click") for (const [, edit] of standingEdits()) edit.isPast = edit.sent?.outcome === "refused";
   // A library's checkbox or switch is a button.
   if (type === "click") target = target.closest("[aria-checked]:not(input)");
   if (!target?.matches("input,textarea,select,[aria-checked],:read-write")) return;

@@ -1,16 +1,7 @@
 // Gathers the evidence that an edit was saved or refused. A submit event is none, and fetch is never patched to get some.
 
 import { isWrite, type Spec } from "../core/spec.ts";
-import {
-  contentOf,
-  edits,
-  forgetEdit,
-  groupOf,
-  isTypedIn,
-  listenForEdits,
-  noteEarlierEdits,
-  standingEdits,
-} from "./edits.ts";
+import { contentOf, edits, forgetEdit, groupOf, listenForEdits, noteEarlierEdits, standingEdits } from "./edits.ts";
 import { inEachWindow } from "./frames.ts";
 import { shared } from "./shared.ts";
 import { formOf, hasSubmitButton } from "./unsaved.ts";
@@ -46,6 +37,7 @@ export function beginSending(isSent: (element: HTMLElement, wasSubmitted: boolea
   const sending = standingEdits().flatMap(([element, edit]) => {
     if (!isSent(element, edit.sent?.outcome === "unseen")) return [];
     edit.sent = { content: contentOf(element), outcome: "pending" };
+    edit.isPast = false;
     return { element, edit, sent: edit.sent };
   });
   return (ok) => {
@@ -136,11 +128,12 @@ export function beginSendingTo(spec: Spec, input: unknown): (ok: boolean) => voi
 
 function rememberPost({ target, defaultPrevented, currentTarget }: Event): void {
   const { method, action } = unshadowed(target as HTMLFormElement);
-  const names = standingEdits().flatMap(
-    ([element]) => (formOf(element) === target && element.getAttribute("name")) || [],
+  // No value is stored, only whether each was empty before.
+  const names = standingEdits().flatMap(([element, { before }]) =>
+    formOf(element) === target ? [[element.getAttribute("name"), before === ""]] : [],
   );
   if (method !== "post" || defaultPrevented) return;
-  inStorage(currentTarget as Window, (storage) => storage.setItem(postKey, JSON.stringify([action, ...names])));
+  inStorage(currentTarget as Window, (storage) => storage.setItem(postKey, JSON.stringify([action, names])));
 }
 
 /**
@@ -149,7 +142,9 @@ function rememberPost({ target, defaultPrevented, currentTarget }: Event): void 
  */
 function noteSentBack(view: Window): void {
   const visit = view.performance.getEntriesByType?.("navigation")[0] as PerformanceNavigationTiming | undefined;
-  const [action, ...names]: string[] = inStorage(view, (storage) => JSON.parse(storage.getItem(postKey) ?? "")) ?? [];
+  const [action, names]: [string?, [string, boolean][]?] =
+    inStorage(view, (storage) => JSON.parse(storage.getItem(postKey) ?? "")) ?? [];
+  const wasEmpty = new Map(names);
   inStorage(view, (storage) => storage.removeItem(postKey));
   const answersPost = action === view.location.href && !visit?.redirectCount;
   const outcome = visit && visit.responseStatus >= 400 ? "refused" : "unseen";
@@ -157,9 +152,11 @@ function noteSentBack(view: Window): void {
   for (const control of view.document.querySelectorAll<HTMLInputElement>("[method=post] [name]:not([type=hidden])")) {
     const [element = control] = groupOf(control);
     const content = contentOf(element);
-    const isTheirs = answersPost ? names.includes(control.name) : control.matches(":read-write");
-    if (isTheirs && (content || !isTypedIn(element)))
-      edits().set(element, { before: null, entered: content, sent: { content, outcome } });
+    const isTheirs = answersPost ? wasEmpty.has(control.name) : control.matches(":read-write");
+    const before = answersPost && !wasEmpty.get(control.name) ? null : "";
+    // An empty field in a page that reports no error is that of a new form.
+    if (isTheirs && (content || outcome === "refused"))
+      edits().set(element, { before, entered: content, isSentBack: true, sent: { content, outcome } });
   }
 }
 

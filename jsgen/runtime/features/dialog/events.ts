@@ -84,6 +84,8 @@ export function dropAftermath(wasInterrupted: boolean, isAnswered: boolean): voi
   const isLeftOver = (event: Event): boolean => {
     const { type, repeat, x, y } = event as KeyboardEvent & MouseEvent;
     const now = performance.now();
+    // A click on the backdrop of a page's dialog closes it before any listener sees that click.
+    if (type === "cancel") return now < clickingUntil;
     if (!keyEvents.includes(type))
       return now < clickingUntil && Math.hypot(x - clickedPoint.x, y - clickedPoint.y) < slip;
     if (now > typingUntil) return isAnswerKey && (type === "keyup" || repeat);
@@ -95,6 +97,6 @@ export function dropAftermath(wasInterrupted: boolean, isAnswered: boolean): voi
     if (isLeftOver(event)) swallow(event);
     else dropping.abort();
   };
-  for (const type of [...pointerEvents, ...keyEvents])
+  for (const type of [...pointerEvents, ...keyEvents, "cancel"])
     addEventListener(type, drop, { capture: true, signal: dropping.signal });
 }

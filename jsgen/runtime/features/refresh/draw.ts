@@ -31,7 +31,7 @@ interface Drawing {
 export function redrawFrom(shown: Element, fresh: Element): void {
   const all = [shown, ...unshadowed(shown).querySelectorAll("*")];
   const inMarkup = unsavedWork()
-    .filter(({ element, before }) => element.isContentEditable || before === null)
+    .filter(({ element, isSentBack }) => element.isContentEditable || isSentBack)
     .flatMap(({ element }) => groupOf(element));
   const edited = [...all.filter(isChangedControl), ...inMarkup];
   const ticked = edited.filter((each): each is HTMLInputElement => each.matches(":checked"));

@@ -832,7 +832,9 @@ function contentOf(element, inMarkup = false) {
   if (!element.matches("input,textarea")) return inMarkup ? "" : element.ariaChecked ?? element.textContent ?? "";
   const control = element;
   if (!/checkbox|radio/.test(control.type)) return inMarkup ? control.defaultValue : control.value;
-  return groupOf(control).find((each) => each[inMarkup ? "defaultChecked" : "checked"])?.value ?? "";
+  const group = groupOf(control);
+  const at = group.findIndex((each) => each[inMarkup ? "defaultChecked" : "checked"]);
+  return group[at]?.value.replace(/^(on)?$/, `on ${at}`) ?? "";
 }
 function isGone(element, { before, entered, sent, reset }) {
   const content = contentOf(element);
@@ -845,10 +847,10 @@ function standingEdits() {
     const { sent } = edit;
     if (element.isConnected && element.ownerDocument.defaultView || sent?.outcome === "pending") continue;
     all.delete(element);
-    if (sent?.outcome !== "refused") continue;
+    if (sent?.outcome !== "refused" || edit.isPast) continue;
     const namesakes = element.ownerDocument.getElementsByName(element.getAttribute("name") ?? "");
     const redrawn2 = [...namesakes].find((each) => contentOf(each) === sent.content);
-    if (redrawn2 && sent.content) all.set(redrawn2, { ...edit, before: null });
+    if (redrawn2) all.set(redrawn2, { ...edit, isSentBack: true });
   }
   return [...all].filter(([element, edit]) => element.isConnected && !isGone(element, edit));
 }
@@ -860,6 +862,7 @@ function onEvent(event) {
   const { type, isTrusted, eventPhase } = event;
   let target = event.composedPath()[0];
   if (!isTrusted || typeof target?.closest !== "function") return;
+  if (type === "click") for (const [, edit2] of standingEdits()) edit2.isPast = edit2.sent?.outcome === "refused";
   if (type === "click") target = target.closest("[aria-checked]:not(input)");
   if (!target?.matches("input,textarea,select,[aria-checked],:read-write")) return;
   const element = groupOf(target)[0] ?? target;
@@ -1002,6 +1005,7 @@ function beginSending(isSent) {
   const sending = standingEdits().flatMap(([element, edit]) => {
     if (!isSent(element, edit.sent?.outcome === "unseen")) return [];
     edit.sent = { content: contentOf(element), outcome: "pending" };
+    edit.isPast = false;
     return { element, edit, sent: edit.sent };
   });
   return (ok) => {
@@ -1067,14 +1071,15 @@ function beginSendingTo(spec, input) {
 function rememberPost({ target, defaultPrevented, currentTarget }) {
   const { method, action } = unshadowed(target);
   const names = standingEdits().flatMap(
-    ([element]) => formOf(element) === target && element.getAttribute("name") || []
+    ([element, { before }]) => formOf(element) === target ? [[element.getAttribute("name"), before === ""]] : []
   );
   if (method !== "post" || defaultPrevented) return;
-  inStorage(currentTarget, (storage) => storage.setItem(postKey, JSON.stringify([action, ...names])));
+  inStorage(currentTarget, (storage) => storage.setItem(postKey, JSON.stringify([action, names])));
 }
 function noteSentBack(view) {
   const visit2 = view.performance.getEntriesByType?.("navigation")[0];
-  const [action, ...names] = inStorage(view, (storage) => JSON.parse(storage.getItem(postKey) ?? "")) ?? [];
+  const [action, names] = inStorage(view, (storage) => JSON.parse(storage.getItem(postKey) ?? "")) ?? [];
+  const wasEmpty = new Map(names);
   inStorage(view, (storage) => storage.removeItem(postKey));
   const answersPost = action === view.location.href && !visit2?.redirectCount;
   const outcome = visit2 && visit2.responseStatus >= 400 ? "refused" : "unseen";
@@ -1082,9 +1087,10 @@ function noteSentBack(view) {
   for (const control of view.document.querySelectorAll("[method=post] [name]:not([type=hidden])")) {
     const [element = control] = groupOf(control);
     const content = contentOf(element);
-    const isTheirs = answersPost ? names.includes(control.name) : control.matches(":read-write");
-    if (isTheirs && (content || !isTypedIn(element)))
-      edits().set(element, { before: null, entered: content, sent: { content, outcome } });
+    const isTheirs = answersPost ? wasEmpty.has(control.name) : control.matches(":read-write");
+    const before = answersPost && !wasEmpty.get(control.name) ? null : "";
+    if (isTheirs && (content || outcome === "refused"))
+      edits().set(element, { before, entered: content, isSentBack: true, sent: { content, outcome } });
   }
 }
 function inStorage(view, use) {
@@ -1924,6 +1930,7 @@ function dropAftermath(wasInterrupted, isAnswered) {
   const isLeftOver = (event) => {
     const { type, repeat, x, y } = event;
     const now = performance.now();
+    if (type === "cancel") return now < clickingUntil;
     if (!keyEvents.includes(type))
       return now < clickingUntil && Math.hypot(x - clickedPoint.x, y - clickedPoint.y) < slip;
     if (now > typingUntil) return isAnswerKey && (type === "keyup" || repeat);
@@ -1935,7 +1942,7 @@ function dropAftermath(wasInterrupted, isAnswered) {
     if (isLeftOver(event)) swallow(event);
     else dropping.abort();
   };
-  for (const type of [...pointerEvents, ...keyEvents])
+  for (const type of [...pointerEvents, ...keyEvents, "cancel"])
     addEventListener(type, drop, { capture: true, signal: dropping.signal });
 }
 
