@@ -20,6 +20,7 @@ import (
 //
 // A bad declaration panics, naming the type, the field and the remedy.
 func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, error), options ...ToolOption) {
+	defer skipIfReported()
 	t, input, output := reflectTool[In, Out](r, options)
 	if handler == nil {
 		must(t.declaredBy, errors.New("the handler is nil; pass a function, or use HandlePage"))
@@ -38,6 +39,7 @@ func Handle[In, Out any](r *Registry, handler func(context.Context, In) (Out, er
 // implement. Each call is first authorised, checked and traced on the server, whose
 // result is the checked input; the page's function then makes an Out from that.
 func HandlePage[In, Out any](r *Registry, options ...ToolOption) {
+	defer skipIfReported()
 	t, input, output := reflectTool[In, Out](r, options)
 	if isMapped(schemaimpl.Input(input)) || isMapped(schemaimpl.Output(output)) {
 		must(t.declaredBy, errors.New("the page's function is typed by what the agent sees, so Rename and Fixed cannot stand between them; change the field itself"))
@@ -175,12 +177,6 @@ func (r *Registry) configure(t *tool, options []ToolOption) {
 	}
 	if !t.Hints.ReadOnly {
 		t.inputRules = append(t.inputRules, schemaimpl.ForWrite())
-	}
-}
-
-func must(declaredBy string, err error) {
-	if err != nil {
-		panic(fmt.Sprintf("webmcp: %s: %v", declaredBy, err))
 	}
 }
 

@@ -39,6 +39,7 @@ import (
 // For a route that takes a form, see [SendForm] and [AcceptRedirect]; for one that shows a page,
 // [ReturnText]; for one that replaces a whole record, [MergeFrom] and [SafeToOmit]; for one that wraps its replies, [ReadReply].
 func HandleRoute[In, Out any](r *Registry, pattern string, handler http.Handler, options ...ToolOption) {
+	defer skipIfReported()
 	_, hasTags := embeddedTool(reflect.TypeFor[In]())
 	if method, _, _ := strings.Cut(pattern, " "); !hasTags && (method == http.MethodGet || method == http.MethodHead) {
 		options = append([]ToolOption{ReadOnly()}, options...)
@@ -137,6 +138,7 @@ type Route[In, Out any] struct {
 // about a route, such as [SendForm] and [MergeFrom], and rules in [ForInput] and [ForResult].
 // It panics on any other option, and on a bad declaration.
 func NewRoute[In, Out any](pattern string, handler http.Handler, options ...ToolOption) *Route[In, Out] {
+	defer skipIfReported()
 	declaredBy := fmt.Sprintf("NewRoute(%q)", pattern)
 	t := &tool{}
 	for i, option := range options {

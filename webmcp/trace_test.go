@@ -92,3 +92,20 @@ func TestAnAddressIsMaskedInTracesAlone(t *testing.T) {
 	equal(t, post(r, "/call/t", `{"number":"hush-4111"}`).Location, "/paid?card=hush-4111")
 	contains(t, log.String(), `"location":"/paid?card=[secret]"`)
 }
+
+func TestARoutesRawReplyIsOnlyInExchanges(t *testing.T) {
+	var log logBuffer
+	var trace webmcp.Trace
+	r := webmcp.New(webmcp.WithTrace(webmcp.LogTrace(log.logger())), webmcp.WithTrace(func(_ context.Context, got webmcp.Trace) { trace = got }))
+	type named struct {
+		Name string `json:"name"`
+	}
+	webmcp.HandleRoute[named, named](r, "POST /people", answering(201, `{"name":"Ada","salary":900}`), webmcp.Named("t", "Add."))
+	post(r, "/call/t", `{"name":"Ada"}`).want(t, 200, "")
+
+	x := trace.Exchanges()[0]
+	equal(t, fmt.Sprintln(x.Method, x.URL, x.RequestBody, x.Status, x.ReplyBody, x.Outcome, x.Reason),
+		`POST /people {"name":"Ada"} 201 {"name":"Ada","salary":900} done The status is 201 or 204.`+"\n")
+	encoded, _ := json.Marshal(trace)
+	equal(t, strings.Contains(fmt.Sprintf("%s %+v %s", &log, trace, encoded), "salary"), false)
+}

@@ -37,9 +37,17 @@ func (p *Page) WaitTools(names ...string) {
 	p.t.Helper()
 	want := slices.Sorted(slices.Values(names))
 	p.step(fmt.Sprintf("waiting for the tools %q", want), func(ctx context.Context) error {
-		return p.tab.Await(ctx, func() bool { return slices.Equal(p.tab.Names(), want) })
+		if err := p.tab.Await(ctx, func() bool { return slices.Equal(p.tab.Names(), want) }); err != nil {
+			listed := p.tab.Names()
+			return fmt.Errorf("%w\nmissing: %q\nextra: %q", err, without(want, listed), without(listed, want))
+		}
+		return nil
 	})
 	p.checkLimits()
+}
+
+func without(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
 // Call calls a tool as an agent does, once it is listed, and waits for the result. The

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gowebmcp/sdk/jsgen"
 	"github.com/gowebmcp/sdk/webmcp"
@@ -111,5 +112,20 @@ func TestABrowserWithADebuggingPort(t *testing.T) {
 	defer func() { _ = reply.Body.Close() }()
 	if tabs, _ := io.ReadAll(reply.Body); !strings.Contains(string(tabs), "/tools") {
 		t.Errorf("the port lists %s; want the test's page", tabs)
+	}
+}
+
+func TestWaitToolsSaysWhatDiffers(t *testing.T) {
+	t.Parallel()
+	s, done := &spy{TB: t}, make(chan struct{})
+	page := webmcptest.Open(s, site(t)+"/tools")
+	go func() {
+		defer close(done)
+		page.WaitTools("erase")
+		page.SetTimeout(time.Millisecond)
+		page.WaitTools("draw")
+	}()
+	if <-done; !strings.Contains(s.said, `missing: ["draw"]`+"\n"+`extra: ["erase"]`) {
+		t.Errorf("the failure says %s", s.said)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/browser"
 )
@@ -22,6 +24,7 @@ const usage = `Usage:
   webmcp list URL              list the page's tools
   webmcp call URL TOOL [JSON]  call one as an agent does; JSON of - reads standard input
   webmcp doctor URL            say why the page has no tools, and lint those it has
+  webmcp login URL             sign in by hand, and keep that profile for later commands
   webmcp diff OLD NEW          compare two tools.json, files or URLs, and fail if a caller may break
 
 The browser is the one that WEBMCP_BROWSER names, or else the one installed.
@@ -33,22 +36,28 @@ Exit codes:
 Flags, before or after the arguments:`
 
 type command struct {
-	verb, tool   string
-	url          *url.URL
-	input        json.RawMessage
-	json, public bool
-	cookies      []*http.Cookie
-	browserFlags []string
-	timeout      time.Duration
-	wait         time.Duration
-	cancelAfter  time.Duration
-	approve      bool
-	person       browser.Values
-	views        []string
+	verb, tool        string
+	url               *url.URL
+	input             json.RawMessage
+	json, public, try bool
+	cookies           []*http.Cookie
+	header            http.Header
+	localStorage      map[string]string
+	hasProfile        bool
+	browserFlags      []string
+	timeout           time.Duration
+	wait              time.Duration
+	cancelAfter       time.Duration
+	approve           bool
+	person            browser.Values
+	// wasAsked reports that the call has put a question to the person.
+	wasAsked bool
+	views    []string
 	// manifests are diff's arguments, and accepted has the lines of --accept.
 	manifests, accepted []string
 	// files are the values of --file.
 	files          []string
+	stdin          io.Reader
 	stdout, stderr io.Writer
 }
 
@@ -57,6 +66,7 @@ func (c *command) flags() *flag.FlagSet {
 	flags.SetOutput(io.Discard)
 	flags.BoolVar(&c.json, "json", false, "print JSON")
 	flags.BoolVar(&c.public, "public", false, "doctor: expect an origin-trial token on localhost too")
+	flags.BoolVar(&c.try, "try", false, "doctor: call each read-only tool that needs no input")
 	flags.DurationVar(&c.timeout, "timeout", 30*time.Second, "give up after this long")
 	flags.DurationVar(&c.wait, "wait", 2*time.Second, "how long after loading to wait for tools")
 	flags.BoolVar(&c.approve, "approve", false, "call: give the person's approval, if the tool asks for it")
@@ -76,9 +86,18 @@ func (c *command) flags() *flag.FlagSet {
 		c.cookies = append(c.cookies, cookies...)
 		return err
 	})
+	flags.Func("header", "send this header to the page's origin, written `'Name: value'`; may be repeated", c.addHeader)
+	flags.Func("local-storage", "store this for the page's origin before it loads, written `key=value`; may be repeated", func(text string) error {
+		key, value, ok := strings.Cut(text, "=")
+		if c.localStorage[key] = value; !ok {
+			return errors.New("write it as key=value")
+		}
+		return nil
+	})
 	flags.Func("profile", "use the browser profile in this `directory`, which no running browser may have open", func(dir string) error {
 		// The defaults would hide the keychain that encrypts the profile's cookies.
 		c.browserFlags = append(c.browserFlags, "--user-data-dir="+dir, "--password-store=false", "--use-mock-keychain=false")
+		c.hasProfile = true
 		return nil
 	})
 	flags.Func("browser-flag", "pass this `flag` to the browser; may be repeated", func(text string) error {
@@ -88,8 +107,53 @@ func (c *command) flags() *flag.FlagSet {
 	return flags
 }
 
+// A verb says how many words a command has, and which flags have an effect on it.
+type verb struct {
+	words []int
+	flags string
+}
+
+const pageFlags = "json timeout wait view cookie header local-storage profile browser-flag"
+
+var verbs = map[string]verb{
+	"list":   {[]int{2}, pageFlags},
+	"call":   {[]int{3, 4}, pageFlags + " approve cancel-after file person"},
+	"doctor": {[]int{2}, pageFlags + " public try"},
+	"login":  {[]int{2}, "browser-flag"},
+	"diff":   {[]int{3}, "json timeout accept cookie header"},
+}
+
+func (c *command) checkFlags(flags *flag.FlagSet) (err error) {
+	flags.Visit(func(given *flag.Flag) {
+		if !slices.Contains(strings.Fields(verbs[c.verb].flags), given.Name) {
+			err = fmt.Errorf("--%s has no effect on %s; remove it", given.Name, c.verb)
+		}
+	})
+	switch {
+	case err != nil:
+		return err
+	case c.timeout <= 0 || c.wait < 0 || c.cancelAfter < 0:
+		return errors.New("--timeout must be positive, and --wait and --cancel-after not negative")
+	case c.cancelAfter >= c.timeout:
+		return errors.New("--cancel-after has no effect unless it is shorter than --timeout")
+	}
+	return nil
+}
+
+func (c *command) addHeader(text string) error {
+	name, value, ok := strings.Cut(text, ":")
+	switch {
+	case !ok || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value):
+		return errors.New("write it as 'Name: value'")
+	case strings.EqualFold(name, "Cookie"): // the browser would send its own in place of it
+		return errors.New("use --cookie for cookies")
+	}
+	c.header.Add(name, strings.TrimSpace(value))
+	return nil
+}
+
 func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
-	c := &command{stdout: stdout, input: json.RawMessage("{}"), person: browser.Values{}}
+	c := &command{stdin: stdin, stdout: stdout, input: json.RawMessage("{}"), person: browser.Values{}, header: http.Header{}, localStorage: map[string]string{}}
 	flags := c.flags()
 	var words []string
 	for len(args) > 0 {
@@ -106,13 +170,14 @@ func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
 			words, args = append(words, args[0]), args[1:]
 		}
 	}
-	if len(words) == 0 || !slices.Contains(map[string][]int{"list": {2}, "doctor": {2}, "diff": {3}, "call": {3, 4}}[words[0]], len(words)) {
-		return nil, errors.New("use list URL, call URL TOOL [JSON], doctor URL or diff OLD NEW")
+	if len(words) == 0 || !slices.Contains(verbs[words[0]].words, len(words)) {
+		return nil, errors.New("use list URL, call URL TOOL [JSON], doctor URL, login URL or diff OLD NEW")
 	}
-	if c.timeout <= 0 || c.wait < 0 {
-		return nil, errors.New("--timeout must be positive, and --wait not negative")
+	c.verb = words[0]
+	if err := c.checkFlags(flags); err != nil {
+		return nil, err
 	}
-	if c.verb = words[0]; c.verb == "diff" {
+	if c.verb == "diff" {
 		c.manifests = words[1:]
 		return c, nil
 	}
@@ -120,11 +185,14 @@ func parse(args []string, stdin io.Reader, stdout io.Writer) (*command, error) {
 	if c.url, err = url.Parse(words[1]); err != nil || !slices.Contains([]string{"http", "https", "file"}, c.url.Scheme) {
 		return nil, fmt.Errorf("%q is not a page's URL; start it with http:// or https://", words[1])
 	}
+	if c.url.Scheme == "file" && (c.verb == "login" || len(c.cookies)+len(c.header)+len(c.localStorage) > 0) {
+		return nil, errors.New("a file has no origin to sign in to; serve the page over HTTP")
+	}
 	if c.verb == "call" {
 		c.tool = words[2]
 	}
 	if len(words) == 4 {
-		if err := c.readInput(words[3], stdin); err != nil {
+		if err := c.readInput(words[3]); err != nil {
 			return nil, err
 		}
 	}
@@ -181,9 +249,9 @@ func (c *command) addFiles() error {
 	return err
 }
 
-func (c *command) readInput(arg string, stdin io.Reader) (err error) {
+func (c *command) readInput(arg string) (err error) {
 	if c.input = json.RawMessage(arg); arg == "-" {
-		if c.input, err = io.ReadAll(stdin); err != nil {
+		if c.input, err = io.ReadAll(c.stdin); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,9 @@ func (c *command) call(tab *browser.Tab) error {
 	if names := tab.Names(); !slices.Contains(names, c.tool) {
 		return fmt.Errorf("%w as %q; it has %q", browser.ErrNoTool, c.tool, names)
 	}
+	if len(c.person) > 0 && tab.NeverAsks(c.tool) {
+		return fmt.Errorf("--person %w on %s, which asks the person nothing, so it was not run. Put its fields in the JSON", errNoEffect, c.tool)
+	}
 	id, err := tab.Invoke(tab.Context, c.tool, c.input)
 	if err != nil {
 		return err
@@ -36,6 +39,9 @@ func (c *command) call(tab *browser.Tab) error {
 	_ = json.Unmarshal(output, &foreign) // any other shape is a success
 	if result.Error != nil || foreign.IsError || foreign.Success != nil && !*foreign.Success {
 		return errFault
+	}
+	if len(c.person) > 0 && !c.wasAsked {
+		return fmt.Errorf("--person %w on this call, which has run without asking the person", errNoEffect)
 	}
 	return nil
 }
@@ -84,6 +90,7 @@ func (c *command) answer(ctx context.Context, tab *browser.Tab, id string) error
 		if prompt == nil {
 			return nil
 		}
+		c.wasAsked = true
 		say(c.stderr, "The person is asked:\n%s", prompt.Text)
 		switch {
 		case len(prompt.Misfits) > 0:

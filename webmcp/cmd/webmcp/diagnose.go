@@ -29,7 +29,7 @@ func (e *examination) diagnose() findings {
 	found := findings{}
 	switch {
 	case e.response.Status >= 400:
-		found.add("http-status", "%s answered %d. Check the URL, and pass --cookie or --profile if it needs a login.", e.URL, e.response.Status)
+		found.add("http-status", "%s answered %d. Check the URL, and run webmcp login if it needs a sign-in.", e.URL, e.response.Status)
 	case !e.Secure:
 		found.add("insecure-origin", "WebMCP does not exist on an insecure origin. Serve the page over HTTPS, or from localhost.")
 	case !e.Native:
@@ -71,6 +71,8 @@ func (e *examination) checkBundles(found *findings) {
 	}
 	for _, b := range e.bundles {
 		switch {
+		case b.WrongReply != "":
+			found.add("endpoint", "The bundle posts its calls to %s, which %s. Mount the registry there, or name its address in <meta name=\"webmcp-endpoint\">.", b.Endpoint, b.WrongReply)
 		case b.OtherRegistry:
 			found.add("other-registry", "The bundle posts to %s, which has none of its tools. Set the endpoint to the registry that the bundle was generated from.", b.Endpoint)
 		case len(b.Stale) > 0:
@@ -119,7 +121,7 @@ func isSignedOutReply(line string) bool {
 func (e *examination) explainAbsence(found *findings) {
 	problems, signIn := slices.DeleteFunc(slices.Clone(e.console), isSignedOutReply), ""
 	if len(problems) < len(e.console) {
-		signIn = " The page seems to be signed out: if its tools come after signing in, pass --cookie or --profile."
+		signIn = " The page seems to be signed out: if its tools come after signing in, run webmcp login, or pass --cookie, --header or --local-storage."
 	}
 	switch {
 	case len(problems) > 0:
@@ -128,7 +130,7 @@ func (e *examination) explainAbsence(found *findings) {
 			found.add("page-error", "The page has no tools, and its console says: %s. Fix that first.", strings.TrimSuffix(line, "."))
 		}
 	case strings.TrimSuffix(e.URL, "/") != strings.TrimSuffix(e.requested, "/") && e.sdk.Cause == "":
-		found.add("redirected", "The page led to %s, which has no tools. If that is a sign-in page, pass --cookie or --profile.", e.URL)
+		found.add("redirected", "The page led to %s, which has no tools. If that is a sign-in page, run webmcp login, or pass --cookie, --header or --local-storage.", e.URL)
 	case e.sdk.Cause == "no-active-scope":
 		found.add("no-active-scope", "%s Add data-webmcp-scope to the page, or call activate.%s", e.sdk.Message, signIn)
 	default:

@@ -93,10 +93,17 @@ func (c *command) download(ctx context.Context, address string) (body []byte, sh
 	if err != nil {
 		return nil, "", err
 	}
+	req.Header = c.header.Clone()
 	for _, cookie := range c.cookies {
 		req.AddCookie(cookie)
 	}
-	response, err := http.DefaultClient.Do(req)
+	client := http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		if len(earlier) >= 10 || len(c.header) > 0 && originOf(next.URL) != originOf(req.URL) { // the header is for one origin
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
+	response, err := client.Do(req)
 	if err != nil {
 		return nil, "", err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/gowebmcp/sdk/schema/shape"
 	"github.com/gowebmcp/sdk/webmcp"
 	"github.com/gowebmcp/sdk/webmcp/internal/browser"
 )
@@ -41,6 +42,8 @@ type bundleComparison struct {
 	Endpoint      string
 	Stale         []string
 	OtherRegistry bool
+	// WrongReply says how the endpoint answered, if that was not as a registry does.
+	WrongReply string
 }
 
 func (c *command) doctor(tab *browser.Tab) error {
@@ -49,6 +52,12 @@ func (c *command) doctor(tab *browser.Tab) error {
 		return err
 	}
 	findings := e.diagnose()
+	var tried []string
+	if c.try {
+		if tried, err = c.tryTools(tab, &findings); err != nil {
+			return err
+		}
+	}
 	advice := append([]string{}, e.manifest().Advice()...)
 	for _, name := range tab.Names() {
 		if warning := tab.RoundingWarning(name); warning != "" {
@@ -57,7 +66,7 @@ func (c *command) doctor(tab *browser.Tab) error {
 	}
 	switch {
 	case c.json:
-		err = c.print(map[string]any{"url": e.URL, "tools": append([]string{}, tab.Names()...), "findings": findings, "advice": advice})
+		err = c.print(map[string]any{"url": e.URL, "tools": append([]string{}, tab.Names()...), "tried": append([]string{}, tried...), "findings": findings, "advice": advice})
 	case len(findings) == 0:
 		say(c.stdout, "No faults. Tools: %d.", len(e.tools))
 	default:
@@ -66,6 +75,9 @@ func (c *command) doctor(tab *browser.Tab) error {
 		}
 	}
 	if !c.json {
+		if c.try {
+			say(c.stdout, "Tried: %q", tried)
+		}
 		for _, message := range advice {
 			say(c.stdout, "advice: %s", message)
 		}
@@ -74,6 +86,32 @@ func (c *command) doctor(tab *browser.Tab) error {
 		return errFault
 	}
 	return err
+}
+
+// tryTools calls each read-only tool that needs no input, and reports those that fail or have a warning.
+func (c *command) tryTools(tab *browser.Tab, found *findings) (tried []string, _ error) {
+	for _, tool := range tab.Tools() {
+		if input, err := shape.Parse(tool.InputSchema); !tool.Hints.ReadOnly || err == nil && len(input.Required) > 0 {
+			continue
+		}
+		id, err := tab.Invoke(tab.Context, tool.Name, c.input)
+		if err != nil {
+			return nil, err
+		}
+		if prompt, _ := tab.Answer(tab.Context, id, tool.Name, browser.Decline, nil); prompt != nil {
+			continue // it needs the person
+		}
+		_, result, err := tab.Outcome(tab.Context, id)
+		switch tried = append(tried, tool.Name); {
+		case err != nil:
+			return nil, fmt.Errorf("calling %s: %w", tool.Name, err)
+		case result.Error != nil:
+			found.add("call", "%s failed with %v", tool.Name, result.Error)
+		case result.Warning != "":
+			found.add("call", "%s has a warning: %s", tool.Name, result.Warning)
+		}
+	}
+	return tried, nil
 }
 
 func (c *command) examine(tab *browser.Tab) (*examination, error) {

@@ -20,13 +20,7 @@ var errViewNotOpened = errors.New("did not open")
 
 // load opens the page and any views, and waits for the tool to be called or else for the whole list.
 func (c *command) load(tab *browser.Tab) (*network.Response, error) {
-	for _, cookie := range c.cookies {
-		params := network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: c.url.String(), Path: "/"}
-		if _, err := chromedp.Call(tab.Context, network.SetCookie, params); err != nil {
-			return nil, fmt.Errorf("setting the cookie %s: %w", cookie.Name, err)
-		}
-	}
-	response, err := chromedp.Run(tab.Context, chromedp.NavigateResponse(c.url.String()))
+	response, err := c.navigate(tab)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", c.url.Redacted(), err)
 	}
@@ -49,6 +43,29 @@ func (c *command) load(tab *browser.Tab) (*network.Response, error) {
 		seen = tab.Names()
 	}
 	return response, tab.Context.Err()
+}
+
+// navigate loads the page with the credentials that the flags give.
+func (c *command) navigate(tab *browser.Tab) (*network.Response, error) {
+	for _, cookie := range c.cookies {
+		params := network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: c.url.String(), Path: "/"}
+		if _, err := chromedp.Call(tab.Context, network.SetCookie, params); err != nil {
+			return nil, fmt.Errorf("setting the cookie %s: %w", cookie.Name, err)
+		}
+	}
+	if len(c.header) > 0 {
+		if err := tab.AddHeader(originOf(c.url), c.header); err != nil {
+			return nil, err
+		}
+	}
+	if len(c.localStorage) > 0 {
+		stop, err := tab.SeedLocalStorage(originOf(c.url), c.localStorage)
+		if err != nil {
+			return nil, err
+		}
+		defer stop() // from then on, the page may replace a token
+	}
+	return chromedp.Run(tab.Context, chromedp.NavigateResponse(c.url.String()))
 }
 
 func (c *command) openViews(tab *browser.Tab) error {

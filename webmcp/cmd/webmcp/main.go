@@ -4,6 +4,7 @@
 //	webmcp list URL
 //	webmcp call URL TOOL [JSON]
 //	webmcp doctor URL
+//	webmcp login URL
 //	webmcp diff OLD NEW
 //
 // Run it with -h for its flags and exit codes.
@@ -37,6 +38,8 @@ var errFault = errors.New("fault")
 
 var errNeedsApproval = errors.New("needs the person's approval")
 
+var errNoEffect = errors.New("has no effect")
+
 // startBrowser is a variable so that tests can share browsers.
 var startBrowser = browser.Start
 
@@ -57,8 +60,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	}
 	c.stderr = stderr
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
+	if c.verb != "login" { // a person takes their time
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.timeout)
+		defer cancel()
+	}
 	err = c.execute(ctx)
 	switch {
 	case err == nil:
@@ -68,6 +74,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errNeedsApproval), errors.Is(err, errViewNotOpened):
 		say(stderr, "webmcp: %v.", strings.TrimSuffix(err.Error(), "."))
 		return exitFault
+	case errors.Is(err, errNoEffect):
+		say(stderr, "webmcp: %v.", err)
+		return exitUsage
 	case errors.Is(err, browser.ErrNoTool):
 		say(stderr, "webmcp: %v\nTo learn why, run webmcp doctor.", err)
 		return exitNoTool
@@ -80,14 +89,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func (c *command) execute(ctx context.Context) error {
-	if c.verb == "diff" {
+	switch c.verb {
+	case "diff":
 		return c.diff(ctx)
+	case "login":
+		return c.login(ctx)
 	}
-	tab, err := startBrowser(ctx, c.browserFlags)
+	tab, end, err := c.start(ctx)
 	if err != nil {
 		return err
 	}
-	defer tab.Close()
+	defer end()
 	if c.verb == "doctor" {
 		return c.doctor(tab)
 	}
@@ -96,7 +108,7 @@ func (c *command) execute(ctx context.Context) error {
 	case err != nil:
 		return err
 	case response.Status >= 400:
-		return fmt.Errorf("%s answered %d; check the URL, and pass --cookie or --profile if it needs a login", response.URL, response.Status)
+		return fmt.Errorf("%s answered %d; check the URL, and run webmcp login if it needs a sign-in", response.URL, response.Status)
 	case c.verb == "list":
 		return c.list(tab)
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 
@@ -13,6 +14,9 @@ import (
 
 func TestMain(m *testing.M) {
 	startBrowser = browser.Borrow
+	dir, err := os.MkdirTemp("", "config")
+	defer func() { _ = os.RemoveAll(dir) }()
+	configDir = func() (string, error) { return dir, err }
 	m.Run()
 }
 
@@ -61,6 +65,9 @@ func TestUsage(t *testing.T) {
 	expect(t, exitUsage, "start it with http", "list", "example")
 	expect(t, exitUsage, "not JSON", "call", "http://127.0.0.1", "tool", "{")
 	expect(t, exitUsage, "must be a JSON object", "call", "http://127.0.0.1", "tool", "[]")
+	expect(t, exitUsage, "--approve has no effect on list", "list", "http://127.0.0.1", "--approve")
+	expect(t, exitUsage, "--try has no effect on call", "call", "http://127.0.0.1", "tool", "--try")
+	expect(t, exitUsage, "'Name: value'", "list", "http://127.0.0.1", "--header", "Bearer a")
 }
 
 func TestListAndCall(t *testing.T) {
@@ -74,6 +81,7 @@ func TestListAndCall(t *testing.T) {
 	expect(t, exitOK, `{"from":"stdin"}`, "call", url, "echo", "-", "--json")
 	// Chromium hands over a result with a letter such as é as a string, which must not pass for a success.
 	expect(t, exitFault, `"success": false`, "call", url, "echo", `{"success":false,"text":"café"}`)
+	expect(t, exitUsage, "has run without asking", "call", url, "echo", "--person=a=1")
 	expect(t, exitFault, "boom", "call", url, "throws")
 	expect(t, exitOK, "a=1; b=2", "call", url, "cookie", "--cookie", "a=1; b=2")
 	expect(t, exitNoTool, `"echo"`, "call", url, "ecko", "--wait=100ms")

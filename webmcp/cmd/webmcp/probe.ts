@@ -57,7 +57,13 @@ interface Declared {
 /** As much of a runtime in jsgen/runtime/page/runtime.ts as is read here. */
 interface Runtime {
   specs: Map<string, Declared>;
-  connection: { endpoint(): string };
+  connection: Connection;
+}
+
+interface Connection {
+  endpoint(): string;
+  headers(): HeadersInit | undefined | Promise<HeadersInit>;
+  fetch(url: string, init: RequestInit): Promise<Response>;
 }
 
 function compareBundles(): Promise<object[]> {
@@ -65,15 +71,29 @@ function compareBundles(): Promise<object[]> {
   return Promise.all((page?.runtimes ?? []).map(compareBundle));
 }
 
+/** Sends a request as the bundle would. A body makes it a POST. */
+async function send(connection: Connection, route: string, body?: string): Promise<Response> {
+  const headers = new Headers(await connection.headers());
+  if (body) headers.set("Content-Type", "application/json");
+  const init: RequestInit = { headers, credentials: "include", redirect: "manual", signal: AbortSignal.timeout(3000) };
+  const address = connection.endpoint().replace(/\/?$/, "/") + route;
+  return connection.fetch(address, body ? { ...init, method: "POST", body } : init);
+}
+
+/** Calls a tool that no registry can have, and describes the reply unless it is a registry's or asks for a sign-in. */
+async function wrongReplyOf(connection: Connection): Promise<string> {
+  const reply = await send(connection, "call/(doctor)", "{}").catch(() => undefined);
+  if (!reply) return "gives no reply that this page may read";
+  const isResult = typeof (await reply.json().catch(() => undefined))?.error?.code === "string";
+  const mayWantSignIn = reply.type === "opaqueredirect" || reply.status === 401 || reply.status === 403;
+  return isResult || mayWantSignIn ? "" : `answers ${reply.status}, and not as a registry does`;
+}
+
 /** Compares the tools of one of this SDK's bundles with those of the registry that it posts to, if that can be read. */
 async function compareBundle({ specs, connection }: Runtime): Promise<object> {
+  const endpoint = connection.endpoint();
   try {
-    const endpoint = connection.endpoint();
-    const reply = await fetch(`${endpoint.replace(/\/?$/, "/")}tools.json`, {
-      credentials: "include",
-      redirect: "error",
-      signal: AbortSignal.timeout(3000),
-    });
+    const reply = await send(connection, "tools.json");
     const served = new Map<string, Declared>((await reply.json()).tools.map((tool: Declared) => [tool.name, tool]));
     const names = [...new Set<string>([...specs.keys(), ...served.keys()])];
     const declaration = (tool?: Declared): string => JSON.stringify(compared.map((key) => tool?.[key]));
@@ -83,7 +103,7 @@ async function compareBundle({ specs, connection }: Runtime): Promise<object> {
       otherRegistry: names.length === specs.size + served.size,
     };
   } catch {
-    return {};
+    return { endpoint, wrongReply: await wrongReplyOf(connection) };
   }
 }
 

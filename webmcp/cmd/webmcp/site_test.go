@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -108,6 +109,20 @@ func serveShop(t *testing.T) string {
 	mux.Handle("/other/", other)
 	mux.Handle("/renamed/", withRenamedResult(t))
 	mux.Handle("/large/", registryWithBundle(t, declareTooMany))
+	mux.Handle("/broken/", registryWithBundle(t, func(r *webmcp.Registry) {
+		wrapped := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			if req.Method != http.MethodGet {
+				t.Error("a write was called")
+			}
+			_, _ = io.WriteString(w, `{"ok":true,"message":{"total":1}}`)
+		})
+		type total struct {
+			Total int `json:"total"`
+		}
+		webmcp.HandleRoute[struct{}, total](r, "GET /total", wrapped, webmcp.Named("count", "Count the orders."))
+		webmcp.HandleRoute[total, total](r, "GET /total", wrapped, webmcp.Named("compare", "Compare a count."))
+		webmcp.HandleRoute[struct{}, total](r, "POST /total", wrapped, webmcp.Named("recount", "Count again."))
+	}))
 	mux.HandleFunc("/me", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
 	const script = `{{webmcpScript "/webmcp/"}}`
 	for path, html := range map[string]string{
@@ -119,6 +134,8 @@ func serveShop(t *testing.T) string {
 			<input type="number" name="guests" max="9"><input type="number" name="card"><button>Sign</button></form>`,
 		"/old":        `{{webmcpScript "/stale/"}}<main {{webmcpScope "orders"}}></main>`,
 		"/wrong":      `<meta name="webmcp-endpoint" content="/webmcp/"><script type="module" src="/other/tools.js"></script>`,
+		"/nowhere":    `<meta name="webmcp-endpoint" content="/api/tools/"><script type="module" src="/webmcp/tools.js"></script>`,
+		"/broken":     `{{webmcpScript "/broken/"}}`,
 		"/both":       script + `<script type="module" src="/other/tools.js"></script>`,
 		"/clash":      script + `<script type="module" src="/stale/tools.js"></script>`,
 		"/result":     `{{webmcpScript "/renamed/"}}`,
@@ -165,6 +182,10 @@ func TestWholeJobs(t *testing.T) {
 		{"numbers that the browser rounds", exitOK, `may round ["card" "tip"]`, []string{"doctor", url + "/manual"}},
 		{"a stale bundle", exitFault, "stale-bundle: The bundle differs from the server in these tools: added.", []string{"doctor", url + "/old"}},
 		{"another registry", exitFault, "other-registry: The bundle posts to /webmcp/", []string{"doctor", url + "/wrong"}},
+		{"no endpoint", exitFault, "endpoint: The bundle posts its calls to /api/tools/, which answers 404", []string{"doctor", url + "/nowhere"}},
+		{"a read that fails", exitFault, "call: count failed with", []string{"doctor", url + "/broken", "--try"}},
+		{"only reads with no input are tried", exitFault, `Tried: ["count"]`, []string{"doctor", url + "/broken", "--try"}},
+		{"a value that nobody asks for", exitUsage, "asks the person nothing, so it was not run", []string{"call", url + "/broken", "recount", "--person=a=1"}},
 		{"two bundles", exitOK, "No faults", []string{"doctor", url + "/both"}},
 		{"a clash of names", exitFault, "name-clash: Two bundles have tools of the same name: attach", []string{"doctor", url + "/clash"}},
 		{"a stale result", exitFault, "in these tools: find. Run go generate", []string{"doctor", url + "/result"}},

@@ -68,3 +68,10 @@ func (t *Tab) Answer(ctx context.Context, id, name string, action Action, values
 	}
 	return nil, ctx.Err()
 }
+
+// NeverAsks reports that a call to the named tool is known to ask the person nothing.
+func (t *Tab) NeverAsks(name string) bool {
+	quoted, _ := json.Marshal(name) // strings always encode
+	never, _ := chromedp.Run(t.Context, chromedp.Evaluate[bool](fmt.Sprintf("(%s)(%s)", pageScript("questions.ts"), quoted)))
+	return never
+}
