@@ -36,7 +36,7 @@ func listen(t *testing.T, h http.Handler) string {
 }
 
 func start(t *testing.T, m model.Client) string {
-	return listen(t, newApp(sampleDB(t), advisor.Advisor{Model: m}, true, ""))
+	return listen(t, newApp(sampleDB(t), advisor.Advisor{Model: m}, true, settings{}))
 }
 
 type person struct {
@@ -172,7 +172,7 @@ func TestBlockedByIsKeptOrCleared(t *testing.T) {
 func TestSampleAccountsWorkOnlyOnLoopback(t *testing.T) {
 	t.Parallel()
 	db := sampleDB(t)
-	public := listen(t, newApp(db, advisor.Advisor{}, false, ""))
+	public := listen(t, newApp(db, advisor.Advisor{}, false, settings{}))
 	contains(t, signIn(public, "owner").get("/"), "Sign in", "!example.com")
 
 	contains(t, fmt.Sprint(addMember(t.Context(), db, "acme:real@example.com:boss", samplePassword)), "the role owner")
@@ -180,5 +180,15 @@ func TestSampleAccountsWorkOnlyOnLoopback(t *testing.T) {
 	owner := signIn(public, "real")
 	for _, page := range []string{"", "goals", "tasks", "roadmap", "documents", "reports", "search?query=x"} {
 		contains(t, owner.get("/w/acme/"+page), "200 <!doctype")
+	}
+}
+
+func TestTheInspectorIsBehindItsFlag(t *testing.T) {
+	for workspace, want := range map[string]int{"": http.StatusNotFound, "launch": http.StatusOK} {
+		req, w := httptest.NewRequest("GET", "http://localhost/inspector/", nil), httptest.NewRecorder()
+		req.RemoteAddr = "127.0.0.1:1"
+		if newApp(sampleDB(t), advisor.Advisor{}, true, settings{inspect: workspace}).ServeHTTP(w, req); w.Code != want {
+			t.Errorf("with -inspector=%q, the status is %d; want %d", workspace, w.Code, want)
+		}
 	}
 }

@@ -58,7 +58,7 @@ func quiet(t *testing.T, page *webmcptest.Page) {
 
 func TestTypingOutlivesEveryRedraw(t *testing.T) {
 	t.Parallel()
-	app := newApp(sampleDB(t), advisor.Advisor{}, true, "")
+	app := newApp(sampleDB(t), advisor.Advisor{}, true, settings{})
 	var gatewayIsDown atomic.Bool
 	hold := make(chan struct{})
 	url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
@@ -140,7 +140,7 @@ func TestTwoWorkspacesInTwoTabsAndSigningOut(t *testing.T) {
 
 func TestBehindATLSProxy(t *testing.T) {
 	t.Parallel()
-	page := tlsproxy.Open(t, newApp(sampleDB(t), advisor.Advisor{}, true, ""), "/w/launch/tasks?task=2")
+	page := tlsproxy.Open(t, newApp(sampleDB(t), advisor.Advisor{}, true, settings{}), "/w/launch/tasks?task=2")
 	enter(page, "member")
 	tlsproxy.WantSecureCookie(t, page, sessionCookie)
 	fill(page, "comment_on_task", "text", "By hand")

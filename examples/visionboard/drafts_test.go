@@ -28,7 +28,7 @@ type badLine struct {
 
 // onABadLine opens a member's page, and signs in a colleague.
 func onABadLine(t *testing.T, path string) (*webmcptest.Page, *person, *badLine) {
-	app, line := newApp(sampleDB(t), advisor.Advisor{}, true, ""), new(badLine)
+	app, line := newApp(sampleDB(t), advisor.Advisor{}, true, settings{}), new(badLine)
 	url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		if req.Method == http.MethodPost && strings.HasPrefix(req.URL.Path, "/w/") && !strings.Contains(req.URL.Path, "/webmcp/") {
 			line.posts.Add(1)

@@ -28,8 +28,8 @@ import (
 const samplePassword = "visionboard"
 
 type settings struct {
-	addr, db, originTrial, addMember string
-	model                            model.Client
+	addr, db, originTrial, addMember, inspect string
+	model                                     model.Client
 }
 
 func main() {
@@ -37,6 +37,7 @@ func main() {
 	flag.StringVar(&s.addr, "addr", "127.0.0.1:8081", "the address to listen on")
 	flag.StringVar(&s.db, "db", "visionboard.db", "the SQLite `file`")
 	flag.StringVar(&s.originTrial, "origin-trial", "", "a `token` that turns WebMCP on for visitors")
+	flag.StringVar(&s.inspect, "inspector", "", "serve the inspector at /inspector/, and try tools in this `workspace`, such as launch")
 	flag.StringVar(&s.addMember, "add-member", "", "add `workspace:email:role`, with the password in VISIONBOARD_PASSWORD, and exit")
 	flag.StringVar(&s.model.URL, "model-url", "", "an OpenAI-compatible API, such as http://localhost:11434/v1; its key goes in VISIONBOARD_MODEL_KEY")
 	flag.StringVar(&s.model.Chat, "model", "", "the model that writes digests, summaries and roadmaps")
@@ -74,7 +75,7 @@ func run(s settings) error {
 			return err
 		}
 	}
-	return serve.Until(ctx, listener, newApp(db, advisor.Advisor{Model: s.model}, sample, s.originTrial))
+	return serve.Until(ctx, listener, newApp(db, advisor.Advisor{Model: s.model}, sample, s))
 }
 
 func addMember(ctx context.Context, db *store.DB, spec, password string) error {

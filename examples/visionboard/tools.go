@@ -23,8 +23,8 @@ import (
 //
 // A page offers a tool by rendering its scope. A viewer's agent is not offered what canWrite
 // would refuse, and is refused all the same if it asks.
-func tools(db *store.DB, a advisor.Advisor) *webmcp.Registry {
-	r := webmcp.New(
+func tools(db *store.DB, a advisor.Advisor, options ...webmcp.Option) *webmcp.Registry {
+	r := webmcp.New(append(options,
 		webmcp.WithCaller(identify),
 		webmcp.WithErrorMapper(mapError),
 		webmcp.WithStore(store.Keys{DB: db}),
@@ -32,7 +32,7 @@ func tools(db *store.DB, a advisor.Advisor) *webmcp.Registry {
 		webmcp.WithAuthorizedOnly(),
 		webmcp.WithRefresh(),
 		webmcp.WithBroadcast(),
-	)
+	)...)
 	h, writers, slow := advised{a}, webmcp.Authorize(canWrite), webmcp.Timeout(80*time.Second)
 
 	webmcp.Handle(r, getTeam)

@@ -61,6 +61,7 @@ func TestAWrongEnvelopeAndAMisnamedFieldCanBeDiagnosed(t *testing.T) {
 	s.call("add_bookmark", `{"url":"https://go.dev"}`)
 	p.Click(`a[href="#calls/3"]`)
 	p.shows("OUTCOME_UNKNOWN", "members [ok message]", "webmcp.ReadReply", `"ok": true`)
+	p.Resize(1280, 960)
 	p.screenshot("call")
 
 	p.Click(`a[href="#failures"]`)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -158,5 +159,37 @@ func TestFirstRunBeforeTheFrontEndIsBuilt(t *testing.T) {
 	expect(t, job{dir: dir, function: "tools", comments: true, options: options}, false, "//go:embed all:web/dist matches nothing yet")
 	if _, err := os.Stat(filepath.Join(dir, "web")); err == nil || !strings.Contains(output(dir), "function useScope") {
 		t.Error("it wrote a stand-in, or no hooks")
+	}
+}
+
+func TestEveryBadDeclarationIsReportedAtItsLine(t *testing.T) {
+	t.Parallel()
+	dir := newModule(t, `package user
+import ("net/http"; "github.com/gowebmcp/sdk/webmcp")
+type Task struct{ ID int; Title *string }
+func route(r *webmcp.Registry, pattern, name string) {
+	webmcp.HandleRoute[Task, Task](r, pattern, nil, webmcp.Named(name, "Act on a task."))
+}
+func tools(http.Handler) *webmcp.Registry {
+	r := webmcp.New()
+	webmcp.HandlePage[Task, Task](r, webmcp.Named("a b", "Show a task."))
+	route(r, "GET /tasks/{ID}", "get")
+	route(r, "GET /tasks/{key}", "find")
+	r.FormHandler("find", nil)
+	return r
+}
+func refused(http.Handler) (*webmcp.Registry, error) {
+	r := webmcp.New()
+	return r, webmcp.HandleJSON(r, webmcp.Definition{Name: "a"}, nil)
+}`)
+	for function, want := range map[string]string{
+		"tools":   `^nothing was written.*\nuser.go:9: .*"a b" is not allowed.*\nuser.go:5 \(called from user.go:11\): .*key.*$`,
+		"refused": `^refused failed: webmcp: .*\ncalling refused failed .*$`,
+	} {
+		var log strings.Builder
+		err := job{dir: dir, function: function, out: "out"}.run(&log)
+		if said := log.String() + fmt.Sprint(err); !regexp.MustCompile(want).MatchString(said) {
+			t.Errorf("for %s, the generator said:\n%s\nwant a match for %s", function, said, want)
+		}
 	}
 }

@@ -87,12 +87,23 @@ func (p *program) tempFile(name string) string { return filepath.Join(p.temp, na
 
 // run calls the user's function, and returns its registry's manifest.
 func (p *program) run(log io.Writer) (manifest webmcp.Manifest, err error) {
+	var output bytes.Buffer
 	export := exec.Command(p.binary())
-	export.Dir, export.Stdout, export.Stderr, export.Env = p.target.Dir, log, log, os.Environ()
-	for _, name := range []string{"MANIFEST", "TYPES", "COMMENTS"} {
+	export.Dir, export.Stdout, export.Stderr, export.Env = p.target.Dir, &output, &output, os.Environ()
+	for _, name := range []string{"MANIFEST", "TYPES", "COMMENTS", "FAULTS"} {
 		export.Env = append(export.Env, "WEBMCP_GEN_"+name+"="+p.tempFile(name))
 	}
-	if err := export.Run(); err != nil {
+	if err := os.WriteFile(p.tempFile("FAULTS"), nil, 0o600); err != nil {
+		return manifest, err
+	}
+	err = export.Run()
+	// Package webmcp lists the bad declarations there. Whatever else the program says follows from skipping them.
+	if faults, _ := os.ReadFile(p.tempFile("FAULTS")); len(faults) > 0 {
+		list := strings.ReplaceAll(string(faults), filepath.ToSlash(p.target.Dir)+"/", "")
+		return manifest, fmt.Errorf("nothing was written, because of these declarations:\n%s", strings.TrimSpace(list))
+	}
+	_, _ = output.WriteTo(log)
+	if err != nil {
 		return manifest, fmt.Errorf("calling %s failed (%w), so nothing was written", p.target.Function, err)
 	}
 	data, err := os.ReadFile(p.tempFile("MANIFEST"))
