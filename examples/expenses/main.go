@@ -16,7 +16,7 @@ import (
 	"github.com/gowebmcp/sdk/examples/internal/serve"
 )
 
-//go:generate go tool webmcp-gen -comments -react -minify=false -func tools -out web/src/webmcp
+//go:generate go tool webmcp-gen -comments -react -func tools -out web/src/webmcp
 
 // Until Vite has built the page, the folder has only a .gitkeep.
 //
