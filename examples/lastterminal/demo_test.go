@@ -65,11 +65,22 @@ func TestDemoGoesOnFromTheRealState(t *testing.T) {
 	shows(page, "Take the terminal")
 	startPaused(page)
 	play(walkthrough[5:]...)
-	page.Click("#demo-pause")
-	shows(page, "We are out")
-	if got := page.Eval(demoMoves); got != `"get_game_state"` {
+	shows(page, "We are out, and I had help") // though it is paused
+	if got := page.Eval(demoMoves); got != `""` {
 		t.Errorf("after the game was won, the demo made the moves %s", got)
 	}
+}
+
+func TestDemoRepeatsNoLook(t *testing.T) {
+	t.Parallel()
+	page, _ := open(t)
+	for _, move := range walkthrough[1:3] {
+		page.Call(move[0], move[1])
+	}
+	startPaused(page)
+	page.Click("#demo-pause")
+	shows(page, "We are out")
+	contains(t, page.Eval(`[/inspect_system\("security"\)/g, /read_log\("LOG-2049"\)/g].map((look) => feed.innerText.match(look).length)`), "[1,1]")
 }
 
 func TestDemoBarLeavesTheClueInView(t *testing.T) {

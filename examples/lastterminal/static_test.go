@@ -3,12 +3,14 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -40,6 +42,8 @@ func host(t testing.TB, files fs.FS, sendEngine func(http.ResponseWriter, []byte
 		}
 		content, err := fs.ReadFile(files, name)
 		switch {
+		case errors.Is(err, errBusy):
+			w.WriteHeader(http.StatusServiceUnavailable)
 		case !isInside || err != nil || req.Method != http.MethodGet:
 			t.Errorf("the page asked for %s %s", req.Method, req.URL)
 			http.NotFound(w, req)
@@ -70,7 +74,7 @@ func TestStaticSite(t *testing.T) {
 	files := buildSite(t)
 	for name, test := range map[string]func(*testing.T, fs.FS){
 		"Size": staticSize, "WinByTools": staticWinByTools, "WinByClicks": staticWinByClicks, "Loading": staticLoading,
-		"TabsAndLinks": staticTabsAndLinks, "Damage": staticDamage, "NoStorage": staticNoStorage,
+		"TabsAndLinks": staticTabsAndLinks, "Damage": staticDamage, "NoStorage": staticNoStorage, "BadStart": staticBadStart,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -135,6 +139,40 @@ func staticLoading(t *testing.T, files fs.FS) {
 	close(rest)
 	contains(t, string(early.Wait().Data), "security unlocked")
 	contains(t, page.Eval(`[loading.hidden, trouble.innerText]`), `[true,""]`)
+}
+
+// flaky fails the first time that Go's own script is opened.
+type flaky struct {
+	fs.FS
+	hasFailed atomic.Bool
+}
+
+func (f *flaky) Open(name string) (fs.File, error) {
+	if name == "static/wasm_exec.js" && !f.hasFailed.Swap(true) {
+		return nil, errBusy
+	}
+	return f.FS.Open(name)
+}
+
+var errBusy = errors.New("busy")
+
+func staticBadStart(t *testing.T, files fs.FS) {
+	var downloads atomic.Int64
+	url := host(t, &flaky{FS: files}, func(w http.ResponseWriter, engine []byte) {
+		if downloads.Add(1) == 1 { // it stalls, until the page is reloaded
+			_, _ = w.Write(engine[:len(engine)/2])
+			<-t.Context().Done()
+			return
+		}
+		_, _ = w.Write(engine)
+	})
+	page := webmcptest.Open(t, url+"?seed=42", reducedMotion)
+	page.Wait(`loaded.position > 0.4`)
+	page.Eval(`location.reload()`)
+	shows(page, "Facility 42")
+	if downloads.Load() != 2 {
+		t.Errorf("the game was downloaded %d times; want once for each page load", downloads.Load())
+	}
 }
 
 func staticTabsAndLinks(t *testing.T, files fs.FS) {

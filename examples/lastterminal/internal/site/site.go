@@ -71,7 +71,6 @@ func standalone(page []byte, engineBytes int, originTrialToken string) []byte {
 	tags := []string{
 		`<meta http-equiv="Content-Security-Policy" content="` + policy + `">`,
 		fmt.Sprintf(`<meta name="engine" content="%s" data-bytes="%d">`, engine, engineBytes),
-		`<script defer src="static/wasm_exec.js"></script>`,
 	}
 	if originTrialToken != "" {
 		tags = append(tags, `<meta http-equiv="origin-trial" content="`+html.EscapeString(originTrialToken)+`">`)

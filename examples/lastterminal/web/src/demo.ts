@@ -1,7 +1,7 @@
 import { callTool, type Output, type Result } from "../webmcp/tools.js";
 import { byId, sleep } from "./dom.ts";
 import { mayErase } from "./erase.ts";
-import { game, restart, sync } from "./game.ts";
+import { type Call, game, restart, sync } from "./game.ts";
 import { type Act, solve } from "./reasoning.ts";
 import { isUnanswered, reachable } from "./trouble.ts";
 
@@ -35,8 +35,9 @@ function progress(): string {
   return JSON.stringify([game?.run, game?.state.locks, game?.state.clues]);
 }
 
-async function think(signal: AbortSignal): Promise<void> {
-  for (let spent = 0; spent < thinkingTime || paused; ) {
+/** Waits, unless the plan goes out of date. */
+async function think(signal: AbortSignal, planned: string): Promise<void> {
+  for (let spent = 0; (spent < thinkingTime || paused) && progress() === planned; ) {
     const before = performance.now();
     await sleep(40);
     signal.throwIfAborted();
@@ -67,13 +68,24 @@ async function waitForGame(signal: AbortSignal): Promise<void> {
   } while (!reachable);
 }
 
+/** These tools show the same each time in one game. */
+const looks = ["inspect_system", "read_log", "inspect_surveillance"];
+
+/** Returns what any player has seen by the same look, so that the demo need not repeat it. */
+function earlierLook(tool: string, input: unknown): Result<unknown> | undefined {
+  const isSame = (call: Call): boolean => call.tool === tool && JSON.stringify(call.input) === JSON.stringify(input);
+  return looks.includes(tool) ? game?.calls.find((call) => isSame(call) && call.result.success)?.result : undefined;
+}
+
 /** Plays from wherever the game stands, and returns the demo's last words. */
 async function playOn(signal: AbortSignal): Promise<string> {
   const act: Act = async (words, tool, input) => {
     signal.throwIfAborted();
+    const known = earlierLook(tool, input);
+    if (known) return known as Result<Output<typeof tool>>;
     const planned = progress();
     thought.textContent = words;
-    await think(signal);
+    await think(signal, planned);
     await sync();
     signal.throwIfAborted();
     if (progress() !== planned) throw new Overtaken();
@@ -92,7 +104,7 @@ async function playOn(signal: AbortSignal): Promise<string> {
     await solve(act);
     return "We are out. I use the same ten tools as your buttons; the inspector has every call.";
   } catch (error) {
-    if (error instanceof Overtaken) return playOn(signal);
+    if (error instanceof Overtaken) return game?.state.escaped ? "We are out, and I had help." : playOn(signal);
     return `I am stuck, so it is your turn. ${(error as Error).message}`;
   }
 }
@@ -108,6 +120,7 @@ async function play(): Promise<void> {
   if (signal.aborted) return;
   thought.textContent = last;
   running = undefined;
+  if (pause === document.activeElement || speed === document.activeElement) stop.focus(); // those are about to go
   showControls();
 }
 

@@ -3,6 +3,12 @@ import type { Snapshot } from "./game.ts";
 
 const names: Record<string, string> = { human: "You", agent: "The agent", simulator: "The demo" };
 
+function duration(seconds: number): string {
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return `${minutes}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
+
 export function drawExit({ state, screen: { ending } }: Snapshot): void {
   fill(byId("bolts"), state.locks, (locks) =>
     (["security", "power", "archive"] as const).map((bolt) =>
@@ -13,8 +19,7 @@ export function drawExit({ state, screen: { ending } }: Snapshot): void {
   byId("exit-keypad").hidden = !!ending;
   byId("ending").hidden = !ending;
   if (!ending) return;
-  const clock = `${Math.floor(ending.seconds / 60)}:${`${ending.seconds % 60}`.padStart(2, "0")}`;
-  byId("ending-title").textContent = `Escaped in ${clock}`;
+  byId("ending-title").textContent = `Escaped in ${duration(ending.seconds)}`;
   byId("epilogue").textContent = ending.epilogue;
   fill(byId("milestones"), ending.milestones, (deeds) =>
     deeds.map(({ by, what }) => make("li", {}, make("b", { className: by }, names[by] ?? by), ` ${what}`)),

@@ -53,6 +53,10 @@ export function drawInspector(): void {
   if (!isStandalone) fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
 }
 
+export function clearAnswers(): void {
+  for (const answer of dialog.querySelectorAll("[role=status]")) answer.replaceChildren();
+}
+
 function download(): void {
   const href = URL.createObjectURL(new Blob([json(matching())], { type: "application/json" }));
   make("a", { href, download: "last-terminal-trace.json" }).click();

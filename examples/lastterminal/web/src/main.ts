@@ -5,7 +5,7 @@ import { setUpDemo, stopDemoOfAnotherGame } from "./demo.ts";
 import { byId } from "./dom.ts";
 import { addToFeed, clearFeed } from "./feed.ts";
 import { sync, watch } from "./game.ts";
-import { drawInspector, drawTools, setUpInspector } from "./inspector.ts";
+import { clearAnswers, drawInspector, drawTools, setUpInspector } from "./inspector.ts";
 import { setUpMap } from "./map.ts";
 import { replaceMissingGame, setUpRestart, withdrawRestart } from "./restart.ts";
 import { setUpSound } from "./sound.ts";
@@ -44,6 +44,7 @@ watch({
       stopDemoOfAnotherGame(game.run);
       withdrawRestart();
       clearFeed();
+      clearAnswers();
     }
     addToFeed(fresh.length > 0 ? fresh : game.calls);
     drawInspector();

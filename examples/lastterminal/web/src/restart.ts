@@ -1,7 +1,7 @@
 import { stopDemo } from "./demo.ts";
-import { byId, isStandalone } from "./dom.ts";
+import { byId, isStandalone, sleep } from "./dom.ts";
 import { mayErase } from "./erase.ts";
-import { lastFacility, request, restart, sync } from "./game.ts";
+import { game, lastFacility, request, restart, sync } from "./game.ts";
 import { showNews } from "./trouble.ts";
 
 const dialog = byId<HTMLDialogElement>("again");
@@ -35,17 +35,28 @@ export function replaceMissingGame(): void {
   }
 }
 
+/** Reports whether the link's facility would erase a game. If not, the game has started it. */
+async function followLink(seed: string): Promise<boolean> {
+  for (;;) {
+    const hasLoaded = game !== undefined;
+    const answer = await request(`/api/link?${new URLSearchParams({ seed })}`, "POST");
+    if (answer) return (await answer.json()).erases;
+    if (hasLoaded) {
+      showNews("The facility in that link could not be opened.");
+      return false;
+    }
+    await sleep(500);
+  }
+}
+
 /** A server leaves a seed in the address only if starting there would erase a game. With none, the page asks the game. */
 async function offerLinkedFacility(): Promise<void> {
   const seed = new URLSearchParams(location.search).get("seed");
   if (seed === null) return;
-  history.replaceState(null, "", location.pathname);
-  if (isStandalone) {
-    const answer = await request(`/api/link?${new URLSearchParams({ seed })}`, "POST");
-    if (!answer) return showNews("The facility in that link could not be opened.");
-    if (!(await answer.json()).erases) return sync();
-  }
-  if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
+  const erases = !isStandalone || (await followLink(seed));
+  history.replaceState(null, "", location.pathname); // only now, so that a reload while the game loads keeps the link
+  if (!erases) await sync();
+  else if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
 }
 
 export function setUpRestart(): void {

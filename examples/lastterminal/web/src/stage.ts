@@ -1,6 +1,7 @@
 import { tools } from "../webmcp/tools.js";
 import { drawArchive, query } from "./archive.ts";
 import { drawCameras } from "./cameras.ts";
+import { clueAfter } from "./clues.ts";
 import { cipher, drawDecoder } from "./decoder.ts";
 import { beat, byId, fill, make } from "./dom.ts";
 import { drawExit } from "./exit.ts";
@@ -11,12 +12,18 @@ import { drawMap } from "./map.ts";
 import { drawPower, mimeSwitches, resetSwitches } from "./power.ts";
 import { buzz, chime, click, powerUp } from "./sound.ts";
 
-const security = keypad("security", (code) => tools.unlock_security({ code }));
-const exit = keypad("exit", (code) => tools.unlock_exit({ code }));
+const security = keypad("security", (code) => isWhole(code) && tools.unlock_security({ code }));
+const exit = keypad("exit", (code) => isWhole(code) && tools.unlock_exit({ code }));
 let shown: Snapshot | undefined;
 
 export function notify(text: string, className: string): void {
   Object.assign(byId("notice"), { textContent: text, className });
+}
+
+function isWhole(code: string): boolean {
+  const hasFourDigits = /^\d{4}$/.test(code);
+  if (!hasFourDigits) notify("The code has four digits.", "bad");
+  return hasFourDigits;
 }
 
 async function typeInto(field: HTMLInputElement, text: unknown): Promise<void> {
@@ -51,12 +58,12 @@ function draw(game: Snapshot): void {
   fill(byId("clues"), state.clues, (clues) => clues.map((clue) => make("li", {}, clue)));
   for (const part of [drawMap, drawLogs, drawCameras, drawDecoder, drawPower, drawArchive, drawExit]) part(game);
   // A keyboard's place must not vanish with the control that it was on.
-  if (focused && !focused.checkVisibility()) byId("room-name").focus({ preventScroll: true });
+  if (focused && !focused.checkVisibility()) byId(screen.room ? "room-name" : "begin").focus({ preventScroll: true });
 }
 
-function settleControls({ state }: Snapshot, tool?: string): void {
-  if (!tool || tool === "unlock_security") security.settle(state.locks.security === "open");
-  if (!tool || tool === "unlock_exit") exit.settle(state.escaped);
+function resetControls({ state }: Snapshot, tool?: string): void {
+  if (!tool || tool === "unlock_security") security.reset(clueAfter("Security override: ", state));
+  if (!tool || tool === "unlock_exit") exit.reset();
   if (!tool || (tool === "restore_power" && state.locks.power === "locked")) resetSwitches();
 }
 
@@ -76,7 +83,7 @@ export async function show(game: Snapshot, fresh: Call[]): Promise<void> {
   if (before?.run !== game.run) {
     for (const field of byId("stage").querySelectorAll("input")) field.value = "";
     notify(game.state.recentMoves.at(-1)?.what ?? "", "dim");
-    settleControls(game);
+    resetControls(game);
   }
   if (!before || !move) return draw(game);
 
@@ -88,7 +95,7 @@ export async function show(game: Snapshot, fresh: Call[]): Promise<void> {
     await mimes[move.tool]?.(move);
   }
   draw(game);
-  for (const call of fresh) settleControls(game, call.tool);
+  for (const call of fresh) resetControls(game, call.tool);
   const { result } = move;
   if (result.success) notify(result.data.summary, move.source);
   else notify(result.error.code === "RATE_LIMITED" ? "refused: too many tries" : result.error.message, "bad");

@@ -1,6 +1,6 @@
 // In the static site there is no server: the game's Go runs here, as WebAssembly. main_js.go is the other half.
 
-import { byId, engineTag } from "./dom.ts";
+import { byId, engineTag, make } from "./dom.ts";
 import { withStoredGame } from "./storage.ts";
 import { showNews } from "./trouble.ts";
 
@@ -15,12 +15,28 @@ declare function serveGame(
   stored: string,
 ): { response: Response; saved: string; damaged: boolean };
 
+const bar = byId<HTMLProgressElement>("loaded");
 let started: Promise<void> | undefined;
+let wastedDownloads = 0;
+
+function loadGoRuntime(): Promise<unknown> {
+  return new Promise((onload, onerror) => {
+    document.head.append(make("script", { src: "static/wasm_exec.js", onload, onerror }));
+  });
+}
+
+/** The game is large, so each download that comes to nothing doubles the wait before the next. */
+function allowRetry(): void {
+  const seconds = bar.value > 0 ? Math.min(2 ** wastedDownloads++, 300) : 0;
+  setTimeout(() => {
+    started = undefined;
+  }, seconds * 1000);
+}
 
 /** The file is gzipped and unpacked here, so that its host needs to know nothing of it. */
 async function start(): Promise<void> {
-  const bar = byId<HTMLProgressElement>("loaded");
   [bar.value, bar.max, byId("loading").hidden] = [0, Number(engineTag?.dataset.bytes), false];
+  if (typeof Go === "undefined") await loadGoRuntime();
   const counter = new TransformStream({
     transform(chunk, out) {
       bar.value += chunk.length;
@@ -41,11 +57,13 @@ async function start(): Promise<void> {
 
 /** Answers a request from inside the page. One that comes early waits for the game to load. */
 export async function fetchInPage(url: string, init: RequestInit): Promise<Response> {
-  started ??= start();
+  if (!started) {
+    started = start();
+    started.catch(allowRetry);
+  }
   try {
     await started;
   } catch {
-    started = undefined;
     const error = { code: "UNAVAILABLE", message: "The game could not be loaded, so nothing was done. Try again." };
     return Response.json({ success: false, error }, { status: 503 });
   }

@@ -84,11 +84,14 @@ function clueAfter(words, { clues }) {
 
 // web/src/decoder.ts
 var cipher = byId("cipher");
+var captured;
 function setUpDecoder() {
   onSubmit(byId("decoder-form"), () => tools2.decode_message({ message: cipher.value }));
 }
 function drawDecoder({ state, screen }) {
-  cipher.value ||= clueAfter("Captured cipher: ", state) ?? "";
+  const name = clueAfter("Captured cipher: ", state);
+  if (name && (name !== captured || !cipher.value)) cipher.value = name;
+  captured = name;
   fill(byId("candidates"), screen.decoding?.candidates ?? [], (codes) => codes.map((code) => make("li", {}, code)));
 }
 
@@ -222,13 +225,26 @@ async function withStoredGame(play2) {
 }
 
 // web/src/standalone.ts
+var bar = byId("loaded");
 var started;
+var wastedDownloads = 0;
+function loadGoRuntime() {
+  return new Promise((onload, onerror) => {
+    document.head.append(make("script", { src: "static/wasm_exec.js", onload, onerror }));
+  });
+}
+function allowRetry() {
+  const seconds = bar.value > 0 ? Math.min(2 ** wastedDownloads++, 300) : 0;
+  setTimeout(() => {
+    started = void 0;
+  }, seconds * 1e3);
+}
 async function start() {
-  const bar2 = byId("loaded");
-  [bar2.value, bar2.max, byId("loading").hidden] = [0, Number(engineTag?.dataset.bytes), false];
+  [bar.value, bar.max, byId("loading").hidden] = [0, Number(engineTag?.dataset.bytes), false];
+  if (typeof Go === "undefined") await loadGoRuntime();
   const counter = new TransformStream({
     transform(chunk, out) {
-      bar2.value += chunk.length;
+      bar.value += chunk.length;
       out.enqueue(chunk);
     }
   });
@@ -243,11 +259,13 @@ async function start() {
   byId("loading").hidden = true;
 }
 async function fetchInPage(url, init) {
-  started ??= start();
+  if (!started) {
+    started = start();
+    started.catch(allowRetry);
+  }
   try {
     await started;
   } catch {
-    started = void 0;
     const error = { code: "UNAVAILABLE", message: "The game could not be loaded, so nothing was done. Try again." };
     return Response.json({ success: false, error }, { status: 503 });
   }
@@ -428,7 +446,7 @@ async function solve(act) {
 // web/src/demo.ts
 var thinkingTime = 5100;
 var speeds = [1, 4, 16];
-var [bar, thought, start2, pause, speed, stop] = [
+var [bar2, thought, start2, pause, speed, stop] = [
   byId("demo"),
   byId("demo-thought"),
   byId("demo-start"),
@@ -451,8 +469,8 @@ var Overtaken = class extends Error {
 function progress() {
   return JSON.stringify([game?.run, game?.state.locks, game?.state.clues]);
 }
-async function think(signal) {
-  for (let spent = 0; spent < thinkingTime || paused; ) {
+async function think(signal, planned) {
+  for (let spent = 0; (spent < thinkingTime || paused) && progress() === planned; ) {
     const before = performance.now();
     await sleep(40);
     signal.throwIfAborted();
@@ -460,10 +478,10 @@ async function think(signal) {
   }
 }
 function stopDemo() {
-  const hadFocus = bar.contains(document.activeElement);
+  const hadFocus = bar2.contains(document.activeElement);
   running?.abort();
   running = void 0;
-  bar.hidden = true;
+  bar2.hidden = true;
   if (hadFocus) start2.focus();
 }
 function stopDemoOfAnotherGame(run) {
@@ -478,12 +496,19 @@ async function waitForGame(signal) {
     signal.throwIfAborted();
   } while (!reachable);
 }
+var looks = ["inspect_system", "read_log", "inspect_surveillance"];
+function earlierLook(tool, input) {
+  const isSame = (call) => call.tool === tool && JSON.stringify(call.input) === JSON.stringify(input);
+  return looks.includes(tool) ? game?.calls.find((call) => isSame(call) && call.result.success)?.result : void 0;
+}
 async function playOn(signal) {
   const act = async (words, tool, input) => {
     signal.throwIfAborted();
+    const known = earlierLook(tool, input);
+    if (known) return known;
     const planned = progress();
     thought.textContent = words;
-    await think(signal);
+    await think(signal, planned);
     await sync();
     signal.throwIfAborted();
     if (progress() !== planned) throw new Overtaken();
@@ -502,7 +527,7 @@ async function playOn(signal) {
     await solve(act);
     return "We are out. I use the same ten tools as your buttons; the inspector has every call.";
   } catch (error) {
-    if (error instanceof Overtaken) return playOn(signal);
+    if (error instanceof Overtaken) return game?.state.escaped ? "We are out, and I had help." : playOn(signal);
     return `I am stuck, so it is your turn. ${error.message}`;
   }
 }
@@ -511,18 +536,19 @@ async function play() {
   if (game?.state.escaped && !(await mayErase("Watch the demo") && await restart(game.state.facility))) return;
   running = new AbortController();
   const { signal } = running;
-  [paused, pace, bar.hidden] = [false, 1, false];
+  [paused, pace, bar2.hidden] = [false, 1, false];
   showControls();
   const last = await playOn(signal);
   if (signal.aborted) return;
   thought.textContent = last;
   running = void 0;
+  if (pause === document.activeElement || speed === document.activeElement) stop.focus();
   showControls();
 }
 function setUpDemo() {
   new ResizeObserver(
-    () => document.documentElement.style.setProperty("--demo-height", `${bar.offsetHeight}px`)
-  ).observe(bar);
+    () => document.documentElement.style.setProperty("--demo-height", `${bar2.offsetHeight}px`)
+  ).observe(bar2);
   start2.onclick = play;
   stop.onclick = stopDemo;
   pause.onclick = () => {
@@ -602,6 +628,9 @@ function drawInspector() {
   for (const [i, each] of wanted.entries()) if (!each.isConnected) trace.insertBefore(each, trace.children[i] ?? null);
   if (!isStandalone) fill(byId("mcp"), location.origin + (game?.mcp ?? ""), (address) => [address]);
 }
+function clearAnswers() {
+  for (const answer of dialog.querySelectorAll("[role=status]")) answer.replaceChildren();
+}
 function download() {
   const href = URL.createObjectURL(new Blob([json(matching())], { type: "application/json" }));
   make("a", { href, download: "last-terminal-trace.json" }).click();
@@ -656,12 +685,12 @@ function setUpMap() {
 }
 function drawMap({ state, screen }) {
   const open2 = (lock) => state.locks[lock] === "open";
-  const captured = state.clues.some((clue) => clue.includes("cipher"));
+  const captured2 = state.clues.some((clue) => clue.includes("cipher"));
   const unbolted = open2("security") && open2("power") && open2("archive");
   const conditions = {
     security: open2("security") ? ["done", "unlocked"] : ["locked", "locked"],
-    surveillance: captured ? ["done", "clue found"] : ["ready", "on battery"],
-    decoder: screen.decoding ? ["done", "decoded"] : captured ? ["ready", "has signal"] : ["idle", "no signal"],
+    surveillance: captured2 ? ["done", "clue found"] : ["ready", "on battery"],
+    decoder: screen.decoding ? ["done", "decoded"] : captured2 ? ["ready", "has signal"] : ["idle", "no signal"],
     power: open2("power") ? ["done", "online"] : ["locked", "offline"],
     archive: open2("archive") ? ["done", "open"] : [open2("power") ? "ready" : "locked", "sealed"],
     exit: open2("exit") ? ["done", "open"] : unbolted ? ["ready", "needs code"] : ["locked", "bolted"]
@@ -699,16 +728,25 @@ function replaceMissingGame() {
     offerRestart(true);
   }
 }
+async function followLink(seed) {
+  for (; ; ) {
+    const hasLoaded = game !== void 0;
+    const answer = await request(`/api/link?${new URLSearchParams({ seed })}`, "POST");
+    if (answer) return (await answer.json()).erases;
+    if (hasLoaded) {
+      showNews("The facility in that link could not be opened.");
+      return false;
+    }
+    await sleep(500);
+  }
+}
 async function offerLinkedFacility() {
   const seed = new URLSearchParams(location.search).get("seed");
   if (seed === null) return;
+  const erases = !isStandalone || await followLink(seed);
   history.replaceState(null, "", location.pathname);
-  if (isStandalone) {
-    const answer = await request(`/api/link?${new URLSearchParams({ seed })}`, "POST");
-    if (!answer) return showNews("The facility in that link could not be opened.");
-    if (!(await answer.json()).erases) return sync();
-  }
-  if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
+  if (!erases) await sync();
+  else if (await mayErase(`Start facility ${Number(seed)}`)) await restart(Number(seed));
 }
 function setUpRestart() {
   byId("restart").onclick = () => offerRestart(false);
@@ -929,6 +967,11 @@ function drawCameras({ screen: { room, feed: feed2 } }) {
 
 // web/src/exit.ts
 var names = { human: "You", agent: "The agent", simulator: "The demo" };
+function duration(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return `${minutes}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
 function drawExit({ state, screen: { ending } }) {
   fill(
     byId("bolts"),
@@ -941,8 +984,7 @@ function drawExit({ state, screen: { ending } }) {
   byId("exit-keypad").hidden = !!ending;
   byId("ending").hidden = !ending;
   if (!ending) return;
-  const clock2 = `${Math.floor(ending.seconds / 60)}:${`${ending.seconds % 60}`.padStart(2, "0")}`;
-  byId("ending-title").textContent = `Escaped in ${clock2}`;
+  byId("ending-title").textContent = `Escaped in ${duration(ending.seconds)}`;
   byId("epilogue").textContent = ending.epilogue;
   fill(
     byId("milestones"),
@@ -957,14 +999,18 @@ function drawExit({ state, screen: { ending } }) {
 function keypad(name, enter) {
   const form = byId(`${name}-keypad`);
   const display = byId(`${name}-code`);
+  let acceptedCode;
+  const show3 = (code) => {
+    if (display.value !== code) display.value = code;
+    form.dataset.open = `${code === acceptedCode}`;
+  };
+  display.oninput = () => show3(display.value);
   const press = (digit) => {
-    display.value = (display.value + digit).slice(0, 4);
+    show3((display.value + digit).slice(0, 4));
     click();
   };
   const keys = new Map([..."1234567890"].map((digit) => [digit, button(() => press(digit), digit)]));
-  const clear = button(() => {
-    display.value = "";
-  }, "Clear");
+  const clear = button(() => show3(""), "Clear");
   const digits = [...keys.values()];
   for (const [digit, key] of keys) key.value = digit;
   digits.splice(9, 0, clear);
@@ -972,7 +1018,7 @@ function keypad(name, enter) {
   onSubmit(form, () => enter(display.value));
   return {
     async mime(code) {
-      display.value = "";
+      show3("");
       for (const digit of `${code}`.replace(/\D/g, "").slice(0, 4)) {
         press(digit);
         keys.get(digit)?.classList.add("pressed");
@@ -980,9 +1026,9 @@ function keypad(name, enter) {
         keys.get(digit)?.classList.remove("pressed");
       }
     },
-    settle(open2) {
-      form.dataset.open = `${open2}`;
-      if (!open2) display.value = "";
+    reset(accepted) {
+      acceptedCode = accepted;
+      show3(accepted ?? "");
     }
   };
 }
@@ -1061,11 +1107,16 @@ function drawPower({ state, screen }) {
 }
 
 // web/src/stage.ts
-var security = keypad("security", (code) => tools7.unlock_security({ code }));
-var exit = keypad("exit", (code) => tools7.unlock_exit({ code }));
+var security = keypad("security", (code) => isWhole(code) && tools7.unlock_security({ code }));
+var exit = keypad("exit", (code) => isWhole(code) && tools7.unlock_exit({ code }));
 var shown;
 function notify(text2, className) {
   Object.assign(byId("notice"), { textContent: text2, className });
+}
+function isWhole(code) {
+  const hasFourDigits = /^\d{4}$/.test(code);
+  if (!hasFourDigits) notify("The code has four digits.", "bad");
+  return hasFourDigits;
 }
 async function typeInto(field, text2) {
   const whole = `${text2 ?? ""}`;
@@ -1095,11 +1146,11 @@ function draw2(game2) {
   }
   fill(byId("clues"), state.clues, (clues) => clues.map((clue) => make("li", {}, clue)));
   for (const part of [drawMap, drawLogs, drawCameras, drawDecoder, drawPower, drawArchive, drawExit]) part(game2);
-  if (focused && !focused.checkVisibility()) byId("room-name").focus({ preventScroll: true });
+  if (focused && !focused.checkVisibility()) byId(screen.room ? "room-name" : "begin").focus({ preventScroll: true });
 }
-function settleControls({ state }, tool) {
-  if (!tool || tool === "unlock_security") security.settle(state.locks.security === "open");
-  if (!tool || tool === "unlock_exit") exit.settle(state.escaped);
+function resetControls({ state }, tool) {
+  if (!tool || tool === "unlock_security") security.reset(clueAfter("Security override: ", state));
+  if (!tool || tool === "unlock_exit") exit.reset();
   if (!tool || tool === "restore_power" && state.locks.power === "locked") resetSwitches();
 }
 function sound(call, before, after) {
@@ -1116,7 +1167,7 @@ async function show2(game2, fresh) {
   if (before?.run !== game2.run) {
     for (const field of byId("stage").querySelectorAll("input")) field.value = "";
     notify(game2.state.recentMoves.at(-1)?.what ?? "", "dim");
-    settleControls(game2);
+    resetControls(game2);
   }
   if (!before || !move) return draw2(game2);
   if (move.source !== "human" && Object.hasOwn(mimes, move.tool)) {
@@ -1126,7 +1177,7 @@ async function show2(game2, fresh) {
     await mimes[move.tool]?.(move);
   }
   draw2(game2);
-  for (const call of fresh) settleControls(game2, call.tool);
+  for (const call of fresh) resetControls(game2, call.tool);
   const { result } = move;
   if (result.success) notify(result.data.summary, move.source);
   else notify(result.error.code === "RATE_LIMITED" ? "refused: too many tries" : result.error.message, "bad");
@@ -1165,6 +1216,7 @@ watch({
       stopDemoOfAnotherGame(game2.run);
       withdrawRestart();
       clearFeed();
+      clearAnswers();
     }
     addToFeed(fresh.length > 0 ? fresh : game2.calls);
     drawInspector();
