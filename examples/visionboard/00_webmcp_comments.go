@@ -54,7 +54,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 			Doc: "A Summary is for someone who has a minute.",
 			Fields: map[string]string{
 				"GoalHealth": "How many goals are in each state. This is always computed.",
-				"Troubled":   "The goals that are not on track, by name. This is always computed.",
+				"Troubled":   "The goals that are not on track, worst first. This is always computed.",
 			},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Activity":
@@ -80,6 +80,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 			Doc: "A Goal is what a workspace aims for. Its health, status and progress follow from its tasks.",
 			Fields: map[string]string{
 				"Progress": "The percentage of its tasks that are done. A milestone with no tasks counts as one that is not.",
+				"Troubled": "How many of its tasks are blocked or overdue.",
 			},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Health":
@@ -89,7 +90,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Image":
 		return webmcpSchema.Comments{
-			Doc: "An Image is attached to a task. Lists leave out its media type, data and task.",
+			Doc: "An Image is attached to a task. Lists have only its ID and name.",
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Member":
 		return webmcpSchema.Comments{
@@ -122,8 +123,9 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 			Doc: "A Task is one person's piece of work in a milestone.",
 			Fields: map[string]string{
 				"Due":         "When it is due: on its own date, or else on its milestone's.",
-				"DueDate":     "Without one, it is due with its milestone.",
+				"DueDate":     "The task's own date, which update_task sets. Most tasks have none, and are due with their milestone.",
 				"MovedLately": "in the last week",
+				"Started":     "The day on which it was first in progress, in UTC.",
 			},
 		}
 	case "github.com/gowebmcp/sdk/examples/visionboard/internal/store.Text":
@@ -190,11 +192,11 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "main.CreateTask":
 		return webmcpSchema.Comments{
-			Doc: "Add a task to a milestone.",
+			Doc: "Add a task.",
 			Fields: map[string]string{
 				"AssigneeID":  "The member who is to do it, if not the signed-in person.",
 				"DueDate":     "When it is due, if not with its milestone.",
-				"MilestoneID": "The milestone that it is part of.",
+				"MilestoneID": "The milestone that it is part of, if not the next one that is due.",
 				"Title":       "What to do, in a few words.",
 			},
 		}
@@ -234,7 +236,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		return webmcpSchema.Comments{
 			Doc: "Editing is part of the input of every tool that changes a record.",
 			Fields: map[string]string{
-				"Was": "What you read in the fields that you change, as in \"title=Old name\". If someone has changed one since, nothing is saved.",
+				"Was": "What you read in the fields that you change, as in \"title=Old name\". It is needed to replace what a colleague has just changed.",
 			},
 		}
 	case "main.GenerateRoadmap":
@@ -270,7 +272,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 		}
 	case "main.ListDocuments":
 		return webmcpSchema.Comments{
-			Doc: "List the titles of the team's documents.",
+			Doc: "List the team's documents, each with its first line.",
 		}
 	case "main.ListGoals":
 		return webmcpSchema.Comments{
@@ -356,7 +358,7 @@ var _ = webmcpSDK.UseComments(func(typeName string) webmcpSchema.Comments {
 			Doc: "Change a goal. A field that is left out keeps its value.",
 			Fields: map[string]string{
 				"GoalID":     "The goal to change.",
-				"Objective":  "What success looks like.",
+				"Objective":  "What success looks like. Null clears this.",
 				"TargetDate": "When it should be met. Null clears this.",
 				"Title":      "The goal in a few words.",
 			},

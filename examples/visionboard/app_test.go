@@ -164,7 +164,7 @@ func TestBlockedByIsKeptOrCleared(t *testing.T) {
 	t.Parallel()
 	member := signIn(start(t, model.Client{}), "member")
 	contains(t, member.call("update_task_status", `{"taskId":4,"status":"in_progress"}`), "signing certificate")
-	contains(t, member.call("update_task_status", `{"taskId":4,"status":"todo","blockedBy":null}`), "200", "!blockedBy")
+	contains(t, member.call("update_task_status", `{"taskId":4,"status":"todo","blockedBy":null}`), `"status":"todo","milestoneId"`)
 	contains(t, member.form("/w/launch/task-status?task=4", "taskId=4&status=todo&blockedBy=Legal"), "blocked: Legal")
 	contains(t, member.form("/w/launch/task-status?task=4", "taskId=4&status=todo&blockedBy="), "200", "!blocked: ")
 }

@@ -18,7 +18,7 @@ import (
 var everywhere = []string{"open_view", "get_team", "look_up", "search_workspace", "list_my_tasks", "get_standup_digest", "get_executive_summary"}
 
 // writingAnywhere is offered on every page too, but not to a viewer.
-var writingAnywhere = []string{"update_task_status", "update_task", "delete_task", "add_comment", "update_document"}
+var writingAnywhere = []string{"update_task_status", "update_task", "delete_task", "add_comment", "update_document", "create_task", "create_goal", "update_goal", "create_document"}
 
 func offers(page *webmcptest.Page, more ...string) {
 	page.WaitTools(slices.Concat(everywhere, more)...)

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
-	"github.com/gowebmcp/sdk/schema"
 	"github.com/gowebmcp/sdk/webmcp"
 )
 
@@ -70,8 +68,8 @@ type AttachImage struct {
 func attachImage(ctx context.Context, in AttachImage) (store.Image, error) {
 	// A file's media type is only its sender's claim, and this one is served back to browsers.
 	mediaType := http.DetectContentType(in.Image.Data)
-	if !strings.HasPrefix(mediaType, "image/") {
-		return store.Image{}, schema.Fault{Path: "image", Message: "is not a PNG, JPEG, GIF or WebP picture"}
+	if err := checkPicture(mediaType, in.Image.Data); err != nil {
+		return store.Image{}, err
 	}
 	name := fmt.Sprintf("%.60s", in.Image.Name)
 	return board(ctx).AttachImage(ctx, in.TaskID, store.Image{Name: name, MediaType: mediaType, Data: in.Image.Data})

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
 	"github.com/gowebmcp/sdk/schema"
@@ -11,15 +13,25 @@ import (
 // pageRunes is how much of a document's text an agent reads at a time.
 const pageRunes = 1200
 
-// List the titles of the team's documents.
+// List the team's documents, each with its first line.
 type ListDocuments struct {
 	webmcp.Tool `name:"list_documents" scope:"documents" hints:"readonly,untrusted"`
 	Paging
 }
 
-func listDocuments(ctx context.Context, in ListDocuments) (Page[store.Document], error) {
+type DocumentEntry struct {
+	store.Document
+	FirstLine string `json:"firstLine"`
+}
+
+func listDocuments(ctx context.Context, in ListDocuments) (Page[DocumentEntry], error) {
 	documents, err := board(ctx).Documents(ctx)
-	return pageOf(documents, in.Paging), err
+	entries := make([]DocumentEntry, len(documents))
+	for i, document := range documents {
+		line, _, _ := strings.Cut(strings.TrimSpace(document.Body), "\n")
+		entries[i] = DocumentEntry{document, fmt.Sprintf("%.100s", line)}
+	}
+	return pageOf(entries, in.Paging), err
 }
 
 // Read a document's text, a page at a time.
@@ -44,7 +56,7 @@ func readDocument(ctx context.Context, in ReadDocument) (DocumentPage, error) {
 
 // Write a new document.
 type CreateDocument struct {
-	webmcp.Tool `name:"create_document" scope:"documents"`
+	webmcp.Tool `name:"create_document" scope:"documents,workspace"`
 
 	Title store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"`   // What it is about, in a few words.
 	Text  store.Text  `json:"text" jsonschema:"minLength=1,maxLength=20000"` // Plain text.

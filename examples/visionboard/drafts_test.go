@@ -203,4 +203,64 @@ func TestADraftIsToldThatItsTaskIsDeleted(t *testing.T) {
 	look(t, page, "deleted")
 	page.Click("dialog[open] button")
 	page.Wait(`!document.querySelector("dialog, #task-2")`)
+	shows(page, "has since been deleted: Half a thought")
+	reload(page)
+	shows(page, "has since been deleted: Half a thought")
+	look(t, page, "orphan")
+	page.Click("#notices button")
+	page.Wait(`localStorage.length === 0 && !notices.innerText`)
+}
+
+func TestARefusalIsShownAfterItsDialogIsClosed(t *testing.T) {
+	t.Parallel()
+	page, _, line := onABadLine(t, "tasks?task=3")
+	line.slow.Lock()
+	page.Type("#update_task-blockedBy", "Legal\r"+kb.Escape)
+	page.Wait(`!document.querySelector("dialog")`)
+	line.slow.Unlock()
+	shows(page, "Your change to “Set up crash reporting” failed. Nothing was changed: a task that is done")
+	look(t, page, "refused-later")
+	page.Click("#notices button")
+	page.Wait(`window.update_task?.blockedBy.value === "Legal"`)
+}
+
+func TestEachTabKeepsItsOwnDraft(t *testing.T) {
+	t.Parallel()
+	first, colleague, _ := onABadLine(t, "documents")
+	address := colleague.url + "/w/launch/documents"
+	second := first.NewTab(address)
+	first.Type("#create_document-title", "Minutes")
+	first.Type("#create_document-text", "First")
+	second.Type("#create_document-title", "Agenda")
+	save(first, "create_document")
+	reload(first)
+	reload(second)
+	const title = `create_document.title.value`
+	contains(t, first.Eval(title)+second.Eval(title), `"""Agenda"`)
+
+	third := first.NewTab(address) // which takes up the draft that is left
+	third.Type("#create_document-title", kb.End+" II")
+	second.Wait(`localStorage.length === 2`)
+	reload(second)
+	contains(t, second.Eval(title)+third.Eval(title), `"Agenda""Agenda II"`)
+}
+
+func TestADraftOfTheFirstFormatIsRestored(t *testing.T) {
+	t.Parallel()
+	page, _, _ := onABadLine(t, "tasks?task=2")
+	page.Eval(`localStorage["draft 2 /w/launch/tasks comment_on_task open-2"] = '{"values":{"comment_on_task-text":"Kept"}}'`)
+	reload(page)
+	contains(t, page.Eval(`comment_on_task.text.value`), `"Kept"`)
+}
+
+func TestATabWithTypingSaysThatItIsSignedOut(t *testing.T) {
+	t.Parallel()
+	page, colleague, _ := onABadLine(t, "documents")
+	page.Type("#create_document-title", "Minutes")
+	other := page.NewTab(colleague.url + "/w/launch/")
+	other.Eval(`window.confirm = () => true`)
+	other.Click(".account button")
+	shows(page, "You are signed out")
+	contains(t, textOf(page)+page.Eval(`create_document.title.value`), "!Launch plan", "!Sample Member", `"Minutes"`)
+	look(t, page, "signed-out")
 }

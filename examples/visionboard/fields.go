@@ -20,7 +20,7 @@ func (d Date) Validate() error {
 
 // Editing is part of the input of every tool that changes a record.
 type Editing struct {
-	// What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved.
+	// What you read in the fields that you change, as in "title=Old name". It is needed to replace what a colleague has just changed.
 	Was []string `json:"was,omitempty"`
 }
 

@@ -164,8 +164,13 @@ func forPeople(problem *webmcp.Error) string {
 	}
 	var sentences []string
 	for _, fault := range problem.Faults {
-		if fault.Keyword == "maxLength" {
+		switch {
+		case fault.Keyword == "maxLength":
 			fault.Message = "is too long: shorten it to " + fault.Limit + " characters"
+		case fault.Keyword == "maxBytes":
+			fault.Message = "is over 5 MB"
+		case fault.Path == "image" && fault.Message != tooManyPixels:
+			fault.Message = notAPicture
 		}
 		label := strings.ToLower(wordStart.ReplaceAllString(strings.TrimSuffix(fault.Path, "Id"), " $0"))
 		sentences = append(sentences, capitalised(label+" "+fault.Message+"."))

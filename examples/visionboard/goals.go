@@ -27,31 +27,31 @@ func listGoals(ctx context.Context, in ListGoals) (Page[store.Goal], error) {
 
 // Add a goal. The workspace's plan limits how many may be unfinished.
 type CreateGoal struct {
-	webmcp.Tool `name:"create_goal" scope:"goals"`
+	webmcp.Tool `name:"create_goal" scope:"goals,workspace"`
 
-	Title      store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"`      // The goal in a few words.
-	Objective  store.Text  `json:"objective" jsonschema:"minLength=1,maxLength=500"` // What success looks like.
-	TargetDate Date        `json:"targetDate,omitempty" jsonschema:"format=date"`    // When it should be met.
+	Title      store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"`    // The goal in a few words.
+	Objective  string      `json:"objective,omitempty" jsonschema:"maxLength=500"` // What success looks like.
+	TargetDate Date        `json:"targetDate,omitempty" jsonschema:"format=date"`  // When it should be met.
 }
 
 func createGoal(ctx context.Context, in CreateGoal) (store.Goal, error) {
-	return board(ctx).CreateGoal(ctx, string(in.Title), string(in.Objective), string(in.TargetDate))
+	return board(ctx).CreateGoal(ctx, string(in.Title), in.Objective, string(in.TargetDate))
 }
 
 // Change a goal. A field that is left out keeps its value.
 type UpdateGoal struct {
-	webmcp.Tool `name:"update_goal" scope:"goals" hints:"untrusted"`
+	webmcp.Tool `name:"update_goal" scope:"goals,workspace" hints:"untrusted"`
 
-	GoalID     int64                 `json:"goalId" choices:"scope"`                           // The goal to change.
-	Title      *store.Title          `json:"title" jsonschema:"minLength=1,maxLength=80"`      // The goal in a few words.
-	Objective  *store.Text           `json:"objective" jsonschema:"minLength=1,maxLength=500"` // What success looks like.
-	TargetDate schema.Nullable[Date] `json:"targetDate,omitzero" jsonschema:"format=date"`     // When it should be met. Null clears this.
+	GoalID     int64                   `json:"goalId" choices:"scope"`                        // The goal to change.
+	Title      *store.Title            `json:"title" jsonschema:"minLength=1,maxLength=80"`   // The goal in a few words.
+	Objective  schema.Nullable[string] `json:"objective,omitzero" jsonschema:"maxLength=500"` // What success looks like. Null clears this.
+	TargetDate schema.Nullable[Date]   `json:"targetDate,omitzero" jsonschema:"format=date"`  // When it should be met. Null clears this.
 	Editing
 }
 
 func updateGoal(ctx context.Context, in UpdateGoal) (store.Goal, error) {
 	return board(ctx).EditGoal(ctx, in.GoalID, in.seen(), store.GoalEdit{
-		Title: edited(in.Title), Objective: edited(in.Objective), TargetDate: edited(cleared(in.TargetDate)),
+		Title: edited(in.Title), Objective: cleared(in.Objective), TargetDate: edited(cleared(in.TargetDate)),
 	})
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +30,7 @@ func openView(t *testing.T, page *webmcptest.Page, view string, tools ...string)
 		t.Fatalf("%s: %v", view, result.Error)
 	}
 	offers(page, append(tools, writingAnywhere...)...)
-	if count := len(page.Tools()); count > 20 {
+	if count := len(page.Tools()); count > 23 {
 		t.Errorf("%s offers %d tools", view, count)
 	}
 }
@@ -54,10 +53,10 @@ func TestAnAgentDoesEveryJob(t *testing.T) {
 	contains(t, use(t, page, "update_task_status", `{"taskId":2,"status":"done"}`), "Sample Member moved “Invite fifty beta testers” to done via agent")
 	contains(t, use(t, page, "list_activity", ""), `"viaAgent":true`)
 
-	openView(t, page, "Goals", "list_goals", "create_goal", "update_goal", "delete_goal")
+	openView(t, page, "Goals", "list_goals", "delete_goal")
 	contains(t, use(t, page, "create_goal", `{"title":"<i>Text</i>","objective":"Stay text","targetDate":"2031-01-02"}`), "<i>Text</i> on track Stay text")
 	colleague.call("update_goal", `{"goalId":5,"objective":"Theirs"}`)
-	contains(t, use(t, page, "update_goal", `{"goalId":5,"title":"Mine","targetDate":null}`), "Mine on track Theirs", "!2031")
+	contains(t, use(t, page, "update_goal", `{"goalId":5,"title":"Mine","targetDate":null}`), "Mine on track Theirs", "!due 2031")
 	contains(t, approve(t, page, "delete_goal", `{"goalId":5}`, "Mine"), "!Theirs")
 
 	openView(t, page, "Roadmap", "list_milestones", "generate_roadmap", "undo_roadmap", "update_milestone", "delete_milestone")
@@ -68,7 +67,7 @@ func TestAnAgentDoesEveryJob(t *testing.T) {
 	contains(t, approve(t, page, "delete_milestone", `{"milestoneId":8}`, "Rest"), "!Rest")
 	contains(t, approve(t, page, "undo_roadmap", `{"roadmapId":6}`, "Delete 2 milestones?\n• Sketch it\n• Ship it well"), "!Sketch it", "!Ship it", "Private beta")
 
-	onTasks := []string{"list_tasks", "list_milestones", "get_task", "create_task", "ask_for_image", "delete_image"}
+	onTasks := []string{"list_tasks", "list_milestones", "get_task", "ask_for_image", "delete_image"}
 	openView(t, page, "Tasks", onTasks...)
 	tools, _ := json.Marshal(page.Tools())
 	contains(t, string(tools), "Guided setup", "Sample Owner")
@@ -93,7 +92,7 @@ func TestAnAgentDoesEveryJob(t *testing.T) {
 	contains(t, approve(t, page, "delete_task", `{"taskId":11}`, "“Sharpen pencils”, with its 2 comments and 1 image?"), "!Sharpen pencils")
 	offers(page, append(onTasks, writingAnywhere...)...)
 
-	openView(t, page, "Documents", "list_documents", "read_document", "create_document")
+	openView(t, page, "Documents", "list_documents", "read_document")
 	contains(t, use(t, page, "create_document", `{"title":"Minutes","text":"First"}`), `"id":4`, "Minutes Edit First")
 	contains(t, use(t, page, "list_documents", ""), `"total":3`)
 	colleague.call("update_document", `{"documentId":4,"text":"Second","version":1}`)
@@ -102,33 +101,30 @@ func TestAnAgentDoesEveryJob(t *testing.T) {
 	contains(t, use(t, page, "update_document", `{"documentId":4,"text":"Third","version":2}`), "Minutes Edit Third")
 }
 
-// Errands come in no order of pages. The agent opens a view only for a tool that it does not have.
-func TestErrandsNeedFewViews(t *testing.T) {
+func TestEverydayErrandsNeedNoView(t *testing.T) {
 	t.Parallel()
-	page, views := signedIn(t, start(t, model.Client{}), "member"), 0
+	page := signedIn(t, start(t, model.Client{}), "member")
 	offers(page, append(writingAnywhere, "list_activity")...)
-	for _, step := range [][4]string{
-		{"", "look_up", `{"kind":"goal"}`, "Halve onboarding time"},
-		{"", "search_workspace", `{"query":"beta testers"}`, `"kind":"task","id":2`},
-		{"", "update_task", `{"taskId":2,"assigneeId":1}`, `"assignee":"Sample Owner"`},
-		{"", "add_comment", `{"taskId":2,"text":"Yours now"}`, `"taskId":2`},
-		{"", "update_document", `{"documentId":1,"append":"Testers come first."}`, `"version":2`},
-		{"", "look_up", `{"kind":"milestone"}`, "Private beta"},
-		{"Tasks", "create_task", `{"title":"Print badges","milestoneId":1,"assigneeId":1,"dueDate":"2031-01-02"}`, `"Sample Owner","dueDate":"2031-01-02"`},
-		{"", "look_up", `{"kind":"document","id":1}`, `sessions.\n\nTesters come first."`},
-		{"", "look_up", `{"kind":"task","id":1}`, "Reproduced."},
-		{"", "add_comment", `{"taskId":1,"text":"Any news?"}`, `"taskId":1`},
-		{"Goals", "create_goal", `{"title":"Grow","objective":"More teams"}`, `"id":5`},
-		{"", "look_up", `{"kind":"activity"}`, "created the goal"},
+	for _, step := range [][3]string{
+		{"look_up", `{"kind":"goal"}`, "Halve onboarding time"},
+		{"search_workspace", `{"query":"beta testers"}`, `"kind":"task","id":2`},
+		{"update_task", `{"taskId":2,"assigneeId":1}`, `"assignee":"Sample Owner"`},
+		{"add_comment", `{"taskId":2,"text":"Yours now"}`, `"taskId":2`},
+		{"update_document", `{"documentId":1,"append":"Testers come first."}`, `"version":2`},
+		{"look_up", `{"kind":"milestone"}`, "Private beta"},
+		{"create_task", `{"title":"Print badges","milestoneId":1,"assigneeId":1,"dueDate":"2031-01-02"}`, `"Sample Owner","dueDate":"2031-01-02"`},
+		{"look_up", `{"kind":"document","id":1}`, `sessions.\n\nTesters come first."`},
+		{"look_up", `{"kind":"task","id":1}`, "Reproduced."},
+		{"add_comment", `{"taskId":1,"text":"Any news?"}`, `"taskId":1`},
+		{"create_goal", `{"title":"Grow","objective":"More teams"}`, `"id":5`},
+		{"look_up", `{"kind":"activity"}`, "created the goal"},
 	} {
-		if !slices.ContainsFunc(page.Tools(), func(tool webmcp.Definition) bool { return tool.Name == step[1] }) {
-			page.OpenView(step[0])
-			views++
-		}
-		contains(t, use(t, page, step[1], step[2]), step[3])
+		contains(t, use(t, page, step[0], step[1]), step[2])
 	}
-	if views != 2 {
-		t.Errorf("%d views were opened", views)
+	for _, tool := range page.Tools() {
+		if tool.Name == "open_view" {
+			contains(t, string(tool.InputSchema), "list_tasks", "!create_task", "!update_goal")
+		}
 	}
 }
 

@@ -67,7 +67,7 @@ func TestWithAModel(t *testing.T) {
 	t.Parallel()
 	for _, each := range [][4]string{
 		{"get_standup_digest", "", `{"completed":["Much"],"inFlight":[],"blocked":[]}`, `"method":"model","completed":["Much"]`},
-		{"get_executive_summary", "", "```json\n" + `{"headline":"Fine","risks":[],"recommendations":[]}` + "\n```", `is off track"],"headline":"Fine"`},
+		{"get_executive_summary", "", "```json\n" + `{"headline":"Fine","risks":[],"recommendations":[]}` + "\n```", `is at risk"],"headline":"Fine"`},
 		{"generate_roadmap", `{"description":"..."}`, `{"milestones":[{"title":"Think","weeks":"3"}]}`, `"method":"model","milestones":[{"id":6,"title":"Think"`},
 		{"search_workspace", `{"query":"cost"}`, "", `"method":"full_text_and_embeddings","items":[{"kind":"document","id":2,"title":"Pricing notes"`},
 	} {
@@ -86,13 +86,13 @@ func TestAFailingModelWritesNothing(t *testing.T) {
 		}
 	}
 	for want, h := range map[string]http.HandlerFunc{
-		"status 500":       say(500, "private"),
-		"the API's format": say(200, "<html>"),
-		"no answer":        say(200, `{"choices":[{"message":{"content":null,"refusal":"No."}}]}`),
-		"not be reached":   func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"cut short":        standIn(t, `{"milestones":[`, "length"),
-		"invalid JSON":     standIn(t, "Sure! Here you go.", "stop"),
-		"[1].weeks":        standIn(t, `{"milestones":[{"title":"Good","weeks":1},{"title":"Bad","weeks":-1}]}`, "stop"),
+		"status 500":                  say(500, "private"),
+		"the API's format":            say(200, "<html>"),
+		"no answer":                   say(200, `{"choices":[{"message":{"content":null,"refusal":"No."}}]}`),
+		"not be reached":              func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"cut short":                   standIn(t, `{"milestones":[`, "length"),
+		"what was asked for. Try":     standIn(t, "Sure! Here you go.", "stop"),
+		"not what was asked for. Try": standIn(t, `{"milestones":[{"title":"Good","weeks":1},{"title":"Bad","weeks":-1}]}`, "stop"),
 	} {
 		member := withModel(t, time.Minute, h)
 		contains(t, member.call("generate_roadmap", `{"description":"Plan"}`), "502", "MODEL_FAILED", want, "!private")

@@ -40,12 +40,12 @@ func listTasks(ctx context.Context, in ListTasks) (Page[store.Task], error) {
 	}), in.Paging), err
 }
 
-// Add a task to a milestone.
+// Add a task.
 type CreateTask struct {
-	webmcp.Tool `name:"create_task" scope:"tasks" hints:"untrusted"`
+	webmcp.Tool `name:"create_task" scope:"tasks,workspace" hints:"untrusted"`
 
 	Title       store.Title `json:"title" jsonschema:"minLength=1,maxLength=80"` // What to do, in a few words.
-	MilestoneID int64       `json:"milestoneId" choices:"scope"`                 // The milestone that it is part of.
+	MilestoneID int64       `json:"milestoneId,omitempty" choices:"scope"`       // The milestone that it is part of, if not the next one that is due.
 	AssigneeID  int64       `json:"assigneeId,omitempty" choices:"scope"`        // The member who is to do it, if not the signed-in person.
 	DueDate     Date        `json:"dueDate,omitempty" jsonschema:"format=date"`  // When it is due, if not with its milestone.
 }

@@ -88,9 +88,9 @@ func canWrite(ctx context.Context) error {
 func mapError(err error) *webmcp.Error {
 	switch conflict, isConflict := errors.AsType[store.Conflict](err); {
 	case isConflict:
-		problem := webmcp.Errorf(webmcp.CodeConflict, "Nothing was saved, as %v. Weigh their change before replacing it.", err)
+		problem := webmcp.Errorf(webmcp.CodeConflict, "Nothing was saved, as %v. Weigh their change. To replace it, give their value in was.", err)
 		for _, name := range slices.Sorted(maps.Keys(conflict)) {
-			problem.Faults = append(problem.Faults, schema.Fault{Path: name, Message: fmt.Sprintf("now begins %.200q", conflict[name])})
+			problem.Faults = append(problem.Faults, schema.Fault{Path: name, Message: fmt.Sprintf("now begins %.500q", conflict[name])})
 		}
 		return problem
 	case errors.Is(err, store.ErrNotFound):

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"image"
+	"image/png"
 	"net/http"
 	"net/url"
 	"strings"
@@ -47,8 +50,8 @@ func TestSearch(t *testing.T) {
 func TestReportsWithoutAModel(t *testing.T) {
 	t.Parallel()
 	member := newMember(t)
-	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, `"blocked":["Submit for store review (Sample Owner): Waiting`)
-	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue since 20", "“Launch the mobile app” is at risk")
+	contains(t, member.call("get_standup_digest", ""), `"method":"computed"`, `"blocked":["Sample Owner: “Submit for store review” (task 4, in `)
+	contains(t, member.call("get_executive_summary", ""), `"goalHealth":{"at_risk":1,"off_track":1,"on_track":1}`, "is 66% done", "is overdue since 20", `is off track","“Launch the mobile app” (goal 1) is at risk"]`)
 }
 
 func TestARoadmapByRulesNeverAltersATitleOrGuessesADate(t *testing.T) {
@@ -108,7 +111,7 @@ func TestLongListsAreNewestFirstAndPaged(t *testing.T) {
 		member.call("update_task_status", fmt.Sprintf(`{"taskId":%d,"status":"done"}`, 11+i))
 		member.call("comment_on_task", fmt.Sprintf(`{"taskId":2,"text":"Remark %d. %s"}`, i, strings.Repeat("x", 500)))
 	}
-	contains(t, member.call("get_standup_digest", ""), `"completed":["Chore 19 `, "and 20 more")
+	contains(t, member.call("get_standup_digest", ""), `"completed":["Sample Member: “Chore 19” (task 30, in Private beta)`, "and 20 more")
 	contains(t, member.call("list_tasks", `{"status":"done"}`), `"items":[{"id":30,`, `"nextPage":2`)
 	contains(t, member.call("get_task", `{"taskId":2}`), "Remark 19", "!Remark 17")
 	contains(t, member.call("get_task", `{"taskId":2,"page":10}`), "Remark 0", "!nextPage")
@@ -225,8 +228,59 @@ func TestOnlyAPictureCanBeAttached(t *testing.T) {
 	t.Parallel()
 	member := newMember(t)
 	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","mediaType":"image/png","text":"<script>"}}`), "400", "does not begin as an image")
-	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","text":"....ftypavif"}}`), "400", "is not a PNG")
-	contains(t, member.call("attach_image", `{"taskId":1,"image":`+picture+`}`)+member.get("/w/launch/images/1"), `"name":"dot.gif"`, "200 GIF89a")
+	contains(t, member.call("attach_image", `{"taskId":1,"image":{"name":"a.png","text":"....ftypavif"}}`), "400", "is not a whole PNG")
+	contains(t, member.call("attach_image", `{"taskId":1,"image":`+picture+`}`)+member.get("/w/launch/images/1"), `"name":"dot.gif","taskId":1,"task":"Fix offline`, "200 GIF89a")
+	var whole bytes.Buffer
+	_ = png.Encode(&whole, image.NewGray(image.Rect(0, 0, 50, 50)))
+	for _, file := range []string{whole.String()[:40], "RIFF\xff\x00\x00\x00WEBPVP8 ", "Only text"} {
+		upload := "--x\r\nContent-Disposition: form-data; name=taskId\r\n\r\n1\r\n--x\r\nContent-Disposition: form-data; name=image; filename=a.png\r\nContent-Type: image/png\r\n\r\n"
+		contains(t, member.send("POST", "/w/launch/task-images?task=1", "multipart/form-data; boundary=x", upload+file+"\r\n--x--"), "400", "Image is not a whole PNG, JPEG, GIF or WebP picture.")
+	}
 	huge := "--x\r\nContent-Disposition: form-data; name=image; filename=a.png\r\n\r\n" + strings.Repeat("x", 7_800_000) + "\r\n--x--"
 	contains(t, member.send("POST", "/w/launch/task-images?task=1", "multipart/form-data; boundary=x", huge), "413", "up to 5 MB")
+}
+
+func TestNobodyReplacesWhatAColleagueHasJustChanged(t *testing.T) {
+	t.Parallel()
+	member := newMember(t)
+	colleague := signIn(member.url, "owner")
+	colleague.call("update_task", `{"taskId":2,"blockedBy":"Legal","title":"Theirs"}`)
+	contains(t, member.form("/w/launch/task-edit?task=2", "taskId=2&status=done&was=status=todo&blockedBy=&was=blockedBy="), "409", "Blocked by, as it is saved now")
+	contains(t, member.call("update_task_status", `{"taskId":2,"status":"done"}`), "CONFLICT", "Legal")
+	contains(t, member.call("update_task", `{"taskId":2,"title":"Mine"}`), "CONFLICT", "Theirs")
+	contains(t, member.call("update_task", `{"taskId":2,"assigneeId":1}`), `"title":"Theirs","status":"todo","blockedBy":"Legal"`)
+	contains(t, member.call("update_task", `{"taskId":2,"title":"Mine","status":"done","was":["title=Theirs","blockedBy=Legal"]}`), `"title":"Mine","status":"done","milestoneId"`)
+}
+
+func TestAnUpdateCanBeUndoneByItsResult(t *testing.T) {
+	t.Parallel()
+	member := newMember(t)
+	member.call("create_goal", `{"title":"No objective"}`)
+	for _, edit := range []struct{ kind, id, change string }{
+		{"task", "4", `"title":"New","status":"done","dueDate":"2031-01-01","assigneeId":2`},
+		{"goal", "5", `"objective":"Some","targetDate":"2031-01-01"`},
+		{"milestone", "1", `"goalId":null,"dueDate":"2031-01-01"`},
+	} {
+		read := func() string { return member.call("look_up", fmt.Sprintf(`{"kind":%q,"id":%s}`, edit.kind, edit.id)) }
+		update := func(change string) string {
+			return member.call("update_"+edit.kind, fmt.Sprintf(`{"%sId":%s,%s}`, edit.kind, edit.id, change))
+		}
+		before := read()
+		_, previous, _ := strings.Cut(update(edit.change), `"previous":{`)
+		contains(t, read(), "!"+before)
+		update(strings.TrimRight(previous, "}\n"))
+		contains(t, read(), before)
+	}
+}
+
+func TestResultsHaveWhatTheNextCallNeeds(t *testing.T) {
+	t.Parallel()
+	member := newMember(t)
+	member.call("update_milestone", `{"milestoneId":1,"dueDate":"2001-01-01"}`)
+	member.call("update_milestone", `{"milestoneId":4,"dueDate":"`+time.Now().UTC().Format(time.DateOnly)+`"}`)
+	contains(t, member.call("create_task", `{"title":"Only a title"}`), `"milestoneId":4`, "!started")
+	member.call("update_task_status", `{"taskId":11,"status":"in_progress"}`)
+	contains(t, member.call("update_task_status", `{"taskId":11,"status":"done"}`), `"started":"20`)
+	member.call("create_document", `{"title":"Minutes","text":"First line\nSecond line"}`)
+	contains(t, member.call("list_documents", ""), `"firstLine":"First line"`)
 }

@@ -1,6 +1,6 @@
 // In the static site there is no server: the game's Go runs here, as WebAssembly. main_js.go is the other half.
 
-import { byId, engineTag, make } from "./dom.ts";
+import { byId, engineTag } from "./dom.ts";
 import { withStoredGame } from "./storage.ts";
 import { showNews } from "./trouble.ts";
 
@@ -17,12 +17,12 @@ declare function serveGame(
 
 const bar = byId<HTMLProgressElement>("loaded");
 let started: Promise<void> | undefined;
+let imports = 0;
 let wastedDownloads = 0;
 
+/** A browser remembers that an import has failed, so each try has an address of its own. */
 function loadGoRuntime(): Promise<unknown> {
-  return new Promise((onload, onerror) => {
-    document.head.append(make("script", { src: "static/wasm_exec.js", onload, onerror }));
-  });
+  return import(new URL(`static/wasm_exec.js?try=${imports++}`, document.baseURI).href);
 }
 
 /** The game is large, so each download that comes to nothing doubles the wait before the next. */

@@ -227,11 +227,10 @@ async function withStoredGame(play2) {
 // web/src/standalone.ts
 var bar = byId("loaded");
 var started;
+var imports = 0;
 var wastedDownloads = 0;
 function loadGoRuntime() {
-  return new Promise((onload, onerror) => {
-    document.head.append(make("script", { src: "static/wasm_exec.js", onload, onerror }));
-  });
+  return import(new URL(`static/wasm_exec.js?try=${imports++}`, document.baseURI).href);
 }
 function allowRetry() {
   const seconds = bar.value > 0 ? Math.min(2 ** wastedDownloads++, 300) : 0;

@@ -1,9 +1,11 @@
 package advisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gowebmcp/sdk/examples/visionboard/internal/store"
@@ -17,9 +19,14 @@ type Digest struct {
 
 // Standup is the part of a digest that a model may write.
 type Standup struct {
-	Completed []string `json:"completed" jsonschema:"maxItems=5,maxLength=140"`
-	InFlight  []string `json:"inFlight" jsonschema:"maxItems=5,maxLength=140"`
-	Blocked   []string `json:"blocked" jsonschema:"maxItems=5,maxLength=140"`
+	Completed []string `json:"completed" jsonschema:"maxItems=5,maxLength=220"`
+	InFlight  []string `json:"inFlight" jsonschema:"maxItems=5,maxLength=220"`
+	Blocked   []string `json:"blocked" jsonschema:"maxItems=5,maxLength=220"`
+}
+
+// mention names a task so that an agent can act on it without a search.
+func mention(task store.Task) string {
+	return fmt.Sprintf("“%s” (task %d, in %s)", clip(task.Title, 50), task.ID, clip(task.Milestone, 30))
 }
 
 // Digest covers the last week's finished tasks, newest first, and all that are under way or blocked.
@@ -30,10 +37,10 @@ func (a Advisor) Digest(ctx context.Context, b store.Board) (Digest, error) {
 	}
 	var s Standup
 	for _, task := range tasks {
-		line := fmt.Sprintf("%s (%s)", clip(task.Title, 50), clip(task.Assignee, 20))
+		line := clip(task.Assignee, 20) + ": " + mention(task)
 		switch {
 		case task.BlockedBy != "":
-			s.Blocked = append(s.Blocked, line+": "+clip(task.BlockedBy, 60))
+			s.Blocked = append(s.Blocked, line+". "+clip(task.BlockedBy, 60))
 		case task.Status == store.InProgress:
 			s.InFlight = append(s.InFlight, line)
 		case task.Status == store.Done && task.MovedLately:
@@ -44,7 +51,7 @@ func (a Advisor) Digest(ctx context.Context, b store.Board) (Digest, error) {
 	if a.Model.Chat == "" {
 		return computed, nil
 	}
-	s, err = ask[Standup](ctx, a, "writing the digest", "Condense these tasks into a team's stand-up digest. Invent nothing.",
+	s, err = ask[Standup](ctx, a, "writing the digest", "Condense these tasks into a team's stand-up digest. Keep each task's number and milestone. Invent nothing.",
 		Standup{few(s.Completed, 50), few(s.InFlight, 50), few(s.Blocked, 50)})
 	if err != nil {
 		err = computed.noteFailure(err, "This is computed")
@@ -58,7 +65,7 @@ type Summary struct {
 	Making
 	// How many goals are in each state. This is always computed.
 	GoalHealth map[store.Health]int `json:"goalHealth"`
-	// The goals that are not on track, by name. This is always computed.
+	// The goals that are not on track, worst first. This is always computed.
 	Troubled []string `json:"troubledGoals,omitempty"`
 	Advice
 }
@@ -66,8 +73,8 @@ type Summary struct {
 // Advice is the part of a summary that a model may write.
 type Advice struct {
 	Headline        string   `json:"headline" jsonschema:"minLength=1,maxLength=200"`
-	Risks           []string `json:"risks" jsonschema:"maxItems=4,maxLength=160"`
-	Recommendations []string `json:"recommendations" jsonschema:"maxItems=4,maxLength=160"`
+	Risks           []string `json:"risks" jsonschema:"maxItems=4,maxLength=220"`
+	Recommendations []string `json:"recommendations" jsonschema:"maxItems=4,maxLength=220"`
 }
 
 // Summary weighs the goals against what holds their tasks up.
@@ -81,10 +88,12 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 	warn := func(risk, recommendation string) {
 		s.Risks, s.Recommendations = append(s.Risks, risk), append(s.Recommendations, recommendation)
 	}
+	ranks := map[store.Health]int{store.AtRisk: 1, store.OffTrack: 2}
+	slices.SortStableFunc(goals, func(a, b store.Goal) int { return cmp.Or(ranks[b.Health]-ranks[a.Health], b.Troubled-a.Troubled) })
 	for _, goal := range goals {
 		s.GoalHealth[goal.Health]++
 		if goal.Health != store.OnTrack {
-			s.Troubled = append(s.Troubled, "“"+clip(goal.Title, 50)+"” is "+strings.ReplaceAll(string(goal.Health), "_", " "))
+			s.Troubled = append(s.Troubled, fmt.Sprintf("“%s” (goal %d) is %s", clip(goal.Title, 50), goal.ID, strings.ReplaceAll(string(goal.Health), "_", " ")))
 		}
 		if goal.Health == store.OffTrack {
 			title := clip(goal.Title, 50)
@@ -93,9 +102,9 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 	}
 	for _, task := range tasks {
 		if title := clip(task.Title, 50); task.BlockedBy != "" {
-			warn("“"+title+"” is blocked: "+clip(task.BlockedBy, 60), "Help "+clip(task.Assignee, 20)+" to unblock “"+title+"”.")
+			warn(mention(task)+" is blocked: "+clip(task.BlockedBy, 60), "Help "+clip(task.Assignee, 20)+" to unblock “"+title+"”.")
 		} else if task.Overdue {
-			warn("“"+title+"” is overdue since "+task.Due+".", "Finish “"+title+"” before starting more.")
+			warn(mention(task)+" is overdue since "+task.Due+".", "Finish “"+title+"” before starting more.")
 		}
 	}
 	s.Headline = fmt.Sprintf("Goals on track: %d of %d.", s.GoalHealth[store.OnTrack], len(goals))
@@ -104,7 +113,7 @@ func (a Advisor) Summary(ctx context.Context, b store.Board) (Summary, error) {
 	if a.Model.Chat == "" {
 		return s, nil
 	}
-	advice, err := ask[Advice](ctx, a, "writing the summary", "Write an executive summary of these goals and risks. Invent nothing.", facts)
+	advice, err := ask[Advice](ctx, a, "writing the summary", "Write an executive summary of these goals and risks. Keep each task's number and milestone. Invent nothing.", facts)
 	if err != nil {
 		err = s.noteFailure(err, "This is computed")
 		return s, err

@@ -70,7 +70,8 @@ func Ask[T any](ctx context.Context, c Client, task string, data any) (answer T,
 	}
 	decoded, err := reader.Decode([]byte(withoutFence(reply.Choices[0].Message.Content)))
 	if err != nil {
-		return answer, failed("its answer was not what was asked for (%v)", err)
+		slog.ErrorContext(ctx, "model", "error", err)
+		return answer, failed("its answer was not what was asked for")
 	}
 	return decoded.Value, nil
 }

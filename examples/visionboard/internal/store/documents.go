@@ -12,8 +12,9 @@ type Document struct {
 	ID    int64  `json:"id"`
 	Title string `json:"title"`
 	// It grows each time that the text is saved.
-	Version int64  `json:"version"`
-	Body    string `json:"-"`
+	Version  int64    `json:"version"`
+	Body     string   `json:"-"`
+	Previous Previous `json:"previous,omitempty"`
 }
 
 const documentsQuery = `SELECT id, title, version, body FROM documents WHERE workspace_id = ?`
@@ -36,7 +37,7 @@ func (b Board) document(ctx context.Context, q querier, id int64) (Document, err
 func (b Board) CreateDocument(ctx context.Context, title, body string) (Document, error) {
 	return write(ctx, b, func(tx *sql.Tx) (Document, string, error) {
 		id, err := insert(ctx, tx, `INSERT INTO documents (workspace_id, title, body) VALUES (?, ?, ?)`, b.ID, title, body)
-		return Document{id, title, 1, body}, "wrote the document “" + title + "”", err
+		return Document{ID: id, Title: title, Version: 1, Body: body}, "wrote the document “" + title + "”", err
 	})
 }
 
@@ -55,14 +56,24 @@ type DocumentEdit struct {
 func (b Board) EditDocument(ctx context.Context, id int64, seen Seen, edit DocumentEdit) (Document, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Document, _ string, _ error) {
 		before, err := b.document(ctx, tx, id)
+		if edit.Version != 0 && edit.Version == before.Version {
+			seen["text"] = before.Body
+		}
+		var previous Previous
 		if after = before; err == nil {
-			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "text", &after.Body, edit.Body))
+			previous, err = b.mergeInto(ctx, tx, named("document", id), seen, func(m *merger) {
+				merge(m, "title", &after.Title, edit.Title)
+				merge(m, "text", &after.Body, edit.Body)
+			})
 		}
 		if err == nil && edit.Body != nil && edit.Version != 0 && edit.Version != before.Version {
 			err = Conflict{"text": before.Body}
 		}
 		if err == nil && edit.Append != "" {
-			if after.Body += "\n\n" + edit.Append; utf8.RuneCountInString(after.Body) > maxDocument {
+			if after.Body != "" {
+				after.Body += "\n\n"
+			}
+			if after.Body += edit.Append; utf8.RuneCountInString(after.Body) > maxDocument {
 				err = fmt.Errorf("%w: it allows %d characters in a document, so start another", ErrPlanLimit, maxDocument)
 			}
 		}
@@ -71,6 +82,7 @@ func (b Board) EditDocument(ctx context.Context, id int64, seen Seen, edit Docum
 		}
 		if err == nil {
 			after, err = b.document(ctx, tx, id)
+			after.Previous = previous
 		}
 		var log changelog
 		log.note(before.Title, after.Title, "renamed the document “%s” to “%s”", before.Title, after.Title)

@@ -35,8 +35,11 @@ type Goal struct {
 	Health     Health `json:"health"`
 	Status     Stage  `json:"status"`
 	// The percentage of its tasks that are done. A milestone with no tasks counts as one that is not.
-	Progress int  `json:"progress"`
-	Deleted  bool `json:"deleted,omitempty"`
+	Progress int `json:"progress"`
+	// How many of its tasks are blocked or overdue.
+	Troubled int      `json:"troubledTasks,omitempty"`
+	Deleted  bool     `json:"deleted,omitempty"`
+	Previous Previous `json:"previous,omitempty"`
 }
 
 // In the join, a milestone with no tasks has one row, which is never done. ?1 is the workspace, and ?2 today.
@@ -45,10 +48,10 @@ const goalsQuery = `
 		CASE WHEN total > 0 AND done = total THEN 'on_track' WHEN target_date != '' AND target_date < ?2 THEN 'off_track'
 			WHEN troubled THEN 'at_risk' ELSE 'on_track' END,
 		CASE WHEN total > 0 AND done = total THEN 'completed' WHEN begun THEN 'active' ELSE 'planned' END AS stage,
-		100 * done / max(total, 1)
+		100 * done / max(total, 1), troubled
 	FROM (
 		SELECT g.*, count(m.id) AS total, count(t.id) FILTER (WHERE status = 'done') AS done, max(status != 'todo') AS begun,
-			max(blocked_by != '' OR ` + taskIsOverdue + `) AS troubled
+			count(t.id) FILTER (WHERE blocked_by != '' OR ` + taskIsOverdue + `) AS troubled
 		FROM goals g LEFT JOIN milestones m ON m.goal_id = g.id LEFT JOIN tasks t ON t.milestone_id = m.id
 		WHERE g.workspace_id = ?1 GROUP BY g.id
 	)`
@@ -90,15 +93,20 @@ type GoalEdit struct{ Title, Objective, TargetDate *string }
 func (b Board) EditGoal(ctx context.Context, id int64, seen Seen, edit GoalEdit) (Goal, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Goal, _ string, _ error) {
 		before, err := b.goal(ctx, tx, id)
+		var previous Previous
 		if after = before; err == nil {
-			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "objective", &after.Objective, edit.Objective),
-				merge(seen, "targetDate", &after.TargetDate, edit.TargetDate))
+			previous, err = b.mergeInto(ctx, tx, named("goal", id), seen, func(m *merger) {
+				merge(m, "title", &after.Title, edit.Title)
+				merge(m, "objective", &after.Objective, edit.Objective)
+				merge(m, "targetDate", &after.TargetDate, edit.TargetDate)
+			})
 		}
 		if err == nil {
 			err = exec(ctx, tx, `UPDATE goals SET title = ?, objective = ?, target_date = ? WHERE id = ?`, after.Title, after.Objective, after.TargetDate, id)
 		}
 		if err == nil {
 			after, err = b.goal(ctx, tx, id)
+			after.Previous = previous
 		}
 		var log changelog
 		log.note(before.Title, after.Title, "renamed the goal “%s” to “%s”", before.Title, after.Title)

@@ -9,13 +9,14 @@ import (
 // maxImages is how many one task may have.
 const maxImages = 8
 
-// An Image is attached to a task. Lists leave out its media type, data and task.
+// An Image is attached to a task. Lists have only its ID and name.
 type Image struct {
 	ID        int64  `json:"id"`
 	Name      string `json:"name"`
 	MediaType string `json:"-"`
 	Data      []byte `json:"-"`
-	Task      string `json:"-"`
+	TaskID    int64  `json:"taskId,omitempty"`
+	Task      string `json:"task,omitempty"`
 	Deleted   bool   `json:"deleted,omitempty"`
 }
 
@@ -34,7 +35,7 @@ func (b Board) Image(ctx context.Context, id int64) (Image, error) {
 }
 
 func (b Board) image(ctx context.Context, q querier, id int64) (Image, error) {
-	return one[Image](ctx, q, named("image", id), `SELECT i.id, name, media_type, data, title
+	return one[Image](ctx, q, named("image", id), `SELECT i.id, name, media_type, data, task_id, title
 		FROM images i JOIN tasks t ON t.id = task_id WHERE i.workspace_id = ? AND i.id = ?`, b.ID, id)
 }
 
@@ -57,6 +58,7 @@ func (b Board) AttachImage(ctx context.Context, taskID int64, image Image) (Imag
 		if err != nil {
 			return image, "", err
 		}
+		image.TaskID, image.Task = taskID, task.Title
 		others, err := b.images(ctx, tx, taskID)
 		if len(others) >= maxImages {
 			err = fmt.Errorf("%w: it allows %d images on a task", ErrPlanLimit, maxImages)

@@ -14,11 +14,12 @@ type Milestone struct {
 	DueDate string `json:"dueDate"`
 	GoalID  int64  `json:"goalId,omitempty"`
 	// The roadmap that it was generated with, if any.
-	RoadmapID int64  `json:"roadmapId,omitempty"`
-	Tasks     int    `json:"tasks,omitempty"`
-	TasksDone int    `json:"tasksDone,omitempty"`
-	Goal      string `json:"-"`
-	Deleted   bool   `json:"deleted,omitempty"`
+	RoadmapID int64    `json:"roadmapId,omitempty"`
+	Tasks     int      `json:"tasks,omitempty"`
+	TasksDone int      `json:"tasksDone,omitempty"`
+	Goal      string   `json:"-"`
+	Deleted   bool     `json:"deleted,omitempty"`
+	Previous  Previous `json:"previous,omitempty"`
 }
 
 const milestonesQuery = `
@@ -50,9 +51,13 @@ type MilestoneEdit struct {
 func (b Board) EditMilestone(ctx context.Context, id int64, seen Seen, edit MilestoneEdit) (Milestone, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Milestone, _ string, _ error) {
 		before, err := b.milestone(ctx, tx, id)
+		var previous Previous
 		if after = before; err == nil {
-			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "dueDate", &after.DueDate, edit.DueDate),
-				merge(seen, "goalId", &after.GoalID, edit.GoalID))
+			previous, err = b.mergeInto(ctx, tx, named("milestone", id), seen, func(m *merger) {
+				merge(m, "title", &after.Title, edit.Title)
+				merge(m, "dueDate", &after.DueDate, edit.DueDate)
+				merge(m, "goalId", &after.GoalID, edit.GoalID)
+			})
 		}
 		if err == nil && after.GoalID != 0 {
 			_, err = b.goal(ctx, tx, after.GoalID)
@@ -62,6 +67,7 @@ func (b Board) EditMilestone(ctx context.Context, id int64, seen Seen, edit Mile
 		}
 		if err == nil {
 			after, err = b.milestone(ctx, tx, id)
+			after.Previous = previous
 		}
 		var log changelog
 		log.note(before.Title, after.Title, "renamed the milestone “%s” to “%s”", before.Title, after.Title)

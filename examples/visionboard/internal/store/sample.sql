@@ -37,3 +37,5 @@ INSERT INTO documents (workspace_id, title, body) VALUES
 
 INSERT INTO activity (workspace_id, user_id, what) VALUES
   (1, 1, 'created the workspace'), (1, 2, 'moved “Fix offline sync conflicts” to in progress'), (2, 1, 'created the workspace');
+
+UPDATE tasks SET started_at = moved_at WHERE status = 'in_progress';

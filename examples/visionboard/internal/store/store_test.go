@@ -39,7 +39,7 @@ func dump(path string) map[string]string {
 	db := must(sql.Open("sqlite", path))
 	defer func() { _ = db.Close() }()
 	cells := map[string]string{}
-	for table := range strings.FieldsSeq("users workspaces members goals milestones tasks comments documents activity images") {
+	for table := range strings.FieldsSeq("users workspaces members goals milestones tasks comments documents activity images idempotency_keys") {
 		columns := must(all[struct{ Name string }](context.Background(), db, `SELECT name FROM pragma_table_info(?)`, table))
 		for _, column := range columns {
 			query := fmt.Sprintf(`SELECT quote(%q) FROM %s ORDER BY rowid`, column.Name, table)
@@ -51,7 +51,7 @@ func dump(path string) map[string]string {
 
 // Each file was written by the released program of that format: its sample, and then calls to its tools.
 func TestReleasedDatabasesOpenWhole(t *testing.T) {
-	for version, nextTask := range map[string]int64{"version2": 12, "version4": 13} {
+	for version, nextTask := range map[string]int64{"version2": 12, "version4": 13, "version5": 13} {
 		t.Run(version, func(t *testing.T) {
 			ctx, path := t.Context(), filepath.Join(t.TempDir(), "old.db")
 			packed := must(os.ReadFile("testdata/" + version + ".db.gz"))

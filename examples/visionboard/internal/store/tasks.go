@@ -28,13 +28,16 @@ type Task struct {
 	Milestone   string `json:"milestone"`
 	AssigneeID  int64  `json:"assigneeId"`
 	Assignee    string `json:"assignee"`
-	// Without one, it is due with its milestone.
+	// The task's own date, which update_task sets. Most tasks have none, and are due with their milestone.
 	DueDate string `json:"dueDate,omitempty"`
 	// When it is due: on its own date, or else on its milestone's.
-	Due         string `json:"due"`
-	Overdue     bool   `json:"overdue,omitempty"`
-	MovedLately bool   `json:"-"` // in the last week
-	Deleted     bool   `json:"deleted,omitempty"`
+	Due     string `json:"due"`
+	Overdue bool   `json:"overdue,omitempty"`
+	// The day on which it was first in progress, in UTC.
+	Started     string   `json:"started,omitempty"`
+	MovedLately bool     `json:"-"` // in the last week
+	Deleted     bool     `json:"deleted,omitempty"`
+	Previous    Previous `json:"previous,omitempty"`
 }
 
 // In these, ?1 is the workspace and ?2 is today.
@@ -43,7 +46,7 @@ const (
 	taskIsOverdue = `status != 'done' AND ` + taskIsDue + ` < ?2`
 	tasksQuery    = `
 		SELECT t.id, t.title, status, blocked_by, m.id, m.title, u.id, u.name, t.due_date, ` + taskIsDue + `,
-			` + taskIsOverdue + `, moved_at > datetime('now', '-7 days')
+			` + taskIsOverdue + `, substr(started_at, 1, 10), moved_at > datetime('now', '-7 days')
 		FROM tasks t JOIN milestones m ON m.id = milestone_id JOIN users u ON u.id = assignee_id WHERE t.workspace_id = ?1`
 )
 
@@ -61,9 +64,17 @@ func (b Board) task(ctx context.Context, q querier, id int64) (Task, error) {
 	return one[Task](ctx, q, named("task", id), tasksQuery+` AND t.id = ?3`, b.ID, b.today(), id)
 }
 
-// CreateTask adds a task from its title, milestone, assignee and date.
+// CreateTask adds a task from its title, milestone, assignee and date. With no milestone, it goes into the next
+// one that is due, or else the last.
 func (b Board) CreateTask(ctx context.Context, task Task) (Task, error) {
 	return write(ctx, b, func(tx *sql.Tx) (Task, string, error) {
+		if task.MilestoneID == 0 {
+			next, err := one[Milestone](ctx, tx, "a milestone to put the task in", milestonesQuery+`
+				ORDER BY m.due_date < ?2, abs(julianday(m.due_date) - julianday(?2)), m.id`, b.ID, b.today())
+			if task.MilestoneID = next.ID; err != nil {
+				return task, "", err
+			}
+		}
 		if err := b.checkLinks(ctx, tx, task); err != nil {
 			return task, "", err
 		}
@@ -94,12 +105,21 @@ type TaskEdit struct {
 func (b Board) EditTask(ctx context.Context, id int64, seen Seen, edit TaskEdit) (Task, error) {
 	return write(ctx, b, func(tx *sql.Tx) (after Task, _ string, _ error) {
 		before, err := b.task(ctx, tx, id)
+		var previous Previous
 		if after = before; err == nil {
-			err = conflictOf(merge(seen, "title", &after.Title, edit.Title), merge(seen, "status", &after.Status, edit.Status),
-				merge(seen, "blockedBy", &after.BlockedBy, edit.BlockedBy), merge(seen, "dueDate", &after.DueDate, edit.DueDate),
-				merge(seen, "milestoneId", &after.MilestoneID, edit.MilestoneID), merge(seen, "assigneeId", &after.AssigneeID, edit.AssigneeID))
+			previous, err = b.mergeInto(ctx, tx, named("task", id), seen, func(m *merger) {
+				merge(m, "title", &after.Title, edit.Title)
+				merge(m, "status", &after.Status, edit.Status)
+				merge(m, "blockedBy", &after.BlockedBy, edit.BlockedBy)
+				merge(m, "dueDate", &after.DueDate, edit.DueDate)
+				merge(m, "milestoneId", &after.MilestoneID, edit.MilestoneID)
+				merge(m, "assigneeId", &after.AssigneeID, edit.AssigneeID)
+				if after.Status == Done && after.BlockedBy == before.BlockedBy {
+					replace(m, "blockedBy", &after.BlockedBy, "")
+				}
+			})
 		}
-		if err == nil && after.Status == Done && after.BlockedBy != before.BlockedBy && strings.TrimSpace(after.BlockedBy) != "" {
+		if err == nil && after.Status == Done && strings.TrimSpace(after.BlockedBy) != "" {
 			err = fmt.Errorf("%w: a task that is done cannot be blocked, so give it another status or clear the blocker", ErrConflict)
 		}
 		if err == nil {
@@ -107,11 +127,13 @@ func (b Board) EditTask(ctx context.Context, id int64, seen Seen, edit TaskEdit)
 		}
 		if err == nil {
 			err = exec(ctx, tx, `UPDATE tasks SET status = ?1, moved_at = iif(?1 = status, moved_at, datetime('now', 'subsec')),
-				blocked_by = iif(?1 = 'done', '', trim(?2)), title = ?3, due_date = ?4, milestone_id = ?5, assignee_id = ?6 WHERE id = ?7`,
+				started_at = iif(started_at = '' AND ?1 = 'in_progress', datetime(), started_at),
+				blocked_by = trim(?2), title = ?3, due_date = ?4, milestone_id = ?5, assignee_id = ?6 WHERE id = ?7`,
 				after.Status, after.BlockedBy, after.Title, after.DueDate, after.MilestoneID, after.AssigneeID, id)
 		}
 		if err == nil {
 			after, err = b.task(ctx, tx, id)
+			after.Previous = previous
 		}
 		return after, taskChanges(before, after), err
 	})

@@ -1,8 +1,10 @@
 // The one rule for every form: what is typed is a draft, which this browser keeps until it is saved or discarded.
 
+import { draftKeys, isReplaced, load, store } from "./storage.ts";
+
 export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
-interface Draft {
+export interface Draft {
   /** By their ids, the values of the edited controls and of those that say what each began from. */
   values: Record<string, string>;
   /** The form's token, once it has been sent with no answer. The server runs a token only once. */
@@ -13,11 +15,6 @@ interface Draft {
 
 /** For how many milliseconds a page takes up a send that a reload or a sign-in has cut short. */
 const resumeWithin = 600_000;
-const prefix = `draft ${document.body.dataset.account} `;
-
-function keyOf(form: HTMLFormElement): string {
-  return `${prefix}${location.pathname} ${form.id} ${form.closest("dialog")?.id ?? ""}`;
-}
 
 export function fieldsOf(within: ParentNode): Control[] {
   return [...within.querySelectorAll<Control>("[data-saves] :is(input,select,textarea)[id]:not([type=hidden])")];
@@ -55,8 +52,7 @@ export function keepDraft(form: HTMLFormElement, sentAt?: number): void {
   const draft: Draft = { values: Object.fromEntries(controls.map(({ id, value }) => [id, value])) };
   if (unanswered.has(form)) Object.assign(draft, { once: onceOf(form).value, sentAt });
   try {
-    if (edited.length && !form.closest(".danger")) localStorage.setItem(keyOf(form), JSON.stringify(draft));
-    else localStorage.removeItem(keyOf(form));
+    store(form, edited.length && !form.closest(".danger") ? JSON.stringify(draft) : null);
   } catch {
     // With nowhere to keep it, the person is asked before it is lost.
     window.onbeforeunload = (event) => hasEdits(document) && event.preventDefault();
@@ -66,7 +62,7 @@ export function keepDraft(form: HTMLFormElement, sentAt?: number): void {
 }
 
 function restore(form: HTMLFormElement): void {
-  const { values, once, sentAt = 0 }: Draft = JSON.parse(localStorage.getItem(keyOf(form)) ?? '{"values":{}}');
+  const { values, once, sentAt = 0 }: Draft = JSON.parse(load(form) ?? '{"values":{}}');
   if (!Object.keys(values).length) return;
   for (const control of form.querySelectorAll<Control>("[id][name]"))
     control.value = values[control.id] ?? control.value;
@@ -101,13 +97,17 @@ export function keepInStep(page: Document): void {
 
 /** Whoever has the browser after a sign-out must not find the drafts. */
 function discardAll(event: Event): void {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  const keys = draftKeys();
   if (keys.length && !confirm("Sign out, and discard what you have typed and not saved?")) event.preventDefault();
   else for (const key of keys) localStorage.removeItem(key);
 }
 
 export function setUpDrafts(): void {
   document.querySelector(".account")?.addEventListener("submit", discardAll);
+  // Another tab may have begun from this one's draft, and typed over it.
+  addEventListener("storage", () => {
+    for (const form of document.forms) if (isReplaced(form)) keepDraft(form);
+  });
   for (const type of ["input", "reset"]) {
     addEventListener(type, ({ target }) => {
       const form = (target as Element).closest<HTMLFormElement>("form[data-saves]");

@@ -2,6 +2,7 @@
 
 import type {} from "../webmcp/tools.js";
 import { setUpDrafts } from "./drafts.ts";
+import { showOrphanedDrafts } from "./notices.ts";
 import { accountOf, adopt, checkAccount, refresh, setUpRedrawing } from "./redraw.ts";
 import { setUpForms } from "./save.ts";
 
@@ -38,6 +39,7 @@ document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; pat
 adopt(document);
 setUpForms();
 setUpDrafts();
+showOrphanedDrafts(document);
 setUpProgress();
 watchAccount();
 setUpRedrawing();

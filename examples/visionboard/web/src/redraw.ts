@@ -1,6 +1,7 @@
 // The bundle redraws the page after a write. This adds what only the app knows: its accounts, addresses and dialogs.
 
 import { hasEdits, keepInStep } from "./drafts.ts";
+import { showOrphanedDrafts } from "./notices.ts";
 
 export function accountOf(page: Document): string | undefined {
   return page.body.dataset.account;
@@ -35,11 +36,14 @@ export function draw(page: Document): void {
   keepInStep(page);
   refresh(page);
   adopt(page);
+  showOrphanedDrafts(page);
 }
 
 /** Once signed out, a form keeps its typing: sending it leads through the sign-in page. */
 function followAccount(page: Document): void {
-  if (accountOf(page) !== accountOf(document) && (accountOf(page) || !hasEdits(document))) location.reload();
+  const isSame = accountOf(page) === accountOf(document);
+  if (!isSame && (accountOf(page) || !hasEdits(document))) location.reload();
+  else document.body.classList.toggle("signed-out", !isSame);
 }
 
 /** Looks at who is signed in now, also in a page that has nothing to redraw. */
@@ -64,10 +68,8 @@ export function setUpRedrawing(): void {
   addEventListener("webmcp:refresh", (event) => {
     event.preventDefault();
     const { page, status } = event.detail;
-    if (accountOf(page) !== accountOf(document)) {
-      if (status === 200) followAccount(page);
-      return;
-    }
+    if (status === 200) followAccount(page);
+    if (accountOf(page) !== accountOf(document)) return;
     // What was open may have been deleted. Its dialog goes, unless something is typed in it.
     const dialog = document.querySelector("main dialog");
     if (status !== 200 && dialog && hasEdits(dialog)) {

@@ -1,10 +1,12 @@
 // Sends a form without leaving the page, so that what is typed in the others stays.
 
 import { type Control, fieldsOf, keepDraft, onceOf, unanswered, wasOf } from "./drafts.ts";
+import { showUnsaved } from "./notices.ts";
 import { accountOf, draw, pageOf, refresh } from "./redraw.ts";
 
 /** Replaces all that a form says with one message. */
 function say(form: HTMLFormElement, message = ""): void {
+  if (message && !form.isConnected) showUnsaved(form, message);
   for (const problem of form.querySelectorAll(".problem")) problem.replaceChildren();
   if (message) form.querySelector(".problem")?.append(message);
   form.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "nearest" });

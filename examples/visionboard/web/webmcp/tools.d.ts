@@ -79,17 +79,17 @@ export type CreateGoal = {
   /** The goal in a few words. */
   title: string;
   /** What success looks like. */
-  objective: string;
+  objective?: string | undefined;
   /** When it should be met. */
   targetDate?: string | undefined;
 };
 
-/** Add a task to a milestone. */
+/** Add a task. */
 export type CreateTask = {
   /** What to do, in a few words. */
   title: string;
-  /** The milestone that it is part of. */
-  milestoneId: number;
+  /** The milestone that it is part of, if not the next one that is due. */
+  milestoneId?: number | undefined;
   /** The member who is to do it, if not the signed-in person. */
   assigneeId?: number | undefined;
   /** When it is due, if not with its milestone. */
@@ -136,14 +136,25 @@ type Document$ = {
   title: string;
   /** It grows each time that the text is saved. */
   version: number;
+  previous?: { [key: string]: unknown } | undefined;
 };
 export type { Document$ as Document };
+
+export type DocumentEntry = {
+  id: number;
+  title: string;
+  /** It grows each time that the text is saved. */
+  version: number;
+  previous?: { [key: string]: unknown } | undefined;
+  firstLine: string;
+};
 
 export type DocumentPage = {
   id: number;
   title: string;
   /** It grows each time that the text is saved. */
   version: number;
+  previous?: { [key: string]: unknown } | undefined;
   text: string;
   nextPage?: number | undefined;
 };
@@ -201,7 +212,10 @@ export type Goal = {
   status: Stage;
   /** The percentage of its tasks that are done. A milestone with no tasks counts as one that is not. */
   progress: number;
+  /** How many of its tasks are blocked or overdue. */
+  troubledTasks?: number | undefined;
   deleted?: boolean | undefined;
+  previous?: { [key: string]: unknown } | undefined;
 };
 
 /** Health says whether a goal will be met. */
@@ -216,10 +230,12 @@ export type Hit = {
   excerpt?: string | undefined;
 };
 
-/** An Image is attached to a task. Lists leave out its media type, data and task. */
+/** An Image is attached to a task. Lists have only its ID and name. */
 export type Image = {
   id: number;
   name: string;
+  taskId?: number | undefined;
+  task?: string | undefined;
   deleted?: boolean | undefined;
 };
 
@@ -232,7 +248,7 @@ export type ListActivity = {
   page?: number | undefined;
 };
 
-/** List the titles of the team's documents. */
+/** List the team's documents, each with its first line. */
 export type ListDocuments = {
   /**
    * Which page of results.
@@ -323,6 +339,7 @@ export type Milestone = {
   tasks?: number | undefined;
   tasksDone?: number | undefined;
   deleted?: boolean | undefined;
+  previous?: { [key: string]: unknown } | undefined;
 };
 
 /** A Page is part of a list. */
@@ -340,8 +357,8 @@ export type PageComment = {
 };
 
 /** A Page is part of a list. */
-export type PageDocument = {
-  items: Document$[];
+export type PageDocumentEntry = {
+  items: DocumentEntry[];
   total: number;
   nextPage?: number | undefined;
 };
@@ -420,7 +437,7 @@ export type Summary = {
   note?: string | undefined;
   /** How many goals are in each state. This is always computed. */
   goalHealth: { [key in Health]?: number };
-  /** The goals that are not on track, by name. This is always computed. */
+  /** The goals that are not on track, worst first. This is always computed. */
   troubledGoals?: string[] | undefined;
   headline: string;
   risks: string[];
@@ -437,12 +454,15 @@ export type Task = {
   milestone: string;
   assigneeId: number;
   assignee: string;
-  /** Without one, it is due with its milestone. */
+  /** The task's own date, which update_task sets. Most tasks have none, and are due with their milestone. */
   dueDate?: string | undefined;
   /** When it is due: on its own date, or else on its milestone's. */
   due: string;
   overdue?: boolean | undefined;
+  /** The day on which it was first in progress, in UTC. */
+  started?: string | undefined;
   deleted?: boolean | undefined;
+  previous?: { [key: string]: unknown } | undefined;
 };
 
 export type TaskDetails = {
@@ -454,12 +474,15 @@ export type TaskDetails = {
   milestone: string;
   assigneeId: number;
   assignee: string;
-  /** Without one, it is due with its milestone. */
+  /** The task's own date, which update_task sets. Most tasks have none, and are due with their milestone. */
   dueDate?: string | undefined;
   /** When it is due: on its own date, or else on its milestone's. */
   due: string;
   overdue?: boolean | undefined;
+  /** The day on which it was first in progress, in UTC. */
+  started?: string | undefined;
   deleted?: boolean | undefined;
+  previous?: { [key: string]: unknown } | undefined;
   images?: Image[] | undefined;
   comments: PageComment;
 };
@@ -488,7 +511,7 @@ export type UpdateDocument = {
   version?: number | undefined;
   /** A paragraph to add at the end. It needs no version. */
   append?: string | undefined;
-  /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+  /** What you read in the fields that you change, as in "title=Old name". It is needed to replace what a colleague has just changed. */
   was?: string[] | undefined;
 };
 
@@ -498,11 +521,11 @@ export type UpdateGoal = {
   goalId: number;
   /** The goal in a few words. */
   title?: string | undefined;
-  /** What success looks like. */
-  objective?: string | undefined;
+  /** What success looks like. Null clears this. */
+  objective?: string | null | undefined;
   /** When it should be met. Null clears this. */
   targetDate?: string | null | undefined;
-  /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+  /** What you read in the fields that you change, as in "title=Old name". It is needed to replace what a colleague has just changed. */
   was?: string[] | undefined;
 };
 
@@ -516,7 +539,7 @@ export type UpdateMilestone = {
   dueDate?: string | undefined;
   /** The goal that it serves, or null for none. */
   goalId?: number | null | undefined;
-  /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+  /** What you read in the fields that you change, as in "title=Old name". It is needed to replace what a colleague has just changed. */
   was?: string[] | undefined;
 };
 
@@ -535,7 +558,7 @@ export type UpdateTask = {
   status?: StoreStatus | undefined;
   /** What holds it up. Null clears this; leave it out to keep it. */
   blockedBy?: string | null | undefined;
-  /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+  /** What you read in the fields that you change, as in "title=Old name". It is needed to replace what a colleague has just changed. */
   was?: string[] | undefined;
 };
 
@@ -546,7 +569,7 @@ export type UpdateTaskStatus = {
   status: StoreStatus;
   /** What holds it up. Null clears this; leave it out to keep it. */
   blockedBy?: string | null | undefined;
-  /** What you read in the fields that you change, as in "title=Old name". If someone has changed one since, nothing is saved. */
+  /** What you read in the fields that you change, as in "title=Old name". It is needed to replace what a colleague has just changed. */
   was?: string[] | undefined;
 };
 
@@ -660,7 +683,7 @@ export interface ToolMap {
     output: TaskDetails;
     code: string;
   };
-  /** Add a task to a milestone. */
+  /** Add a task. */
   create_task: {
     input: CreateTask;
     output: Task;
@@ -714,10 +737,10 @@ export interface ToolMap {
     output: Image;
     code: string;
   };
-  /** List the titles of the team's documents. */
+  /** List the team's documents, each with its first line. */
   list_documents: {
     input: ListDocuments;
-    output: PageDocument;
+    output: PageDocumentEntry;
     code: string;
   };
   /** Read a document's text, a page at a time. */
@@ -778,7 +801,7 @@ export declare const tools: {
   readonly list_tasks: (input?: Input<"list_tasks">, options?: CallOptions) => Promise<Result<Output<"list_tasks">, ErrorCode<"list_tasks">>>;
   /** Read one task, with its images and its comments, newest first. */
   readonly get_task: (input: Input<"get_task">, options?: CallOptions) => Promise<Result<Output<"get_task">, ErrorCode<"get_task">>>;
-  /** Add a task to a milestone. */
+  /** Add a task. */
   readonly create_task: (input: Input<"create_task">, options?: CallOptions) => Promise<Result<Output<"create_task">, ErrorCode<"create_task">>>;
   /** Move a task to another column, and say what blocks it. */
   readonly update_task_status: (input: Input<"update_task_status">, options?: CallOptions) => Promise<Result<Output<"update_task_status">, ErrorCode<"update_task_status">>>;
@@ -796,7 +819,7 @@ export declare const tools: {
   readonly ask_for_image: (input: Input<"ask_for_image">, options?: CallOptions) => Promise<Result<Output<"ask_for_image">, ErrorCode<"ask_for_image">>>;
   /** Delete an image from its task for good. */
   readonly delete_image: (input: Input<"delete_image">, options?: CallOptions) => Promise<Result<Output<"delete_image">, ErrorCode<"delete_image">>>;
-  /** List the titles of the team's documents. */
+  /** List the team's documents, each with its first line. */
   readonly list_documents: (input?: Input<"list_documents">, options?: CallOptions) => Promise<Result<Output<"list_documents">, ErrorCode<"list_documents">>>;
   /** Read a document's text, a page at a time. */
   readonly read_document: (input: Input<"read_document">, options?: CallOptions) => Promise<Result<Output<"read_document">, ErrorCode<"read_document">>>;
@@ -825,7 +848,7 @@ export interface ChoiceMap {
   roadmap: { goalId?: readonly Choice<number>[] | undefined; milestoneId?: readonly Choice<number>[] | undefined; roadmapId?: readonly Choice<number>[] | undefined };
   task: Record<string, never>;
   tasks: { assigneeId?: readonly Choice<number>[] | undefined; milestoneId?: readonly Choice<number>[] | undefined; taskId?: readonly Choice<number>[] | undefined };
-  workspace: { assigneeId?: readonly Choice<number>[] | undefined; documentId?: readonly Choice<number>[] | undefined; milestoneId?: readonly Choice<number>[] | undefined; taskId?: readonly Choice<number>[] | undefined };
+  workspace: { assigneeId?: readonly Choice<number>[] | undefined; documentId?: readonly Choice<number>[] | undefined; goalId?: readonly Choice<number>[] | undefined; milestoneId?: readonly Choice<number>[] | undefined; taskId?: readonly Choice<number>[] | undefined };
 }
 
 export type PageTool = never;

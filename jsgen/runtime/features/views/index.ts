@@ -1,8 +1,9 @@
+import type { Spec } from "../../core/spec.ts";
 import { schedule, scheduleSoon } from "../../host/registration.ts";
 import { watchActivity } from "../../page/activity.ts";
 import { warnOnce } from "../../page/document.ts";
 import { type Listing, ownerOf, ownSpecs, type Runtime, runtimes } from "../../page/runtime.ts";
-import { unknownScopes } from "../../page/scopes.ts";
+import { activeScopeNames, unknownScopes } from "../../page/scopes.ts";
 import { hasDocument } from "../../page/shared.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
 import { findViews, groupBy, type View, viewSelector } from "./names.ts";
@@ -37,13 +38,16 @@ export function install(runtime: Runtime, signal: AbortSignal): void {
   });
 }
 
-/** Names the tools of every bundle that the scopes have, and this person may use. */
+/** Names the tools of every bundle that the scopes add to those of the other active scopes, and this person may use. */
 function toolsIn(scopes: string[]): string[] {
   return runtimes().flatMap((runtime) => {
-    const inScope = ownSpecs(runtime).filter((spec) => spec.scopes?.some((scope) => scopes.includes(scope)));
-    return inScope.filter((spec) => runtime.hooks.isPermitted?.(spec) ?? true).map(({ name }) => name);
+    const others = [...activeScopeNames(runtime)].filter((scope) => !scopes.includes(scope));
+    const added = ownSpecs(runtime).filter((spec) => isInAny(spec, scopes) && !isInAny(spec, others));
+    return added.filter((spec) => runtime.hooks.isPermitted?.(spec) ?? true).map(({ name }) => name);
   });
 }
+
+const isInAny = (spec: Spec, scopes: string[]): boolean => !!spec.scopes?.some((scope) => scopes.includes(scope));
 
 /** Groups the views by their tools. People's text appears only as values, and never in a description. */
 function describe(found: View[], listing: Listing): object {
