@@ -98,6 +98,7 @@ func (r *reader) object(s *shape.Shape, posted []entry) map[string]any {
 	fields, isMap := fieldsOf(shapes), r.depth > 0 && !s.IsClosed() && (s.AdditionalProperties != nil || s.Tag == "" && len(fieldsOf(shapes)) == 0)
 	values := cmp.Or(s.AdditionalProperties, &shape.Shape{})
 	byField, byKey := make([][]entry, len(fields)), map[string][]entry{}
+	var ignored []entry
 	for _, e := range posted {
 		i, rest := cutField(fields, e.rest)
 		switch key, afterKey, ok := cutStep(e.rest); {
@@ -105,6 +106,7 @@ func (r *reader) object(s *shape.Shape, posted []entry) map[string]any {
 			e.rest = rest
 			byField[i] = append(byField[i], e)
 		case !isMap:
+			ignored = append(ignored, e)
 		case !ok || key == "":
 			r.refuse(e, "does not name a key; write it as in env[HOME]")
 		default:
@@ -113,6 +115,11 @@ func (r *reader) object(s *shape.Shape, posted []entry) map[string]any {
 			}
 			e.rest = afterKey
 			byKey[key] = append(byKey[key], e)
+		}
+	}
+	for _, e := range ignored {
+		if i := meantField(fields, e.rest, r.depth > 0); i >= 0 && byField[i] == nil && e.isFilled() {
+			r.refuse(e, "would be ignored, though it seems to be meant for the field %q; use that name, as in lines[0].qty for a row, or give the field a form tag", fields[i].Name)
 		}
 	}
 	members := map[string]any{}

@@ -52,6 +52,23 @@ func cutField(fields []shape.Field, name string) (index int, rest string) {
 	return index, rest
 }
 
+// meantField returns the index of a field that a name resembles, or -1. The name may differ in letter case and
+// word breaks, as first_name does from firstName. Within a field, it may also have a step too many, as lines[new][qty] has.
+func meantField(fields []shape.Field, name string, isNested bool) int {
+	step, rest, ok := cutStep(name)
+	if strings.HasPrefix(step, "_") { // a framework's own, such as _method or _token
+		return -1
+	}
+	step = wordBreaks.Replace(step)
+	i := slices.IndexFunc(fields, func(f shape.Field) bool { return strings.EqualFold(wordBreaks.Replace(f.Name), step) })
+	if i < 0 && ok && isNested && rest != "" {
+		return meantField(fields, rest, false)
+	}
+	return i
+}
+
+var wordBreaks = strings.NewReplacer("_", "", "-", "")
+
 // fieldsOf returns the fields of some shapes that describe one value, each name once.
 func fieldsOf(shapes []*shape.Shape) (fields []shape.Field) {
 	for _, s := range shapes {

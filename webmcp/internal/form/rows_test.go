@@ -69,6 +69,11 @@ func TestRowsAndMaps(t *testing.T) {
 		"name[0]=Ada&name=Bea":                                         `has no number`,
 		"note=a&note=b":                                                `has several values`,
 		"note[x]=a":                                                    `a field that has no parts`,
+		"Note=a":                                                       `meant for the field "note"`,
+		"by_room[a].item=b":                                            `meant for the field "byRoom"`,
+		"lines[0].item=a&lines[0].Qty=2":                               `meant for the field "qty"`,
+		"lines[new][qty]=2":                                            `meant for the field "qty"`,
+		"note=a&Note=b&_title=c&other[at]=d":                           `{"note":"a"}`,
 		"env[]=a":                                                      `does not name a key`,
 		"env=a&env[b]=c":                                               `has a value of its own`,
 	} {
