@@ -59,7 +59,8 @@ func MergeFrom(pattern string) ToolOption {
 //
 // Every other field of a PUT must be required, or come from the read of [MergeFrom], or the declaration
 // fails. In a PATCH, the same holds for the fields of a list's items that the agent cannot see.
-// A field that is safe to omit has no default, since that would overwrite its value.
+// A field that is safe to omit has no default, since that would overwrite its value. A path may also name
+// a field that only the result has. It is then not sent back from the read, which suits a route that rejects unknown fields.
 func SafeToOmit(paths ...string) ToolOption {
 	return func(t *tool) {
 		options := t.routeOptions()

@@ -199,11 +199,11 @@ func (f *fitting) showsZero(object *shape.Shape, field shape.Field) bool {
 	return field.Go.Type != nil && slices.Contains(object.Required, field.Name) && f.inventsZero(field.Shape)
 }
 
-// inventsZero is false for a list and a map, which are then empty.
+// inventsZero is false for a list, a map and a []byte, which are then empty.
 func (f *fitting) inventsZero(s *shape.Shape) bool {
 	_, isNullable := s.NonNull()
-	kind := s.Resolve().Kind()
-	return !f.omitsZeros && !isNullable && kind != "" && kind != "array" && (kind != "object" || len(s.Resolve().Fields) > 0)
+	kind, isBytes := s.Resolve().Kind(), s.Resolve().Keyword("contentEncoding") != nil
+	return !f.omitsZeros && !isNullable && !isBytes && kind != "" && kind != "array" && (kind != "object" || len(s.Resolve().Fields) > 0)
 }
 
 // fieldFor returns the index of the field that a member fills, or -1. encoding/json ignores

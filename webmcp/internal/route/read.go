@@ -92,11 +92,35 @@ func (m *Mapping) isRecord(read *Response, input *shape.Shape) bool {
 		})
 	}
 	showsFailure := signsIn(read.Body, &shape.Shape{}) != noSigns
+	isWrapped := wraps(read.Body, whole, maxWrappers)
 	for name := range rawjson.Members(read.Body) {
-		if tellsOfFailure := showsFailure && isPartOfSigns(name); !tellsOfFailure && fieldFor(whole, name) >= 0 {
+		// An envelope's status or message may share its name with a field of the record.
+		mayBeEnvelope := showsFailure && isPartOfSigns(name) || isWrapped && memberKinds[fold(string(name))] != dataMember
+		if !mayBeEnvelope && fieldFor(whole, name) >= 0 {
 			return true
 		}
 	}
-	isWrapped := slices.ContainsFunc(whole.Fields, func(field shape.Field) bool { return isElsewhere(field.Name, read.Body, true) })
-	return rawjson.Kind(read.Body) == '{' && !showsFailure && !mustHaveField && !isWrapped
+	isRespelled := slices.ContainsFunc(whole.Fields, func(field shape.Field) bool { return isElsewhere(field.Name, read.Body, true) })
+	return rawjson.Kind(read.Body) == '{' && !showsFailure && !mustHaveField && !isWrapped && !isRespelled
+}
+
+// maxWrappers is how many objects an envelope is searched through, as in {"data":{"task":{…}}}.
+const maxWrappers = 3
+
+// wraps reports whether an object has a field of the record inside a member that is not one.
+func wraps(object []byte, record *shape.Shape, depth int) bool {
+	for name, member := range rawjson.Members(object) {
+		if depth == 0 || fieldFor(record, name) >= 0 {
+			continue
+		}
+		for inner := range rawjson.Members(member) {
+			if fieldFor(record, inner) >= 0 {
+				return true
+			}
+		}
+		if wraps(member, record, depth-1) {
+			return true
+		}
+	}
+	return false
 }

@@ -178,7 +178,7 @@ func (m *merger) field(old, change json.RawMessage, field shape.Field, outer pos
 			m.refuse(at.path, "must not be left out, since it holds more than this tool shows")
 		}
 		return nil
-	case m.isNotTaken(field, outer, at):
+	case m.isNotTaken(field, outer, at), field.Shape == nil && m.isNamedSafeToOmit(at.path):
 		return nil
 	case isUnreadable(field.Shape, at.record, at.result):
 		if field.Shape == nil && !m.Documented && m.needsSource(at, field) && !rawjson.IsBlank(old) {

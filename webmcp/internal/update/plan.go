@@ -100,6 +100,14 @@ func (p *Plan) inBody(path string) bool {
 	return p.Body == "" || path == p.Body || strings.HasPrefix(path, p.Body+".")
 }
 
+// isNamedSafeToOmit reports whether the programmer has named this very path, and not only a field around it.
+func (p *Plan) isNamedSafeToOmit(path string) bool {
+	return slices.ContainsFunc(p.SafeToOmit, func(named string) bool {
+		named = strings.ReplaceAll(named, "[].", ".")
+		return named == path || p.Body+"."+named == path
+	})
+}
+
 // IsFromRecord reports whether the field at a path is sent as it was read, if the agent does not give it.
 func (p *Plan) IsFromRecord(path string) bool { return p != nil && p.reads() && p.inBody(path) }
 

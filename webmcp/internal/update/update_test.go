@@ -123,6 +123,58 @@ func TestUpdatesOfOneRecordAreAllKept(t *testing.T) {
 	}
 }
 
+// commentTool returns a tool whose read answers reply, and the body that its strict route last accepted.
+func commentTool(reply string, options ...webmcp.ToolOption) (r *webmcp.Registry, stored *comment) {
+	stored = new(comment)
+	route := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		decoder := json.NewDecoder(req.Body)
+		if decoder.DisallowUnknownFields(); req.Method == http.MethodPut && decoder.Decode(stored) != nil {
+			w.WriteHeader(http.StatusBadRequest)
+		}
+		_, _ = io.WriteString(w, reply)
+	})
+	r = webmcp.New(webmcp.WithLogger(slog.New(slog.DiscardHandler)))
+	webmcp.HandleRoute[comment, storedComment](r, "PUT /comments/{id}", route, append(options, named, webmcp.MergeFrom("GET /comments/{id}"))...)
+	return r, stored
+}
+
+type (
+	comment struct {
+		ID      int    `json:"id"`
+		Message string `json:"message"`
+		Pinned  bool   `json:"pinned,omitempty"`
+	}
+	storedComment struct {
+		comment
+		Author struct {
+			ID int `json:"id"`
+		} `json:"author"`
+		Digest []byte `json:"digest"`
+	}
+)
+
+func TestAnEnvelopeThatSharesAFieldsNameIsNotTheRecord(t *testing.T) {
+	for _, data := range []string{`{"id":1,"message":"Hello"}`, `{"comment":{"id":1,"message":"Hello"}}`} {
+		r, stored := commentTool(`{"message":"Found","data":` + data + `}`)
+		wantRefusal(t, call(t, r, `{"id":1,"pinned":true}`), "record could not be read")
+		if *stored != (comment{}) {
+			t.Errorf("the route was sent %+v; want no write", *stored)
+		}
+	}
+}
+
+func TestARouteThatRejectsUnknownFieldsIsNotSentThoseThatAreSafeToOmit(t *testing.T) {
+	r, stored := commentTool(`{"id":1,"message":"Hello","author":{"id":2},"digest":null}`, webmcp.SafeToOmit("author", "digest"))
+	result := call(t, r, `{"id":1,"pinned":true}`)
+	if want := (comment{1, "Hello", true}); result.Error != nil || *stored != want {
+		t.Errorf("the row is %+v (%v); want %+v", *stored, result.Error, want)
+	}
+	if result.Warning != "" {
+		t.Errorf("a nil []byte is empty, and drew the warning %q", result.Warning)
+	}
+}
+
 // The time for each key stays about the same as the map grows.
 func BenchmarkMergeOfAMap(b *testing.B) {
 	for _, keys := range []int{600, 6000, 60_000} {
