@@ -83,8 +83,8 @@ func callOf(trace webmcp.Trace) *call {
 	failure := cmp.Or(trace.Result.Error, &webmcp.Error{})
 	result, _ := trace.Result.MarshalJSON() // it never fails
 	d := details{
-		Caller: strings.Trim(trace.Caller.Tenant+" / "+trace.Caller.User, " /"), Input: indented(trace.Input), Repairs: trace.Repairs,
-		Exchanges: trace.Exchanges(), Result: indented(result), Message: cmp.Or(failure.Message, trace.Result.Warning), ResultBytes: trace.ResultBytes,
+		Caller: strings.Trim(trace.Caller.Tenant+" / "+trace.Caller.User, " /"), Input: indented(withoutCredentials(trace.Input)), Repairs: trace.Repairs,
+		Exchanges: trace.Exchanges(), Result: indented(withoutCredentials(result)), Message: cmp.Or(failure.Message, trace.Result.Warning), ResultBytes: trace.ResultBytes,
 	}
 	for i, x := range d.Exchanges {
 		d.Exchanges[i].RequestBody, d.Exchanges[i].ReplyBody = indented([]byte(x.RequestBody)), indented([]byte(x.ReplyBody))

@@ -37,11 +37,11 @@ func TestAllowReplacesTheRule(t *testing.T) {
 
 func TestNoSecretCookieOrCredentialIsKept(t *testing.T) {
 	s := newSite(t, inspector.Options{})
-	s.call("session.start", `{"name":"Ada","pin":"hunter-pin"}`,
+	s.call("session.start", `{"name":"Ada","pin":"hunter-pin","password":"hunter-word"}`, "Idempotency-Key", "hunter-idempotency",
 		"Cookie", "theme=dark; session=hunter-cookie", "Authorization", "Bearer hunter-bearer", "X-Workspace-Pass", "hunter-pass")
 	s.call("session.start", `{"name":"Ada","pni":"hunter-pin"}`)
 	kept := s.get("call.json?id=1") + s.get("call.json?id=2") + s.get("calls.json")
-	contains(t, kept, `"URL":"/api/sessions"`, "Ada", "tab=news", `"Authorization":["[secret]"]`, `"Outcome":"done"`)
+	contains(t, kept, `"URL":"/api/sessions"`, "Ada", "tab=news", `"Authorization":["[secret]"]`, `"X-Total-Count":["12"]`, `"Outcome":"done"`)
 	if strings.Contains(kept, "hunter") {
 		t.Errorf("a secret is in %s", kept)
 	}

@@ -34,6 +34,12 @@ type ByID struct {
 type SignIn struct {
 	Name string `json:"name"`
 	PIN  string `json:"pin" secret:"true"`
+	// Password lacks its tag, as Session's token does.
+	Password string `json:"password,omitempty"`
+}
+
+type Session struct {
+	AccessToken string `json:"accessToken"`
 }
 
 type Delete struct {
@@ -61,6 +67,7 @@ func newSite(t *testing.T, options inspector.Options) *site {
 	mux.HandleFunc("POST /api/sessions", func(w http.ResponseWriter, req *http.Request) {
 		body, _ := io.ReadAll(req.Body)
 		http.SetCookie(w, &http.Cookie{Name: "session", Value: "hunter-new-cookie", Path: "/"})
+		w.Header().Set("X-Total-Count", "12")
 		w.Header().Set("X-Refresh", "hunter-refresh")
 		_ = json.NewEncoder(w).Encode(map[string]any{
 			"echo": fmt.Sprint(string(body), req.Header), "accessToken": "hunter-token", "next": "/home?api_key=hunter-key&tab=news", "sid": "hunter-new-cookie",
@@ -71,7 +78,7 @@ func newSite(t *testing.T, options inspector.Options) *site {
 	s := &site{registry: webmcp.New(webmcp.WithTrace(panel.Record), webmcp.WithLogger(slog.New(slog.DiscardHandler)))}
 	webmcp.HandleRoute[NewBookmark, Bookmark](s.registry, "POST /api/bookmarks", mux, webmcp.Named("add_bookmark", "Save a page as a bookmark."))
 	webmcp.HandleRoute[ByID, Bookmark](s.registry, "GET /api/bookmarks/{id}", mux, webmcp.Named("get_bookmark", "Get one bookmark by its ID."))
-	webmcp.HandleRoute[SignIn, struct{}](s.registry, "POST /api/sessions", mux, webmcp.Named("session.start", "Sign in with a name and a PIN."))
+	webmcp.HandleRoute[SignIn, Session](s.registry, "POST /api/sessions", mux, webmcp.Named("session.start", "Sign in with a name and a PIN."))
 	webmcp.Handle(s.registry, func(context.Context, Delete) (struct{}, error) {
 		s.deleted.Add(1)
 		return struct{}{}, nil

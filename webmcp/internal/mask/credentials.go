@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// This file hides credentials that no tag has declared, in raw requests and replies. It goes by names,
-// which is a guess, so it is used only to hide more.
+// This file hides the cookies and headers of raw requests and replies. No tag has declared
+// them, so it guesses, and is used only to hide more.
 
 const credentialWords = `(?:cookies?|passw(?:or)?d(?:.?(?:hash|digest))?|secret|token|credentials?|(?:api|private|secret|access).?key|(?:webhook|proxy).?urls?|share.?code)`
 
@@ -18,8 +18,6 @@ var (
 	credentialName = regexp.MustCompile(`(?i)` + credentialWords + `$`)
 	// A token for the next page is one that the agent is meant to send back.
 	pageToken = regexp.MustCompile(`(?i)(page|next|prev(ious)?|continuation|cursor|sync).?token$`)
-	// namedValue matches a name and its value, in JSON, a query, a form, or an HTML input or meta tag.
-	namedValue = regexp.MustCompile(`(?i)([\w-]*` + credentialWords + `)("\s*:\s*|"\s+(?:value|content)=|=)("(?:[^"\\]|\\.)*"?|[^\s"'&<>,\[\]{}\\]+)`)
 )
 
 // IsCredentialName reports whether a field's name suggests that it holds a credential.
@@ -29,8 +27,8 @@ func IsCredentialName(name string) bool {
 
 // plainHeaders have a published meaning that holds no credential.
 var plainHeaders = strings.Fields(`Accept Accept-Encoding Accept-Language Allow Cache-Control Connect-Protocol-Version Connection Content-Disposition
-	Content-Encoding Content-Length Content-Type Date Etag Hx-Location Hx-Redirect Idempotency-Key If-Match Last-Modified Location Origin Pragma Priority
-	Referer Retry-After User-Agent Vary Webmcp-Source X-Content-Type-Options`)
+	Content-Encoding Content-Length Content-Type Date Etag Hx-Location Hx-Redirect If-Match Last-Modified Link Location Origin Pragma Priority
+	Referer Retry-After User-Agent Vary Webmcp-Source Www-Authenticate X-Content-Type-Options`)
 
 func isPlainHeader(name string) bool {
 	return slices.Contains(plainHeaders, name) || strings.HasPrefix(name, "Sec-Ch-") || strings.HasPrefix(name, "Sec-Fetch-")
@@ -80,20 +78,8 @@ func credentialsInLine(name, line string) (values []string) {
 	return values
 }
 
-// Text hides the known values, and each value that is named like a credential. JSON stays valid.
-func (c Credentials) Text(text string) string {
-	return namedValue.ReplaceAllStringFunc(c.values.Replace(text), func(pair string) string {
-		parts := namedValue.FindStringSubmatch(pair)
-		name, separator, value := parts[1], parts[2], parts[3]
-		switch {
-		case !IsCredentialName(name), value == "null", value == "true", value == "false", value == `""`:
-			return pair
-		case separator == "=" && value[0] != '"':
-			return name + separator + Placeholder
-		}
-		return name + separator + `"` + Placeholder + `"`
-	})
-}
+// Text hides the known values, and whatever else seems to be a credential. JSON stays valid.
+func (c Credentials) Text(text string) string { return hideLikelyCredentials(c.values.Replace(text)) }
 
 // Header returns a copy in which only the plain headers keep their values, as mask leaves them.
 func (c Credentials) Header(header http.Header, mask func(string) string) http.Header {
@@ -101,6 +87,17 @@ func (c Credentials) Header(header http.Header, mask func(string) string) http.H
 	for name, lines := range header {
 		if shown[name] = []string{Placeholder}; isPlainHeader(name) {
 			shown[name] = []string{c.Text(mask(strings.Join(lines, ", ")))}
+		}
+	}
+	return shown
+}
+
+// ReplyHeader is like Header, and also keeps a short number, such as a count of rows or a rate limit.
+func (c Credentials) ReplyHeader(header http.Header, mask func(string) string) http.Header {
+	shown := c.Header(header, mask)
+	for name, lines := range header {
+		if value := strings.Join(lines, ", "); len(value) < minCredential && strings.Trim(value, "0123456789") == "" && !IsCredentialName(name) {
+			shown[name] = []string{mask(value)}
 		}
 	}
 	return shown

@@ -61,7 +61,7 @@ func (x Exchange) Transcript(m *mask.Masker) Transcript {
 	return Transcript{
 		Method: request.Method, URL: credentials.Text(m.ForLog(request.URL.RequestURI())),
 		RequestHeader: credentials.Header(request.Header, m.ForLog), RequestBody: show(request.text, request.size, request.Header),
-		Status: reply.Status, ReplyHeader: credentials.Header(reply.Header, m.ForLog), ReplyBody: show(replyText, len(reply.Body), reply.Header),
+		Status: reply.Status, ReplyHeader: credentials.ReplyHeader(reply.Header, m.ForLog), ReplyBody: show(replyText, len(reply.Body), reply.Header),
 		Outcome: x.outcome(), Reason: fmt.Sprintf("%.2000s", credentials.Text(m.ForLog(x.reason()))),
 	}
 }
