@@ -1,6 +1,8 @@
 package main
 
 import (
+	"io"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -52,7 +54,7 @@ func TestAPersonAndAnAgentShareThePage(t *testing.T) {
 	t.Parallel()
 	dist := t.TempDir()
 	npm(t, "build", "--", "--outDir", dist)
-	server := httptest.NewServer(newHandler(os.DirFS(dist)))
+	server := httptest.NewServer(newHandler(os.DirFS(dist), false))
 	t.Cleanup(server.Close)
 	page := webmcptest.Open(t, server.URL)
 	waitFor := func(text string) { t.Helper(); page.Wait("document.body.innerText.includes(`" + text + "`)") }
@@ -118,4 +120,23 @@ func TestAPersonAndAnAgentShareThePage(t *testing.T) {
 	page.Navigate(server.URL + "/expenses/1")
 	wantCode(t, page.Start("sign_in", `{"name":"bea"}`).Fill("password", samplePassword).Approve().Error, "")
 	waitFor("There is no expense 1.")
+}
+
+func TestTheInspectorIsBehindItsFlag(t *testing.T) {
+	for _, inspect := range []bool{false, true} {
+		server := httptest.NewServer(newHandler(os.DirFS(t.TempDir()), inspect))
+		t.Cleanup(server.Close)
+		body := func(reply *http.Response, err error) string {
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer reply.Body.Close()
+			text, _ := io.ReadAll(reply.Body)
+			return string(text)
+		}
+		body(http.Post(server.URL+"/webmcp/call/list_expenses", "application/json", strings.NewReader("{}")))
+		if calls := body(http.Get(server.URL + "/inspector/calls.json")); strings.Contains(calls, "list_expenses") != inspect {
+			t.Errorf("with -inspector=%t, the list of calls is %s", inspect, calls)
+		}
+	}
 }

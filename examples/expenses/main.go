@@ -14,6 +14,8 @@ import (
 	"path"
 
 	"github.com/gowebmcp/sdk/examples/internal/serve"
+	"github.com/gowebmcp/sdk/webmcp"
+	"github.com/gowebmcp/sdk/webmcp/inspector"
 )
 
 //go:generate go tool webmcp-gen -comments -react -func tools -out web/src/webmcp
@@ -25,18 +27,29 @@ var web embed.FS
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:8082", "the address to listen on")
+	inspect := flag.Bool("inspector", false, "serve the inspector at /inspector/")
 	flag.Parse()
 	listener, err := net.Listen("tcp", *addr)
 	if err != nil {
 		log.Fatal(err)
 	}
 	dist, _ := fs.Sub(web, "web/dist") // the path is valid
-	log.Fatal(serve.Until(context.Background(), listener, newHandler(dist)))
+	log.Fatal(serve.Until(context.Background(), listener, newHandler(dist, *inspect)))
 }
 
-func newHandler(dist fs.FS) http.Handler {
+func newHandler(dist fs.FS, inspect bool) http.Handler {
+	panel := inspector.New(inspector.Options{})
+	var options []webmcp.Option
+	if inspect {
+		options = append(options, webmcp.WithTrace(panel.Record))
+	}
+	r := tools(new(sessions), sampleLedger(), options...)
+
 	mux := http.NewServeMux()
-	mux.Handle("/webmcp/", tools(new(sessions), sampleLedger()))
+	mux.Handle("/webmcp/", r)
+	if inspect {
+		mux.Handle("/inspector/", panel.Handler(r))
+	}
 	mux.Handle("/", singlePage(dist))
 	return mux
 }

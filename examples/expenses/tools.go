@@ -76,8 +76,8 @@ type DeleteExpense struct {
 
 const codeOverLimit webmcp.Code = "OVER_LIMIT"
 
-func tools(s *sessions, l *ledger) *webmcp.Registry {
-	r := webmcp.New(webmcp.WithCaller(s.caller), webmcp.WithAuthorizedOnly())
+func tools(s *sessions, l *ledger, options ...webmcp.Option) *webmcp.Registry {
+	r := webmcp.New(append(options, webmcp.WithCaller(s.caller), webmcp.WithAuthorizedOnly())...)
 	webmcp.Handle(r, whoAmI)
 	webmcp.Handle(r, s.signIn)
 
