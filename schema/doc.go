@@ -4,7 +4,7 @@
 //
 // A type either gets a schema that agrees with the JSON really read or written, or
 // [NewInput] and [NewOutput] return an error that names the type, the field and the
-// remedy. A [Rule] fits a type from another package, which cannot be given tags.
+// remedy. A [Rule] overrides the schema of a type that you cannot edit.
 //
 // Structs mean what they mean to encoding/json. These tags add to them:
 //
@@ -19,6 +19,6 @@
 //	JSONSchema() *jsonschema.Schema     its whole schema
 //	JSONSchemaExtend(*jsonschema.Schema)
 //
-// Input with exactly one reading, such as "5" for an integer, is repaired before
+// A value with the wrong type but only one possible meaning, such as "5" for an integer, is repaired before
 // it is validated. The file docs/schemas.md lists every type, tag, repair and limit.
 package schema

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A Fault is one thing wrong with an input. A Validate method returns one, or
+// A Fault is one validation error. A Validate method returns one, or
 // several through [errors.Join], to say which field is at fault.
 type Fault struct {
 	// Path locates the value, as in items[2].qty. It is empty for the whole input.

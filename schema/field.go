@@ -56,10 +56,10 @@ func Annotate(path, tags string) Rule { return fieldRule(fields.Annotate, tags, 
 // Secret treats fields as if they were tagged secret:"true".
 func Secret(paths ...string) Rule { return fieldRule(fields.Secret, "", paths...) }
 
-// Optional lets fields be absent.
+// Optional makes required fields optional. The paths are written as in [Omit].
 func Optional(paths ...string) Rule { return fieldRule(fields.Optional, "", paths...) }
 
-// Required makes fields required.
+// Required makes fields required, whatever their types or tags say. The paths are written as in [Omit].
 func Required(paths ...string) Rule { return fieldRule(fields.Required, "", paths...) }
 
 // Description describes a field, in place of its tag or its comment.

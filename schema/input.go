@@ -12,13 +12,13 @@ import (
 // An Input reads JSON into checked values of type T. It is safe for concurrent use.
 type Input[T any] struct{ reader *reader }
 
-// Decoded is an input that passed every check.
+// Decoded is an input that has passed validation.
 type Decoded[T any] struct {
 	Value T
 	// JSON is what Value was read from: the input repaired, with defaults filled in.
 	// It may share memory with the bytes given to [Input.Decode].
 	JSON json.RawMessage
-	// Sent is the same input as the schema describes it, before [Rename] and [Fixed] had their say.
+	// Sent is the same input as the schema describes it, before [Rename] and [Fixed] were applied.
 	Sent json.RawMessage
 	// Repairs describes the first repairs made, without the values involved.
 	Repairs []string

@@ -47,7 +47,7 @@ func Describe[T any](jsonSchema string) Rule {
 	}}
 }
 
-// Convert makes every T travel as a U, with U's schema. An error from the function from is
+// Convert encodes every T as a U and decodes it from one, with U's schema. An error from the function from is
 // shown to the sender as a fault of that value. A type that is only ever read may have a
 // nil to, and one that is only ever written a nil from. If T is a pointer,
 // nil is null, and neither function sees it.
@@ -81,7 +81,7 @@ func validatingFirst[T, U any](from func(U) (T, error), custom *codec.Custom) fu
 	}
 }
 
-// PlainNulls makes sql.NullString and its kin travel as their value or null, and not as an
+// PlainNulls makes sql.NullString and similar types encode as their value or null, and not as an
 // object with a Valid field. It covers sql.Null[T], and the Null types that sqlc writes for enums.
 func PlainNulls() Rule {
 	return Rule{func(set *rules.Set) error {

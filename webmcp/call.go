@@ -6,7 +6,7 @@ import (
 	"net/http"
 )
 
-// A Call is one use of a tool.
+// A Call is one request to run a tool, from an agent, a page, a form, an MCP client or Go.
 type Call struct {
 	// Tool is the tool's name.
 	Tool string
@@ -20,9 +20,9 @@ type Call struct {
 	Request *http.Request
 	// IdempotencyKey, of up to 255 bytes, makes a repeat of a write return the first result.
 	IdempotencyKey string
-	// Hints are the tool's. The registry fills them in.
+	// Hints are those that the tool declares. The registry fills them in.
 	Hints Hints
-	// Approval is that of an [Error] whose question the person has approved.
+	// Approval is the token from [Error.Approval]. Set it once the person has approved that error's question.
 	Approval string
 	// Approved is the question of [ConfirmWith] that the person approved, or nil if they were not
 	// asked. The registry fills it in.
@@ -40,7 +40,7 @@ const (
 	SourceSimulator Source = "simulator"
 )
 
-// A Caller is who makes a call. User is empty for someone who is not signed in.
+// A Caller identifies who makes a call; see [WithCaller]. User is empty for someone who is not signed in.
 type Caller struct {
 	User   string `json:"user,omitempty"`
 	Tenant string `json:"tenant,omitempty"`
@@ -50,7 +50,7 @@ type Caller struct {
 	Session string `json:"-"`
 }
 
-// A CallFunc runs a call.
+// A CallFunc runs a call and returns its result. [Middleware] wraps one.
 type CallFunc func(ctx context.Context, call Call) Result
 
 // Middleware wraps calls. It runs before authorisation and validation, and for

@@ -13,7 +13,7 @@ import (
 // an MCP client that cancels as its protocol says.
 //
 // A handler that stops returns the context's error, and the caller gets [CodeCancelled]. Stop
-// only where what has been done can stand. If the handler finishes, the caller gets its result.
+// only where the work so far is consistent. If the handler finishes, the caller gets its result.
 func Cancellable() ToolOption {
 	return func(t *tool) { t.Cancellable = true }
 }

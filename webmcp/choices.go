@@ -12,7 +12,7 @@ import (
 // A Choice is one value that a field may have at present, with what people call it. A scope
 // gives a list of them to a field that is tagged choices:"scope"; see [Registry.FuncMap].
 //
-// Choices inform the agent and refuse nothing, so the handler must still check the value.
+// Choices are advice for the agent and are not validated, so the handler must still check the value.
 type Choice struct {
 	// Value is written in JSON as a string, a number or a boolean.
 	Value any    `json:"value"`

@@ -14,7 +14,7 @@ import (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
-	// Faults locate each thing wrong with the input.
+	// Faults are the validation errors, each with the path of its field.
 	Faults []schema.Fault `json:"faults,omitempty"`
 	// RetryAfterSeconds says how long to wait. It is also sent as Retry-After.
 	RetryAfterSeconds int `json:"retryAfterSeconds,omitempty"`

@@ -34,7 +34,7 @@ const (
 //	POST cancel/{name}   is like outcome/{name}, but first asks a [Cancellable] write to stop
 //	POST mask/{name}     masks the result that a page tool's own function has returned
 //	POST authorized.json the tools that the caller may use, with [WithAuthorizedOnly]; GET works too
-//	GET  clock.json      the time, by which a page dates its writes
+//	GET  clock.json      the time, for the timestamps that a page sends with its writes
 //	GET  tools.json      the manifest
 //	GET  tools.js        the bundle given to [Registry.SetBundle]
 //

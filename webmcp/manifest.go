@@ -33,7 +33,7 @@ type ManifestTool struct {
 	CallSchema  json.RawMessage `json:"callSchema,omitempty"`
 	// PersonFields are the fields that only the person fills in. They too are in CallSchema alone.
 	PersonFields []string `json:"personFields,omitempty"`
-	// Asks reports that the server words the question that Confirm calls for; see [ConfirmWith].
+	// Asks reports that the server supplies the text of the confirmation; see [ConfirmWith].
 	Asks bool `json:"asks,omitempty"`
 	// ChoiceFields are the paths of the fields tagged choices:"scope".
 	ChoiceFields []string `json:"choiceFields,omitempty"`

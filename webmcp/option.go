@@ -126,7 +126,7 @@ func WithLimits(l Limits) Option {
 	})
 }
 
-// A ToolOption carries what a tag cannot.
+// A ToolOption configures one tool. Pass it to [Handle], [HandleRoute] or another function that adds a tool.
 type ToolOption func(*tool)
 
 // Authorize runs check on every call to the tool, replays included, before its

@@ -28,7 +28,7 @@ type Question struct {
 // ConfirmWith has the person approve an agent's call by a question that the server words, as in
 // "Unsubscribe from Hacker News, and delete its 412 entries?".
 //
-// ask runs after authorisation, validation and the look for an earlier result, and must change
+// ask runs after authorisation, validation and the idempotency check, and must change
 // nothing. If it returns an error, that refuses the call and no one is asked. If it returns nil,
 // the call runs unasked. In is the tool's input, or a struct with some of its fields, by the names
 // that the handler or the route has for them. A field that the input lacks fails at start-up.

@@ -19,7 +19,7 @@ import (
 type Result struct {
 	Data  json.RawMessage
 	Error *Error
-	// Warning qualifies a success: a write was done, but its data is null because it
+	// Warning is set for a success with a problem: a write was done, but its data is null because it
 	// could not be sent; or a route's reply did not fit the result; or the tool
 	// runs in the page, and its input was only checked.
 	Warning string

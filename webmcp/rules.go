@@ -10,10 +10,10 @@ import (
 // WithTags reads the struct tags of other libraries: "validate" for go-playground/validator,
 // "binding" for gin, and "huma". Their rules go into the schema with the meaning that their
 // own library gives them, including which fields are required. This package's own tags win,
-// and rules that JSON Schema cannot say are named in a warning. It panics on any other name.
+// and rules that JSON Schema cannot say need a Validate method. It panics on any other name.
 func WithTags(names ...string) Option { return WithTypes(schema.Tags(names...)) }
 
-// WithTypes fits types that cannot be given tags or methods, in every tool of the registry.
+// WithTypes overrides the schemas of types that you cannot edit, in every tool of the registry.
 // It takes the rules that are about a type, such as [schema.Convert] and [schema.Union], and
 // panics on a mistake in one. For the fields of one tool, see [ForInput] and [ForResult].
 func WithTypes(rules ...schema.Rule) Option {

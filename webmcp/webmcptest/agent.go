@@ -71,7 +71,7 @@ func (p *Page) OpenView(name string) {
 	})
 }
 
-// A Pending is a call that has begun.
+// A Pending is a call that [Page.Start] has begun. Its methods act as the person, or wait for the result.
 type Pending struct {
 	page     *Page
 	name, id string
