@@ -85,6 +85,8 @@ func TestBadDeclarationsNameFieldAndRemedy(t *testing.T) {
 		{reflectField[string], `jsonschema:"pattern=^\d+$"`, `double each backslash`},
 		{reflectField[string], `jsonschema:"pattern=^(?!x)"`, `no lookaround`},
 		{reflectField[string], `jsonschema:"format=emial"`, `unknown format`},
+		{reflectField[time.Time], `jsonschema:"format=date"`, `always a date-time`},
+		{reflectField[[]*time.Time], `jsonschema:"format=time"`, `always a date-time`},
 		{reflectField[string], `jsonschema:"enum=a,b"`, `enum=a,enum=b`},
 		{reflectField[string], `jsonschema:"-"`, `json:"-"`},
 		{reflectField[string], `secret:"yes"`, `secret:"true"`},

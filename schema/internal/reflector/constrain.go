@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gowebmcp/sdk/schema/internal/codec"
 	"github.com/gowebmcp/sdk/schema/internal/decimal"
@@ -72,6 +73,8 @@ func (r *reflector) checkKeyword(s *shape.Shape, k keyword) {
 		}
 	case k.name == "format" && format.Examples[k.value] == "" && k.value != "password":
 		r.fail("unknown format %q; use a pattern, or one of %s", k.value, strings.Join(format.Names(), ", "))
+	case k.name == "format" && k.value != "date-time" && s.Origin == reflect.TypeFor[time.Time]() && s.ConvertedFrom == nil:
+		r.fail("format=%s disagrees with time.Time, whose JSON is always a date-time; use a string, or a type with its own text methods", k.value)
 	case k.name == "enum" && s.Keyword("enum") != nil && !r.hasSourceEnum(s) && !slices.Contains(membersOf(s, "enum"), r.member(s, k)):
 		r.fail("enum=%s is not among the members of the field's type; remove it, or add it to the Enum method", k.value)
 	}
