@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -108,4 +109,20 @@ func TestARoutesRawReplyIsOnlyInExchanges(t *testing.T) {
 		`POST /people {"name":"Ada"} 201 {"name":"Ada","salary":900} done The status is 201 or 204.`+"\n")
 	encoded, _ := json.Marshal(trace)
 	equal(t, strings.Contains(fmt.Sprintf("%s %+v %s", &log, trace, encoded), "salary"), false)
+}
+
+func TestAnExchangeShowsAMultipartFormWithoutItsFiles(t *testing.T) {
+	type Upload struct {
+		Title string      `json:"title"`
+		PIN   string      `json:"pin" secret:"true"`
+		Scan  webmcp.File `json:"scan"`
+	}
+	var exchanges []webmcp.Exchange
+	r := webmcp.New(webmcp.WithTrace(func(_ context.Context, trace webmcp.Trace) { exchanges = trace.Exchanges() }))
+	accept := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusCreated) })
+	webmcp.HandleRoute[Upload, struct{}](r, "POST /scans", accept, webmcp.Named("upload", "Upload a scan."))
+	r.Call(t.Context(), webmcp.Call{Tool: "upload", Input: []byte(`{"title":"Lease","pin":"open sesame","scan":{"name":"a.txt","text":"private"}}`)})
+	if want := "pin=[secret]&scan=7+bytes&title=Lease"; len(exchanges) != 1 || exchanges[0].RequestBody != want {
+		t.Errorf("the exchanges are %+v; want one whose request is %s", exchanges, want)
+	}
 }

@@ -85,7 +85,8 @@ func hideNamedValues(text string) string {
 		switch bare := bareValue.FindString(text); {
 		case pageToken.MatchString(name):
 		case separator == ">" && isElement:
-			length = len(strings.TrimSpace(text[:strings.IndexByte(text+"<", '<')]))
+			content, _, _ := strings.Cut(text, "<")
+			length = len(strings.TrimRight(content, " \t\r\n"))
 		case separator == ">":
 		case opening != "":
 			length = quotedLength(text, opening)

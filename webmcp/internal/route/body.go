@@ -108,7 +108,9 @@ func (d *draft) writeBody(value json.RawMessage) {
 	case mediaType == Form:
 		*body = urlEncoded(d.formParts(value, token))
 	case mediaType == Multipart:
-		*body, mediaType = multipartEncoded(d.formParts(value, token))
+		parts := d.formParts(value, token)
+		*body, mediaType = multipartEncoded(parts)
+		d.request.text = withoutFiles(parts)
 	case d.Body.withFiles != nil:
 		*body = net.Buffers{files.Replace(d.Body.withFiles, value, func(found files.Found) json.RawMessage {
 			content, _ := json.Marshal(d.readFile(d.Body.Field, found.JSON).Data) // bytes always encode
@@ -119,7 +121,7 @@ func (d *draft) writeBody(value json.RawMessage) {
 	default:
 		*body = net.Buffers{[]byte(rawjson.Text(value))}
 	}
-	if !d.Body.isFile && d.Body.withFiles == nil && len(*body) == 1 {
+	if !d.Body.isFile && d.Body.withFiles == nil && d.Body.MediaType != Multipart {
 		d.request.text = (*body)[0]
 	}
 	d.request.Header["Content-Type"] = []string{mediaType}

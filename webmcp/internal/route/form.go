@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"mime/multipart"
 	"net"
 	"net/http"
@@ -105,6 +106,17 @@ func urlEncoded(parts []formPart) net.Buffers {
 		form.Add(part.name, part.text)
 	}
 	return net.Buffers{[]byte(form.Encode())}
+}
+
+// withoutFiles writes a multipart form for a transcript. It is URL-encoded, so that it is masked as any form is, and a file is only its size.
+func withoutFiles(parts []formPart) []byte {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		if part.file != nil {
+			parts[i].text = fmt.Sprintf("%d bytes", len(part.file.Data))
+		}
+	}
+	return urlEncoded(parts)[0]
 }
 
 // dispositionEscapes are those that a browser makes in the name of a part or of a file.

@@ -31,7 +31,7 @@ type Request struct {
 	Header http.Header
 	// body is in pieces, so that a file is not copied.
 	body net.Buffers
-	// text and size are for a transcript, since reading the body uses it up. text is nil if the body may hold a file.
+	// text and size are for a transcript, since reading the body uses it up. text never holds a file, and may be nil.
 	text   []byte
 	size   int
 	origin *http.Request
