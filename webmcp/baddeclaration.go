@@ -26,6 +26,15 @@ func must(declaredBy string, err error) {
 	panic(reportedFault(message))
 }
 
+// mustOption returns an option, or panics if its arguments are bad. For the generator, it then returns
+// one that skips each declaration that it is given to.
+func mustOption(name string, err error, option ToolOption) (checked ToolOption) {
+	checked = func(*tool) { panic(reportedFault(name)) }
+	defer skipIfReported()
+	must(name, err)
+	return option
+}
+
 // A reportedFault is the panic of a declaration that the generator has been told of.
 type reportedFault string
 

@@ -30,8 +30,7 @@ func SendMultipart() ToolOption {
 //
 //	webmcp.HandleRoute[Import, Feeds](r, "POST /import {opml}", mux, webmcp.SendAs("text/xml"))
 func SendAs(mediaType string) ToolOption {
-	mustNotBeEmpty("SendAs", mediaType)
-	return func(t *tool) { t.routeOptions().MediaType = mediaType }
+	return mustOption("SendAs", notEmpty(mediaType), func(t *tool) { t.routeOptions().MediaType = mediaType })
 }
 
 // MergeFrom is for a route that replaces a whole record. Each call first reads the record by the
@@ -47,8 +46,7 @@ func SendAs(mediaType string) ToolOption {
 // Updates of one record run one at a time within a process. A strong ETag is sent back in If-Match,
 // which guards against other processes too.
 func MergeFrom(pattern string) ToolOption {
-	mustNotBeEmpty("MergeFrom", pattern)
-	return func(t *tool) { t.routeOptions().MergeFrom = pattern }
+	return mustOption("MergeFrom", notEmpty(pattern), func(t *tool) { t.routeOptions().MergeFrom = pattern })
 }
 
 // SafeToOmit says that leaving these fields out of a PUT loses nothing, since the route keeps their values.
@@ -68,10 +66,11 @@ func SafeToOmit(paths ...string) ToolOption {
 	}
 }
 
-func mustNotBeEmpty(option string, arguments ...string) {
+func notEmpty(arguments ...string) error {
 	if len(arguments) == 0 || slices.Contains(arguments, "") {
-		must(option, errors.New("with an empty argument it would do nothing; give it a value, or remove the option"))
+		return errors.New("with an empty argument it would do nothing; give it a value, or remove the option")
 	}
+	return nil
 }
 
 // SendHeader puts a field of the input, named as in JSON, into a header of the route's request.
@@ -89,11 +88,10 @@ func SendHeader(header, field string) ToolOption {
 // middleware that compares the two, as echo's does. The registry has by then made its own
 // check that the call did not come from another site.
 func SendCSRFToken(field, cookie string) ToolOption {
-	mustNotBeEmpty("SendCSRFToken", field, cookie)
-	return func(t *tool) {
+	return mustOption("SendCSRFToken", notEmpty(field, cookie), func(t *tool) {
 		options := t.routeOptions()
 		options.TokenField, options.TokenCookie = field, cookie
-	}
+	})
 }
 
 // AcceptRedirect takes a redirect after a write as success, unless it leads to one of the
@@ -119,8 +117,7 @@ func AcceptRedirect(signInPages ...string) ToolOption {
 //	webmcp.RefusedWhen(`<p class="error">([^<]*)`)
 func RefusedWhen(expression string) ToolOption {
 	refusal, err := regexp.Compile(expression)
-	must(fmt.Sprintf("RefusedWhen(%q)", expression), err)
-	return func(t *tool) { t.routeOptions().Refusal = refusal }
+	return mustOption(fmt.Sprintf("RefusedWhen(%q)", expression), err, func(t *tool) { t.routeOptions().Refusal = refusal })
 }
 
 // ReturnText is for a route that answers with a page. The result, which must be a string, is the
@@ -133,8 +130,7 @@ func RefusedWhen(expression string) ToolOption {
 //	webmcp.ReturnText(`(?s)<main.*</main>`)
 func ReturnText(expression string) ToolOption {
 	text, err := regexp.Compile(expression)
-	must(fmt.Sprintf("ReturnText(%q)", expression), err)
-	return func(t *tool) { t.routeOptions().Text, t.route.PageText = text, route.PageText }
+	return mustOption(fmt.Sprintf("ReturnText(%q)", expression), err, func(t *tool) { t.routeOptions().Text, t.route.PageText = text, route.PageText })
 }
 
 // A Reply is a route's response, as [ReadReply] is given it. Do not change its header or its body.
@@ -175,11 +171,10 @@ func ReadReply(read func(reply Reply) ([]byte, error)) ToolOption {
 //
 //	{"body": …, "headers": {"Link": "</todos?page=2>; rel=\"next\""}}
 func ReturnHeaders(names ...string) ToolOption {
-	mustNotBeEmpty("ReturnHeaders", names...)
-	return func(t *tool) {
+	return mustOption("ReturnHeaders", notEmpty(names...), func(t *tool) {
 		options := t.routeOptions()
 		options.ReturnedHeaders = append(options.ReturnedHeaders, names...)
-	}
+	})
 }
 
 // routeOptions returns the options of the tool's route, and makes them if there are none yet.

@@ -173,6 +173,7 @@ func route(r *webmcp.Registry, pattern, name string) {
 func tools(http.Handler) *webmcp.Registry {
 	r := webmcp.New()
 	webmcp.HandlePage[Task, Task](r, webmcp.Named("a b", "Show a task."))
+	webmcp.HandleRoute[Task, string](r, "GET /tasks", nil, webmcp.Named("list", "List the tasks."), webmcp.ReturnText("("))
 	route(r, "GET /tasks/{ID}", "get")
 	route(r, "GET /tasks/{key}", "find")
 	r.FormHandler("find", nil)
@@ -183,7 +184,7 @@ func refused(http.Handler) (*webmcp.Registry, error) {
 	return r, webmcp.HandleJSON(r, webmcp.Definition{Name: "a"}, nil)
 }`)
 	for function, want := range map[string]string{
-		"tools":   `^nothing was written.*\nuser.go:9: .*"a b" is not allowed.*\nuser.go:5 \(called from user.go:11\): .*key.*$`,
+		"tools":   `^nothing was written.*\nuser.go:9: .*"a b" is not allowed.*\nuser.go:10: ReturnText.*\nuser.go:5 \(called from user.go:12\): .*key.*$`,
 		"refused": `^refused failed: webmcp: .*\ncalling refused failed .*$`,
 	} {
 		var log strings.Builder
