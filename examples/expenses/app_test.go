@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -124,18 +122,16 @@ func TestAPersonAndAnAgentShareThePage(t *testing.T) {
 
 func TestTheInspectorIsBehindItsFlag(t *testing.T) {
 	for _, inspect := range []bool{false, true} {
-		server := httptest.NewServer(newHandler(os.DirFS(t.TempDir()), inspect))
-		t.Cleanup(server.Close)
-		body := func(reply *http.Response, err error) string {
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer reply.Body.Close()
-			text, _ := io.ReadAll(reply.Body)
-			return string(text)
+		handler := newHandler(os.DirFS(t.TempDir()), inspect)
+		send := func(method, path, body string) string {
+			req, w := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body)), httptest.NewRecorder()
+			req.RemoteAddr = "127.0.0.1:1"
+			req.Header.Set("Content-Type", "application/json")
+			handler.ServeHTTP(w, req)
+			return w.Body.String()
 		}
-		body(http.Post(server.URL+"/webmcp/call/list_expenses", "application/json", strings.NewReader("{}")))
-		if calls := body(http.Get(server.URL + "/inspector/calls.json")); strings.Contains(calls, "list_expenses") != inspect {
+		send("POST", "/webmcp/call/list_expenses", "{}")
+		if calls := send("GET", "/inspector/calls.json", ""); strings.Contains(calls, "list_expenses") != inspect {
 			t.Errorf("with -inspector=%t, the list of calls is %s", inspect, calls)
 		}
 	}

@@ -34,7 +34,7 @@ func (p *Plan) Merge(record, change json.RawMessage) Merged {
 	if p.Body == "" {
 		body = p.Input
 	}
-	m.Merged.Body, _ = m.value(record, change, body, p.top())
+	m.Body, _ = m.value(record, change, body, p.top())
 	return m.Merged
 }
 
