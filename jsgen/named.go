@@ -41,14 +41,13 @@ func findUses(d *document, types []webmcp.ManifestType) (uses []*use) {
 	for _, t := range types {
 		byPointer[t.Pointer] = t
 	}
-	isTarget, isKey := map[*shape.Shape]bool{}, map[*shape.Shape]bool{}
+	isTarget := map[*shape.Shape]bool{}
 	for s := range d.root.All() {
-		isTarget[s.Ref], isKey[s.Keys] = true, true
+		isTarget[s.Ref] = true
 	}
 	d.named = map[*shape.Shape]*use{}
 	for s := range d.root.All() {
 		if t, isNamed := byPointer[s.Pointer()]; isNamed || isTarget[s] {
-			t.Edited = t.Edited || isKey[s] // A number is in quotes there.
 			d.named[s] = &use{ManifestType: t, in: d, shape: s}
 			uses = append(uses, d.named[s])
 		}
@@ -87,8 +86,8 @@ func groupByForm(uses []*use) (forms []*form) {
 	}
 }
 
-// byPlainness puts first the use that is nearest to the Go type itself: an enum with all its values,
-// then one that no rule has edited, and a result before an input.
+// byPlainness puts first the use that is nearest to the Go type itself: an enum with all its values and no
+// quotes around its numbers, then one that no rule has edited, and a result before an input.
 func byPlainness(a, b *use) int {
 	order := func(isLater bool) int {
 		if isLater {
@@ -96,8 +95,9 @@ func byPlainness(a, b *use) int {
 		}
 		return 0
 	}
-	values := func(u *use) int { return strings.Count(string(u.shape.Keyword("enum")), ",") }
-	return cmp.Or(values(b)-values(a), order(a.Edited)-order(b.Edited), order(a.in.isInput)-order(b.in.isInput))
+	count := func(u *use, mark string) int { return strings.Count(string(u.shape.Keyword("enum")), mark) }
+	return cmp.Or(count(b, ",")-count(a, ","), count(a, `"`)-count(b, `"`),
+		order(a.Edited)-order(b.Edited), order(a.in.isInput)-order(b.in.isInput))
 }
 
 // nameForms names a Go type's plainest form as Go does, and the others by what sets them apart: Ticket,

@@ -94,6 +94,19 @@ func TestNamesDoNotDependOnOrderOrOnUnrelatedTools(t *testing.T) {
 	}
 }
 
+type Floor int
+
+func (Floor) Enum() []Floor { return []Floor{1, 2} }
+
+func TestAnEnumsNameGoesToItsNumbers(t *testing.T) {
+	t.Parallel()
+	type quoted struct {
+		Floor Floor `json:"floor,string"`
+	}
+	m := manifestOf(typed[struct{}, quoted]("a"), typed[struct{}, map[Floor]int]("b"), typed[holding[Floor], bool]("c"))
+	contains(t, strings.Join(applicationTypes(t, m), ""), "export type Floor = 1 | 2;")
+}
+
 func TestTypeNamesAndCodesCostThePageNothing(t *testing.T) {
 	equal(t, regexp.MustCompile(`SOLD_OUT|jsgen_test`).FindString(script(t, manifestOf(ticketTools[1]))), "")
 }
