@@ -25,6 +25,7 @@ func leavingSite(t *testing.T) *site {
 		webmcp.Handle(s.registry, same[Order])
 	})
 	s.page("/next", `<p data-webmcp-scope="a"></p>`)
+	s.mux.HandleFunc("DELETE /deleted", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	s.serveNPM("/htmx.js", "htmx.org/dist/htmx.min.js")
 	s.serveNPM("/htmx4.js", "htmx4/dist/htmx.min.js")
 	s.serveNPM("/turbo.js", "@hotwired/turbo/dist/turbo.es2017-umd.js")
@@ -83,6 +84,19 @@ func TestWhatCountsAsUnsavedWork(t *testing.T) {
 		{"a submit that the page blocks", `<form onsubmit="return false"><input id="x"></form>`, "ab\r", "", asks},
 		{"typing after a submit", `<form onsubmit="return false"><input id="x"></form>`, "ab\rc", "", stays},
 		{"a value that the page changes after a submit", `<form onsubmit="x.value = 'Saved'; return false"><input id="x"></form>`, "ab\r", "", leaves},
+		{"a button that is in no form", `<input id="x"><button>Save</button>`, "ab\t ", "", asks},
+		{"Enter in no form", `<input id="x">`, "ab\r", "", asks},
+		{"typing after a button", `<input id="x"><button onclick="x.focus()">Bold</button>`, "ab\t c", "", stays},
+		{"a submit button whose click the page takes", `<form><input id="x"><button onclick="return false">Save</button></form>`, "ab\t ", "", asks},
+		{"another button of a form", inForm(`<input id="x"><button type="button">Add a row</button>`), "ab\t ", "", stays},
+		{"a dialog that a library has hidden", `<div role="dialog">` + inForm(`<input id="x">`) + `</div>`, "ab", `x.form.parentElement.hidden = true`, asks},
+		{"a dialog that is used for the next record", `<dialog id="box" open><input id="x"></dialog>`, "ab",
+			`new Promise((resume) => { box.onclose = resume; box.close(); }).then(() => { x.value = "next"; box.show(); })`, leaves},
+		{"a row that htmx deletes", `<script src="/htmx.js"></script>` + inForm(`<input id="x" name="text"><button hx-delete="/deleted">Remove</button>`), "ab",
+			`new Promise((resume) => { addEventListener("htmx:afterRequest", () => setTimeout(resume, 100)); x.nextSibling.click(); })`, stays},
+		{"a call with an editor's text", `<div id="x" contenteditable></div>`, "ab\rcd", `m.tools.order({name: x.innerText})`, leaves},
+		{"a call with an editor's HTML", `<div id="x" contenteditable></div>`, "ab\rcd", `m.tools.order({name: x.innerHTML})`, leaves},
+		{"a call with a number", `<input id="x" name="n">`, "12.00", `m.tools.add({n: +x.value})`, leaves},
 		{"the page's own no", `<input id="x">`, "ab", `m.configure({hasUnsavedWork: () => false})`, leaves},
 		{"the page's own yes", `<input id="x">`, "\t", `m.configure({hasUnsavedWork: () => true})`, stays},
 		{"the page's call of a tool", `<input id="x">`, "Ada", `m.tools.order({name: x.value})`, leaves},
@@ -163,6 +177,17 @@ func TestARefusedChoiceIsNotTakenForTheNextRecords(t *testing.T) {
 	p.Click("#other")
 	p.Wait(`x.defaultChecked`)
 	checkLeaving(t, p, leaves)
+}
+
+func TestAPopupDoesNotReplaceOneWithADraft(t *testing.T) {
+	t.Parallel()
+	p := newSite(t).open(`<input id="outside"><div id="box" role="dialog"><input id="x"></div>
+		<button aria-haspopup="dialog" data-webmcp-opens="a" onclick="box.innerHTML = '<p data-webmcp-scope=a>'">Next</button>`)
+	p.Type("#outside", "a")
+	p.Type("#x", "b")
+	contains(t, text(p.Call("open_view", `{"view":"Next"}`)), "CONFLICT", "not yet saved")
+	press(t, p, "\b")
+	contains(t, text(p.Call("open_view", `{"view":"Next"}`)), `"success":true`)
 }
 
 func TestAFormsToolWaitsForThePersonsWork(t *testing.T) {

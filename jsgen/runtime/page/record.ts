@@ -68,7 +68,7 @@ function isWithin(from: ScopeSource, outer: Element | null | undefined): boolean
   return !!outer && holds(outer, placeOf(from));
 }
 
-function isRendered(place: Element | null | undefined): boolean {
+export function isRendered(place: Element | null | undefined): boolean {
   if (!place) return true;
   const element = unshadowed(place);
   // Such an element has no box of its own, and what is in it is drawn all the same.

@@ -50,7 +50,7 @@ export function beginSending(isSent: (element: HTMLElement, wasSubmitted: boolea
 }
 
 function listenToForms(root: EventTarget): void {
-  for (const type of ["submit", "reset"]) root.addEventListener(type, onFormEvent, true);
+  for (const type of ["submit", "reset", "close"]) root.addEventListener(type, onFormEvent, true);
 }
 
 /** The submit and reset events of a form in a shadow root never leave that root. */
@@ -58,9 +58,10 @@ function listenInRoot(event: Event): void {
   listenToForms((event.composedPath()[0] as Node).getRootNode());
 }
 
+/** A dialog's closing is like a submit: if the page then changes a value, that is another record's. */
 function onFormEvent(event: Event): void {
   for (const [element, edit] of standingEdits()) {
-    if (formOf(element) !== event.target) continue;
+    if (formOf(element) !== event.target && element.closest("dialog") !== event.target) continue;
     if (event.type === "reset") edit.reset = event;
     else if (edit.sent?.outcome !== "pending") edit.sent = { content: contentOf(element), outcome: "unseen" };
   }
@@ -78,18 +79,18 @@ interface RequestDetail {
 function onRequest(event: Event): void {
   const { xhr, requestConfig, ctx, formSubmission }: RequestDetail = (event as CustomEvent).detail ?? {};
   const source = event.composedPath()[0] as HTMLElement;
-  const isGet = /^get$/i.test(requestConfig?.verb ?? ctx?.request.method ?? "");
+  const savesNothing = /^(get|delete)$/i.test(requestConfig?.verb ?? ctx?.request.method ?? "");
   const values = requestConfig?.formData ?? ctx?.request.body;
   const submits = unshadowed(source).matches?.("form") || (source as HTMLButtonElement).type === "submit";
   const end = beginSending((element) => {
     const form = formOf(element);
     if (form === source) return true;
     // Where a form has its own button, any other request is a check or a preview.
-    if (form && hasSubmitButton(form) && (isGet || !submits)) return false;
+    if (form && hasSubmitButton(form) && (savesNothing || !submits)) return false;
     return (
       element === source ||
       values?.has?.(element.getAttribute("name") ?? "") ||
-      (form && form === formOf(source) && !isGet)
+      (form && form === formOf(source) && !savesNothing)
     );
   });
   const isOK = (status = 0) => status >= 200 && status < 400;
@@ -120,7 +121,10 @@ export function beginSendingTo(spec: Spec, input: unknown): (ok: boolean) => voi
       // Any call may happen to have a number, a boolean or an empty text in it.
       if (!(isNamed || wasSubmitted || (typeof value === "string" && value))) return false;
       if (typeof value === "boolean" && element.matches("[type=checkbox]")) return value === !!content;
-      return `${value ?? ""}`.trim() === content;
+      if (typeof value === "number" && content) return value === Number(content);
+      // biome-ignore lint/performance/useDomNodeTextContent: a page reads an editor's lines in this way.
+      const texts = element.isContentEditable ? [content, element.innerText, element.innerHTML] : [content];
+      return texts.some((text) => text.trim() === `${value ?? ""}`.trim());
     };
     return (isWrite(spec) || wasSubmitted) && leaves(input, "").some(isCarried);
   });

@@ -1,36 +1,30 @@
 // Says whether the person has unsaved work, which an agent's call must neither send nor erase.
 
 import { reportException } from "./document.ts";
-import { contentOf, type Edit, isTypedIn, standingEdits } from "./edits.ts";
+import { type Edit, isTypedIn, standingEdits } from "./edits.ts";
 import { focusedFrame, holds } from "./frames.ts";
 import { runtimes } from "./runtime.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 export interface Work extends Edit {
   element: HTMLElement;
-  /** It may have been saved: nothing has shown what came of submitting it, or the page has since changed it. */
-  isInDoubt: boolean;
 }
 
 /** Returns the changes of the person's that are not known to be saved, in the page and its frames or in one form. */
 export function unsavedWork(form?: HTMLFormElement): Work[] {
-  return standingEdits().flatMap(([element, edit]) => {
-    if (form && formOf(element) !== form) return [];
-    const { sent, entered = contentOf(element) } = edit;
-    return { ...edit, element, isInDoubt: sent ? sent.outcome !== "refused" : entered !== contentOf(element) };
-  });
+  return standingEdits().flatMap(([element, edit]) => (form && formOf(element) !== form ? [] : { ...edit, element }));
 }
 
-/** Returns the work that leaving the page, or closing a part of it, could lose. */
-export function workAtRisk(within?: Element): Pick<Work, "element" | "isInDoubt">[] {
+/** Returns the elements with work that leaving the page, or closing a part of it, could lose. */
+export function workAtRisk(within?: Element): HTMLElement[] {
   const answers = runtimes().flatMap(({ settings }) => settings.hasUnsavedWork ?? []);
-  if (answers.length) return answers.some(ask) ? [{ element: document.body, isInDoubt: false }] : [];
-  const work: ReturnType<typeof workAtRisk> = unsavedWork().filter(({ element }) => isWorthKeeping(element));
+  if (answers.length) return answers.some(ask) ? [document.body] : [];
+  const work = standingEdits().flatMap(([element]) => (isWorthKeeping(element) ? element : []));
   // What a frame of another origin holds cannot be seen, so it is taken for a draft while the person is in it.
   let frame = focusedFrame();
   while (frame?.contentDocument) frame = focusedFrame(frame.contentDocument);
-  if (frame) work.push({ element: frame, isInDoubt: false });
-  return work.filter(({ element }) => !within || holds(within, element));
+  if (frame) work.push(frame);
+  return work.filter((element) => !within || holds(within, element));
 }
 
 function ask(hasUnsavedWork: () => boolean): boolean {

@@ -4,6 +4,7 @@ import { scheduleSoon, toolList } from "../../host/registration.ts";
 import { watchActivity } from "../../page/activity.ts";
 import { foremost } from "../../page/record.ts";
 import type { Runtime } from "../../page/runtime.ts";
+import { watchPresses } from "../dialog/doubt.ts";
 import { claimForms } from "./claim.ts";
 import { type Forms, runForm } from "./run.ts";
 import { schemaWithin } from "./schema.ts";
@@ -11,6 +12,7 @@ import { schemaWithin } from "./schema.ts";
 const reviewNotice = "This only fills in the form. The call waits until the person submits it, so ask them to.";
 
 export function install(runtime: Runtime, signal: AbortSignal): void {
+  watchPresses();
   watchActivity();
   // The scopes feature notices forms that come and go in the document. This follows their controls, and shadow roots.
   const observer = new MutationObserver(scheduleSoon);

@@ -127,7 +127,7 @@ async function prepare(
   if (!misfits.length && isWrite(spec)) misfits.push(...faultsOfOutdated(spec, element, entries));
   if (misfits.length) return invalid(misfits);
   const wording = { tool: spec.name, title: spec.title ?? spec.name };
-  const inTheWay = () => workInTheWay(spec, element, entries);
+  const inTheWay = () => workInTheWay(spec, element, entries).map((work) => work.element);
   const declined = await resolveDoubt(runtime, { ...wording, text: doubtQuestion }, inTheWay, signal);
   if (declined) return declined;
   // A framework keeps the element, and gives it the next record's values.

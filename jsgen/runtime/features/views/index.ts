@@ -6,6 +6,7 @@ import { type Listing, ownerOf, ownSpecs, type Runtime, runtimes } from "../../p
 import { activeScopeNames, unknownScopes } from "../../page/scopes.ts";
 import { hasDocument } from "../../page/shared.ts";
 import { unshadowed } from "../../page/unshadowed.ts";
+import { watchPresses } from "../dialog/doubt.ts";
 import { findViews, groupBy, type View, viewSelector } from "./names.ts";
 import { openView } from "./open.ts";
 
@@ -14,6 +15,7 @@ const toolName = "open_view";
 const mostNames = 30;
 
 export function install(runtime: Runtime, signal: AbortSignal): void {
+  watchPresses();
   const { hooks } = runtime;
   watchActivity();
   const watchNames = namesWatcher(signal);

@@ -6,7 +6,7 @@ import { isAvailable, schedule, settled } from "../../host/registration.ts";
 import { awaitedApprovals } from "../../page/activity.ts";
 import { awaitedTools, resultsDelivered } from "../../page/awaited.ts";
 import { type Navigating, postponeNavigation } from "../../page/navigation.ts";
-import { watchForArrival } from "../../page/record.ts";
+import { isRendered, watchForArrival } from "../../page/record.ts";
 import { redrawn } from "../../page/redraw.ts";
 import { type Runtime, runtimes } from "../../page/runtime.ts";
 import { activeScopes } from "../../page/scopes.ts";
@@ -52,7 +52,11 @@ export async function openView(
   const dialogs = [...document.querySelectorAll<HTMLDialogElement>("dialog:modal")].filter(
     (dialog) => !dialog.contains(element),
   );
-  const atRisk = () => (element.matches(keepsPageSelector) ? dialogs.flatMap(workAtRisk) : workAtRisk());
+  // What opens over the page may take the place of what is over it now.
+  const popups = [...document.querySelectorAll("dialog[open],[role=dialog],[popover]")].filter(
+    (popup) => !popup.contains(element) && isRendered(popup),
+  );
+  const atRisk = () => (element.matches(keepsPageSelector) ? popups.flatMap(workAtRisk) : workAtRisk());
   const refusal =
     (await resolveDoubt(runtime, { tool: "open_view", ...leavingQuestion }, atRisk, signal)) ??
     (atRisk().length ? wouldEraseTyping() : await closeDialogs(dialogs));
