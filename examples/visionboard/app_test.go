@@ -183,6 +183,16 @@ func TestSampleAccountsWorkOnlyOnLoopback(t *testing.T) {
 	}
 }
 
+func TestTheFirstTaskIsToldToAddAMilestone(t *testing.T) {
+	t.Parallel()
+	db := sampleDB(t)
+	contains(t, fmt.Sprint(addMember(t.Context(), db, "acme:real@example.com:owner", samplePassword)), "<nil>")
+	owner := signIn(listen(t, newApp(db, advisor.Advisor{}, false, settings{})), "real")
+	contains(t, owner.callIn("acme", "create_task", `{"title":"First"}`), "CONFLICT", "Roadmap page", "!deleted")
+	contains(t, owner.callIn("acme", "generate_roadmap", `{"description":"Begin"}`), "200")
+	contains(t, owner.callIn("acme", "create_task", `{"title":"First"}`), `"milestone":"Begin"`)
+}
+
 func TestTheInspectorIsBehindItsFlag(t *testing.T) {
 	for workspace, want := range map[string]int{"": http.StatusNotFound, "launch": http.StatusOK} {
 		req, w := httptest.NewRequest("GET", "http://localhost/inspector/", nil), httptest.NewRecorder()

@@ -69,8 +69,11 @@ func (b Board) task(ctx context.Context, q querier, id int64) (Task, error) {
 func (b Board) CreateTask(ctx context.Context, task Task) (Task, error) {
 	return write(ctx, b, func(tx *sql.Tx) (Task, string, error) {
 		if task.MilestoneID == 0 {
-			next, err := one[Milestone](ctx, tx, "a milestone to put the task in", milestonesQuery+`
+			next, err := one[Milestone](ctx, tx, "a milestone", milestonesQuery+`
 				ORDER BY m.due_date < ?2, abs(julianday(m.due_date) - julianday(?2)), m.id`, b.ID, b.today())
+			if errors.Is(err, ErrNotFound) {
+				err = fmt.Errorf("%w: a task belongs to a milestone, and there is none yet, so add one on the Roadmap page first", ErrConflict)
+			}
 			if task.MilestoneID = next.ID; err != nil {
 				return task, "", err
 			}
