@@ -99,6 +99,13 @@ func TestReactInStrictModeBuiltByVite(t *testing.T) {
 	waitTools(p, "a", "ab")
 	console(t, p)
 
+	p.Navigate(s.URL + "/app/?new#portal")
+	waitTools(p, "comment")
+	contains(t, p.Eval(`__webmcp.tools.comment({text: "x"})`), `"taskId":3`)
+	p.Eval(`setOpen(true)`)
+	p.Wait(`document.activeElement.role === "dialog"`)
+	contains(t, p.Eval(`__webmcp.tools.comment({text: "x"})`), `"taskId":4`)
+
 	p = webmcptest.Open(t, s.URL+"/app/", noAPI)
 	p.Wait(listed + `.then((names) => names === "a,ab,add,echo")`)
 	console(t, p)

@@ -8,7 +8,7 @@ import { warnOnce } from "./document.ts";
 import { focusedDialogs } from "./focus.ts";
 import { holds } from "./frames.ts";
 import type { Runtime } from "./runtime.ts";
-import { activeScopes, type ScopeSource } from "./scopes.ts";
+import { activeScopes, placeOf, type ScopeSource } from "./scopes.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 /** What the page shows of a tool's record. */
@@ -56,12 +56,8 @@ export function foremost<Source extends ScopeSource>(
 ): Source[] {
   if (sources.length < 2) return sources;
   const inDialogs = focusedDialogs().map((dialog) => (from: Source) => isWithin(from, dialog));
-  const tests = [...inDialogs, (from: Source) => isRendered(placeOf(from)), isPreferred];
+  const tests = [...inDialogs, (from: Source) => placeOf(from) !== null && isRendered(placeOf(from)), isPreferred];
   return tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), sources);
-}
-
-function placeOf(from: ScopeSource): Element | null | undefined {
-  return from instanceof Element ? from : from.element;
 }
 
 function isWithin(from: ScopeSource, outer: Element | null | undefined): boolean {

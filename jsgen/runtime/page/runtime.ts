@@ -116,7 +116,7 @@ export interface Activation {
   scope: string;
   values?: Values | undefined;
   choices?: Choices | undefined;
-  element?: Element | null | undefined;
+  element?: Element | { readonly current: Element | null } | null | undefined;
 }
 export type CallEvent = CallStarted | CallEnded;
 export type Listener = (event: CallEvent) => unknown;

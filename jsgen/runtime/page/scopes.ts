@@ -13,9 +13,17 @@ export function activeScopes(...bundles: Runtime[]): [scope: string, from: Scope
       active.push([scope, element]);
   }
   for (const { activations } of bundles)
-    for (const activation of activations)
-      if (!activation.element || !isOutOfUse(activation.element)) active.push([activation.scope, activation]);
+    for (const activation of activations) {
+      const place = placeOf(activation);
+      if (!place || !isOutOfUse(place)) active.push([activation.scope, activation]);
+    }
   return active;
+}
+
+/** Returns where a scope stands. That is undefined if it was given no element, and null if its ref is empty. */
+export function placeOf(from: ScopeSource): Element | null | undefined {
+  const given = from instanceof Element ? from : (from.element ?? undefined);
+  return !given || "nodeType" in given ? given : given.current;
 }
 
 /** Matches what is in other people's HTML, of which nothing is read. */

@@ -1,5 +1,6 @@
 import { createElement, StrictMode, useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
+import { Portal } from "./portal.js";
 import { usePageTool, useScope, useWrites } from "./react.js";
 import { configure, subscribe } from "./tools.js";
 
@@ -36,7 +37,7 @@ function Router() {
     }, life);
     return () => life.abort();
   }, []);
-  return createElement(hash === "#b" ? PageB : PageA);
+  return createElement({ "#b": PageB, "#portal": Portal }[hash] ?? PageA);
 }
 
 createRoot(document.getElementById("root")).render(createElement(StrictMode, null, createElement(Router)));

@@ -314,6 +314,7 @@ export declare function callTool(name: string, input?: unknown, source?: Source)
  * Offers a scope's tools until the signal aborts or the returned function is called.
  * `values` fill the fields tagged from:"scope", and `choices` are for those tagged choices:"scope".
  * With an `element`, the scope stands where that does: it comes first in a dialog that has the focus, and last if hidden.
+ * It may be a ref, which is read at each call, and counts as hidden while it is empty.
  */
 export declare function activate<Name extends Scope>(
   scope: Name,
@@ -321,7 +322,7 @@ export declare function activate<Name extends Scope>(
     signal?: AbortSignal | undefined;
     values?: ScopeMap[Name] | undefined;
     choices?: ChoiceMap[Name] | undefined;
-    element?: Element | null | undefined;
+    element?: Element | { readonly current: Element | null } | null | undefined;
   },
 ): () => void;
 

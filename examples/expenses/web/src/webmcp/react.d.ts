@@ -3,7 +3,7 @@ import type * as webmcp from "./tools.js";
 
 /**
  * Offers a scope's tools while the component is mounted, or none while `scope` is null. The options are those of
- * `activate`, and `element` may be a ref. They are compared by their content, so they need no useMemo.
+ * `activate`. Values and choices are compared by their content, so they need no useMemo.
  */
 export declare function useScope<Name extends webmcp.Scope>(
   scope: Name | null | undefined,
