@@ -3,6 +3,7 @@ package mask
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // This file finds credentials in raw text by their names and their form. That is a guess, so it is used only to hide more.
@@ -17,7 +18,7 @@ const (
 var (
 	isRawName = regexp.MustCompile(`(?i)^` + rawName + `$`).MatchString
 	// beforeValue matches a name and what leads to its value, in JSON, a query, a form, a script, an attribute or an XML element.
-	beforeValue = regexp.MustCompile(`(?i)(<?)(` + rawName + `)(\]|%5D)?(` + quote + `?\s*[:=]\s*|>)(` + quote + `?)`)
+	beforeValue = regexp.MustCompile(`(?i)^(<?)(` + rawName + `)(\]|%5D)?(` + quote + `?\s*[:=]\s*|>)(` + quote + `?)`)
 	bareValue   = regexp.MustCompile(`^[^\s"'&<>,\[\]{}\\]+`)
 	jsonString  = regexp.MustCompile(`^"(?:[^"\\]|\\.)*"?(\s*:)?`)
 
@@ -31,13 +32,21 @@ var (
 
 func hideLikelyCredentials(text string) string {
 	text = hideNamedValues(control.ReplaceAllStringFunc(text, hideControlValue))
-	text = parameter.ReplaceAllStringFunc(text, func(pair string) string {
-		if parts := parameter.FindStringSubmatch(pair); looksRandom(parts[2], parts[3]) {
-			return parts[1] + Placeholder
-		}
-		return pair
-	})
-	return selfEvident.ReplaceAllString(text, "${1}${2}"+Placeholder+"${3}")
+	// A regular expression with no fixed start is slow, so these run only where they could match.
+	if strings.Contains(text, "=") {
+		text = parameter.ReplaceAllStringFunc(text, hideRandomParameter)
+	}
+	if strings.Contains(text, "eyJ") || strings.Contains(text, "Bearer ") || strings.Contains(text, "://") && strings.Contains(text, "@") {
+		text = selfEvident.ReplaceAllString(text, "${1}${2}"+Placeholder+"${3}")
+	}
+	return text
+}
+
+func hideRandomParameter(pair string) string {
+	if parts := parameter.FindStringSubmatch(pair); looksRandom(parts[2], parts[3]) {
+		return parts[1] + Placeholder
+	}
+	return pair
 }
 
 // looksRandom reports whether a value has the form of a generated key, under a name that is not an ID's or a cursor's.
@@ -71,10 +80,12 @@ func hideControlValue(tag string) string {
 // hideNamedValues hides each value that follows the name of a credential.
 func hideNamedValues(text string) string {
 	var out strings.Builder
+	names := map[string]bool{}
 	for {
-		at := beforeValue.FindStringSubmatchIndex(text)
-		if at == nil {
-			return out.String() + text
+		start, at := nextCredentialName(text, names)
+		out.WriteString(text[:start])
+		if text = text[start:]; at == nil {
+			return out.String()
 		}
 		part := func(i int) string { return text[at[2*i]:at[2*i+1]] }
 		isElement, name, separator, opening := part(1) != "", part(2), part(4), part(5)
@@ -102,6 +113,28 @@ func hideNamedValues(text string) string {
 			text = text[length:]
 		}
 	}
+}
+
+// nextCredentialName returns where beforeValue next matches and its groups from there, or else the end of the text.
+// Most words repeat, so isName remembers which are names of credentials.
+func nextCredentialName(text string, isName map[string]bool) (start int, groups []int) {
+	isOutsideName := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-", r)
+	}
+	for word := range strings.FieldsFuncSeq(text, isOutsideName) {
+		start += strings.Index(text[start:], word)
+		if _, isKnown := isName[word]; !isKnown && unicode.IsLetter(rune(word[len(word)-1])) {
+			isName[word] = isRawName(word)
+		}
+		if isName[word] {
+			from := len(strings.TrimSuffix(text[:start], "<"))
+			if groups = beforeValue.FindStringSubmatchIndex(text[from:]); groups != nil {
+				return from, groups
+			}
+		}
+		start += len(word)
+	}
+	return len(text), nil
 }
 
 // quotedLength returns the length of the text before a closing quote.
