@@ -57,14 +57,14 @@ func staleTool(c *activeCall) *Error {
 }
 
 // toolOfAnotherBundle refuses a page's call to a tool that the registry does not have. Either a
-// deploy has removed it, or the page posts to the wrong registry, which no reload will mend.
+// deploy has removed it, or the page posts to the wrong registry, which no reload will fix.
 func (c *activeCall) toolOfAnotherBundle() *Error {
 	c.registry.warnOfBundle.Do(func() {
 		c.advise("a page called a tool that this registry does not have; unless a deploy removed it, " +
 			"the page's bundle is stale, or its endpoint is that of another registry")
 	})
 	refusal := staleTool(c)
-	refusal.Message += " If that does not help, the page posts to a registry that does not have this tool, which only the site can mend."
+	refusal.Message += " If that does not help, the page posts to a registry that does not have this tool, which only the site can fix."
 	return refusal
 }
 

@@ -34,7 +34,7 @@ export async function send(connection: Connection, spec: Spec, body: string, opt
 export async function resultOf(connection: Connection, url: string, { result, response }: Reply): Promise<Result> {
   const moved = isRedirect(response) && (await movedTo(url));
   if (!moved) return result;
-  const message = `The endpoint redirects to ${moved}, and a call follows no redirect. Only the site can mend this.`;
+  const message = `The endpoint redirects to ${moved}, and a call follows no redirect. Only the site can fix this.`;
   connection.warn(message);
   return failure("UNAVAILABLE", message);
 }

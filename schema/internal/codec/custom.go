@@ -78,7 +78,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Reason.Error() }
 
-// SQLNullElem returns the type of the value in sql.NullString or one of its kin, and nil for any other type.
+// SQLNullElem returns the type of the value in sql.NullString or a similar type, and nil for any other type.
 func SQLNullElem(t reflect.Type) reflect.Type {
 	isPair := t.Kind() == reflect.Struct && t.NumField() == 2 && t.Field(0).IsExported() &&
 		t.Field(1).Name == "Valid" && t.Field(1).Type.Kind() == reflect.Bool

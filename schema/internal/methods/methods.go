@@ -21,7 +21,7 @@ type Walk struct {
 	fields   []field
 	members  map[reflect.Type]*Walk // of a union
 	nullable bool
-	// plainNull marks a sql.Null[T] or its kin that travels as its value.
+	// plainNull marks a sql.Null[T] or a similar type that is encoded as its value.
 	plainNull bool
 	// validates reports that the type has the method, or embeds a struct that has.
 	validates bool

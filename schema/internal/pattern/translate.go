@@ -189,7 +189,7 @@ func (t *translation) class(escape string) {
 	}
 }
 
-// property translates \pL, \p{Greek} and their kin. Go is loose about case, and has no
+// property translates \pL, \p{Greek} and the like. Go is loose about case, and has no
 // prefix for a script; ECMA-262 is exact, and needs one.
 func (t *translation) property(escape string) (ecma, inGo string) {
 	name := strings.Trim(escape[2:], "{}")

@@ -46,7 +46,7 @@ func (t *Tab) SeedLocalStorage(origin string, items map[string]string) (stop fun
 	source := fmt.Sprintf("(%s)(...%s)", pageScript("storage.ts"), arguments)
 	added, err := chromedp.Call(t.Context, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
 	return func() {
-		params := page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier}
+		params := page.RemoveScriptToEvaluateOnNewDocumentParams(added)
 		_, _ = chromedp.Call(t.Context, page.RemoveScriptToEvaluateOnNewDocument, params) // fails only if the tab has gone
 	}, err
 }

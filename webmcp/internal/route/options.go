@@ -17,7 +17,7 @@ type Options struct {
 	Headers []Parameter
 	// TokenField is a field of the form that is filled from the caller's cookie TokenCookie.
 	TokenField, TokenCookie string
-	// MergeFrom is the pattern of the route that reads the record which the body is laid over.
+	// MergeFrom is the pattern of the route that reads the record which the body is merged into.
 	MergeFrom string
 	// SafeToOmit has the paths of the fields that an update may leave out. AllSafeToOmit stands for every field.
 	SafeToOmit    []string

@@ -90,7 +90,7 @@ func (t *Target) warnOfMissing(c Call, r *Response, body []byte) {
 }
 
 func cannotReturn(r *Response) *Error {
-	return errorf(CodeInternal, "The site answered with %.80s, in a form that this tool cannot return. Only the site can mend that.", r.MediaType())
+	return errorf(CodeInternal, "The site answered with %.80s, in a form that this tool cannot return. Only the site can fix that.", r.MediaType())
 }
 
 func (t *Target) undecodable(r *Response, cause error) error {

@@ -98,7 +98,7 @@ func (t *Target) merge(ctx context.Context, c Call, input json.RawMessage) (chan
 	if err != nil {
 		return change{}, err
 	}
-	const unreadable = "Nothing was changed, because the site's record could not be read. Only the site can mend that."
+	const unreadable = "Nothing was changed, because the site's record could not be read. Only the site can fix that."
 	if !mapping.isRecord(response, t.InputShape) {
 		c.Masker().Learn(response.Body, nil)
 		return change{}, &Error{

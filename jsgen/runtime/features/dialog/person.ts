@@ -59,7 +59,7 @@ function isPersons({ personFields = [] }: Spec, { path }: Fault): boolean {
   return personFields.some((field) => isWithin(path, field));
 }
 
-/** Returns the faults of a result, if the person can mend them all. */
+/** Returns the faults of a result, if the person can fix them all. */
 function faultsOf(spec: Spec, result: Result, entered: Values): Fault[] | undefined {
   if (result.success) return;
   const { code, message, faults } = pageOnly.get(result)?.error ?? result.error;
