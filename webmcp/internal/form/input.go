@@ -118,7 +118,7 @@ func (r *reader) object(s *shape.Shape, posted []entry) map[string]any {
 		}
 	}
 	for _, e := range ignored {
-		if i := meantField(fields, e.rest, r.depth > 0); i >= 0 && byField[i] == nil && e.isFilled() {
+		if i := meantField(fields, e.rest); i >= 0 && byField[i] == nil && e.isFilled() {
 			r.refuse(e, "would be ignored, though it seems to be meant for the field %q; use that name, as in lines[0].qty for a row, or give the field a form tag", fields[i].Name)
 		}
 	}

@@ -2,6 +2,7 @@ package form
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,19 +54,22 @@ func cutField(fields []shape.Field, name string) (index int, rest string) {
 }
 
 // meantField returns the index of a field that a name resembles, or -1. The name may differ in letter case and
-// word breaks, as first_name does from firstName. Within a field, it may also have a step too many, as lines[new][qty] has.
-func meantField(fields []shape.Field, name string, isNested bool) int {
+// word breaks, as first_name does from firstName. It may also have a step too many, as user[name] has, or hyphens
+// between its steps, as lines-0-qty has.
+func meantField(fields []shape.Field, name string) int {
 	step, rest, ok := cutStep(name)
 	if strings.HasPrefix(step, "_") { // a framework's own, such as _method or _token
 		return -1
 	}
-	step = wordBreaks.Replace(step)
+	step = wordBreaks.Replace(rowSuffix.ReplaceAllString(step, ""))
 	i := slices.IndexFunc(fields, func(f shape.Field) bool { return strings.EqualFold(wordBreaks.Replace(f.Name), step) })
-	if i < 0 && ok && isNested && rest != "" {
-		return meantField(fields, rest, false)
+	if i < 0 && ok && rest != "" {
+		return meantField(fields, rest)
 	}
 	return i
 }
+
+var rowSuffix = regexp.MustCompile(`-\d+(-.*)?$`)
 
 var wordBreaks = strings.NewReplacer("_", "", "-", "")
 

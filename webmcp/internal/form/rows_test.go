@@ -73,7 +73,9 @@ func TestRowsAndMaps(t *testing.T) {
 		"by_room[a].item=b":                                            `meant for the field "byRoom"`,
 		"lines[0].item=a&lines[0].Qty=2":                               `meant for the field "qty"`,
 		"lines[new][qty]=2":                                            `meant for the field "qty"`,
-		"note=a&Note=b&_title=c&other[at]=d":                           `{"note":"a"}`,
+		"user[note]=a":                                                 `meant for the field "note"`,
+		"lines-0-qty=2":                                                `meant for the field "lines"`,
+		"note=a&Note=b&_title=c&other[note]=d":                         `{"note":"a"}`,
 		"env[]=a":                                                      `does not name a key`,
 		"env=a&env[b]=c":                                               `has a value of its own`,
 	} {
