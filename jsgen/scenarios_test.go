@@ -328,6 +328,10 @@ func (s *scenario) agentOpens() {
 	if result := s.call("open_view", fmt.Sprintf(`{"view":"Item %d"}`, id)); result.Error == nil {
 		s.hasGone(id)
 		s.known = id
+		// If the route took longer than open_view waits, the agent was told of the record that still showed.
+		if _, told, ok := strings.Cut(string(result.Data), "The page shows id "); ok {
+			_, _ = fmt.Sscanf(told, "%d", &s.known)
+		}
 	} else if !s.hasUnsavedWork() {
 		s.fail("a needless refusal: %s", text(result))
 	}
