@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,26 @@ func kindOf(mediaType string, described *openapi3.SchemaRef) contentKind {
 }
 
 func isRange(mediaType string) bool { return strings.Contains(mediaType, "*") }
+
+// isAnyFile reports whether a reply is a download whose type varies: a string in a range such as application/*,
+// which may also come in a type that is not text. No Accept header can make sure of getting text from it.
+func isAnyFile(preferred string, content openapi3.Content) bool {
+	if !isRange(preferred) {
+		return false
+	}
+	schemaOf := func(mediaType string) *openapi3.SchemaRef {
+		return cmp.Or(content[mediaType], &openapi3.MediaType{}).Schema
+	}
+	if described := schemaOf(preferred); described != nil && described.Value != nil && !described.Value.Type.Is("string") {
+		return false
+	}
+	for mediaType := range content {
+		if kindOf(mediaType, schemaOf(mediaType)) == fileContent {
+			return true
+		}
+	}
+	return false
+}
 
 // isBinary reports whether a schema describes raw bytes, in the words of OpenAPI 3.0 or of 3.1.
 func isBinary(s *openapi3.Schema) bool {

@@ -81,7 +81,7 @@ func pathOf(server *openapi3.Server) (string, error) {
 // It shares values with the whole document, and changes none of them.
 func (d *document) excerpt(at location) (object, error) {
 	whole, item := d.operationAt(at), d.pathItem(at.path)
-	op := object{"parameters": d.parametersOf(item, whole), "responses": successesOf(whole)}
+	op := object{"parameters": d.parametersOf(item, whole), "responses": d.successesOf(whole)}
 	for _, name := range []string{"operationId", "summary", "description", "requestBody", "servers", "consumes", "produces"} {
 		for _, outer := range []object{d.root, item, whole} {
 			if value, isSet := outer[name]; isSet {
@@ -118,11 +118,14 @@ func (d *document) parametersOf(item, op object) []any {
 }
 
 // successesOf returns the responses of an operation that may describe a result.
-func successesOf(op object) map[string]any {
+func (d *document) successesOf(op object) map[string]any {
 	responses := map[string]any{}
 	for status, response := range op.object("responses") {
 		if strings.HasPrefix(status, "2") || strings.HasPrefix(status, "3") {
 			responses[status] = response
+			if d.isSwagger { // the conversion takes a shared response for JSON, whatever the operation produces
+				responses[status] = map[string]any(d.follow(asObject(response)))
+			}
 		}
 	}
 	return responses

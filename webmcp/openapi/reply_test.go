@@ -37,3 +37,31 @@ func TestReadReplyUnwrapsAnOperation(t *testing.T) {
 	s.reply = `[{"id":7}]`
 	contains(t, s.call(`{}`), `{"success":true,"data":{"id":7}}`)
 }
+
+func TestADownloadOfAnyTypeIsAFile(t *testing.T) {
+	const attachments = `
+swagger: "2.0"
+info: {title: Mail, version: "1"}
+paths:
+  /attachment:
+    get:
+      produces: [application/*, image/*, text/*]
+      responses:
+        200: {$ref: "#/responses/Binary"}
+  /subject:
+    get:
+      produces: ["*/*"]
+      responses:
+        200: {description: The subject., schema: {type: string}}
+responses:
+  Binary: {description: Its content., schema: {type: string}}
+`
+	s := offer(t, load(t, attachments), "GET /attachment")
+	for reply, want := range map[string]string{"\x89PNG\xff": "iVBOR/8=", `{"a":1}`: `"text":"{\"a\":1}"`} {
+		s.reply = reply
+		contains(t, s.call(`{}`), `"success":true`, want)
+	}
+	s = offer(t, load(t, attachments), "GET /subject")
+	s.reply = "Hello"
+	contains(t, s.call(`{}`), `{"success":true,"data":"Hello"}`)
+}

@@ -56,6 +56,9 @@ func (op *operation) result(request *shape.Shape) (*result, error) {
 		if kind == formContent {
 			kind = textContent
 		}
+		if isAnyFile(mediaType, content) {
+			mediaType, kind = "*/*", fileContent
+		}
 		if out.mediaType == "" && mediaType != "" {
 			out.mediaType, out.kind = mediaType, kind
 		}
