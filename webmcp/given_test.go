@@ -50,6 +50,41 @@ func TestADeleteRefusesAnEmptyFilterWhereverItGoes(t *testing.T) {
 	}
 }
 
+func TestTheDeleteOfACollectionSaysWhereItsFilterGoes(t *testing.T) {
+	type filter struct {
+		Box string `json:"box"`
+		IDs []int  `json:"ids"`
+	}
+	echo := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		body, _ := io.ReadAll(req.Body)
+		_, _ = fmt.Fprintf(w, "%s %s", req.URL, body)
+	})
+	declare := func(pattern string, options ...webmcp.ToolOption) *webmcp.Registry {
+		r := webmcp.New(quiet)
+		webmcp.HandleRoute[filter, string](r, pattern, echo, append(options, webmcp.Named("purge", "Delete some."))...)
+		return r
+	}
+	contains(t, panicOf(func() { declare("DELETE /mail") }), "?box={box}&ids={ids}", `webmcp.SendAs("application/json")`)
+	contains(t, panicOf(func() { declare("DELETE /{box}/mail") }), "?ids={ids}")
+	contains(t, panicOf(func() { webmcp.NewRoute[filter, string]("DELETE /mail?box={box}", echo) }), "?ids={ids}")
+
+	const input = `{"box":"in","ids":[1]}`
+	post(declare("DELETE /{box}/mail?ids={ids}"), "/call/purge", input).want(t, 200, "", `"/in/mail?ids=1 "`)
+	post(declare("DELETE /{box}/mail", webmcp.SendForm()), "/call/purge", input).want(t, 200, "", `"/in/mail?ids=1 "`)
+	post(declare("DELETE /boxes/{box}"), "/call/purge", input).want(t, 200, "", `"/boxes/in?ids=1 "`)
+	asJSON := declare("DELETE /{box}/mail", webmcp.SendAs("application/json"))
+	post(asJSON, "/call/purge", input).want(t, 200, "", `"/in/mail {\"ids\":[1]}"`)
+	post(asJSON, "/call/purge", `{"box":"in","ids":[]}`).want(t, 400, "INVALID_INPUT", `would take that as not given"`)
+}
+
+func TestAPutThatMayBeAnActionDoesNotClaimToReplaceAList(t *testing.T) {
+	type markRead struct {
+		IDs []int `json:"ids"`
+	}
+	tool := routeTool[markRead, struct{}]("PUT /mail", answering(204, "")).Manifest().Tools[0]
+	contains(t, string(tool.InputSchema), "If this replaces a list")
+}
+
 func faultPaths(result webmcp.Result) string {
 	var paths []string
 	for _, fault := range cmp.Or(result.Error, &webmcp.Error{}).Faults {

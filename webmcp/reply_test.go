@@ -258,7 +258,7 @@ type bookmark struct {
 
 func TestAnEmptyResultFitsAnyJSON(t *testing.T) {
 	for _, body := range []string{"1", "true", "[]", `"gone"`, `{"n":1}`, "", "OK"} {
-		equal(t, post(routeTool[order, struct{}]("DELETE /a", answering(200, body)), "/call/t", `{}`).Body.String(), `{"success":true,"data":{}}`)
+		equal(t, post(routeTool[order, struct{}]("DELETE /a?item={item}", answering(200, body)), "/call/t", `{}`).Body.String(), `{"success":true,"data":{}}`)
 	}
 	post(routeTool[order, bookmark]("POST /a", answering(200, "")), "/call/t", `{}`).want(t, 502, "OUTCOME_UNKNOWN")
 }

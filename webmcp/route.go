@@ -28,7 +28,9 @@ import (
 // A field named in braces goes into the path or the query, escaped. {name...} may hold
 // slashes, and {name=memos/*} must fit that template. The others form a JSON body, or for GET,
 // HEAD and DELETE join the query. A field in braces after the path, as in "POST /books {book}",
-// is the whole body. A body that holds a [File] is sent as multipart/form-data.
+// is the whole body. A DELETE whose path does not end in a field must say where its filter goes: name
+// each field in the query, as in "DELETE /tasks?ids={ids}", or send them as JSON with [SendAs].
+// A body that holds a [File] is sent as multipart/form-data.
 //
 // A response is decoded as JSON into Out, or taken whole if Out is a string or a [File]. A field
 // that it lacks is named in the result's warning. A write is reported as done only if the response

@@ -24,8 +24,8 @@ func SendMultipart() ToolOption {
 	return func(t *tool) { t.routeOptions().MediaType = route.Multipart }
 }
 
-// SendAs sends a route's body with a media type that the declaration would not lead to. With
-// "application/json", a [File] is sent inside the JSON, as the base64 of its content. With a type
+// SendAs sets the media type of a route's body. With "application/json", a DELETE sends its fields in
+// the body and not the query, and a [File] is sent inside the JSON, as the base64 of its content. With a type
 // that is neither JSON nor a form, such as "text/xml", the body is one string or one file, as it is:
 //
 //	webmcp.HandleRoute[Import, Feeds](r, "POST /import {opml}", mux, webmcp.SendAs("text/xml"))

@@ -124,7 +124,7 @@ func TestAnEmptyStringDoesNotTakeTheFilterOffADeletion(t *testing.T) {
 		IDs []int `json:"ids,omitempty"`
 	}
 	route := &recordRoute{}
-	post(routeTool[filter, struct{}]("DELETE /t", route), "/call/t", `{"ids":""}`).want(t, 400, "INVALID_INPUT", "leave")
+	post(routeTool[filter, struct{}]("DELETE /t?ids={ids}", route), "/call/t", `{"ids":""}`).want(t, 400, "INVALID_INPUT", "leave")
 	equal(t, route.got, "")
 }
 

@@ -18,7 +18,7 @@ func TestWhatAClientIsTold(t *testing.T) {
 		Text string `json:"text,omitempty"`
 	}
 	r := webmcp.New(webmcp.WithLogger(slog.New(slog.DiscardHandler)), webmcp.WithLimits(webmcp.Limits{MaxInputBytes: 10 << 20}))
-	webmcp.HandleRoute[text, Node](r, "DELETE /nodes", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	webmcp.HandleRoute[text, Node](r, "DELETE /nodes?text={text}", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `{"id":7,"kids":[]}`)
 	}), webmcp.Named("delete", "Delete."))
 	webmcp.Handle(r, func(ctx context.Context, in text) (int, error) {

@@ -124,7 +124,7 @@ func record(g generator, looksFailed, hasFlag bool) object {
 }
 
 func honest(g generator) api {
-	a := api{style: "honest statuses", pattern: pick(g, "POST /orders", "PATCH /orders", "DELETE /orders"), result: pick(g, resultTypes...), isPlain: true}
+	a := api{style: "honest statuses", pattern: pick(g, "POST /orders", "PATCH /orders", "DELETE /orders?item={item}"), result: pick(g, resultTypes...), isPlain: true}
 	a.success = pick(g,
 		jsonReply(http.StatusCreated, record(g, true, true)), reply{status: http.StatusNoContent}, reply{status: http.StatusCreated},
 		jsonReply(http.StatusCreated, object{"status": pick(g, "queued", "failed")}),

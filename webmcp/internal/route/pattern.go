@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gowebmcp/sdk/schema/shape"
 )
@@ -21,7 +22,11 @@ func Parse(pattern string, input *shape.Shape, options *Options) (*Mapping, erro
 	if err != nil {
 		return nil, err
 	}
-	if hasBody := !m.IsRead() && m.Method != http.MethodDelete; hasBody || bodyField != "" {
+	hasBody := !m.IsRead()
+	if m.Method == http.MethodDelete {
+		hasBody = options.MediaType != "" && options.MediaType != Form // net/http reads a DELETE's form from its query
+	}
+	if hasBody || bodyField != "" {
 		m.Body = &Body{Field: bodyField}
 		m.Body.Members = membersOf(m.Body.shapeIn(input))
 	}
@@ -83,6 +88,7 @@ func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
 	if m.takesOtherFields() {
 		return nil
 	}
+	named := len(m.Parameters)
 	for _, field := range input.Fields {
 		if m.placed[field.Name] {
 			continue
@@ -116,7 +122,26 @@ func (m *Mapping) placeOtherFields(input *shape.Shape, options *Options) error {
 		}
 		m.Parameters = append(m.Parameters, p)
 	}
-	return nil
+	if options.sendsForm() || input.Role == shape.Message {
+		return nil // a form's fields and a message's are known to be read from the query
+	}
+	return m.checkDeleteFilters(m.Parameters[named:])
+}
+
+// checkDeleteFilters refuses the DELETE of a collection if nothing says where its route reads these fields. Some routes
+// read the query and some the body, and one that looks in the other place finds no filter, and deletes everything.
+func (m *Mapping) checkDeleteFilters(unplaced []Parameter) error {
+	namesRecord := strings.HasSuffix(strings.TrimSuffix(m.Path, "/"), "}")
+	if m.Method != http.MethodDelete || m.Body != nil || namesRecord || len(unplaced) == 0 {
+		return nil
+	}
+	var query []string
+	for _, p := range unplaced {
+		query = append(query, p.Name+"={"+p.Field+"}")
+	}
+	return fmt.Errorf("%s could delete everything if its filter went where the route does not look. Say where the route reads it:\n"+
+		"\tif in the query, add this to the pattern's query: ?%s\n"+
+		"\tif in a JSON body: webmcp.SendAs(%q)", m, strings.Join(query, "&"), JSON)
 }
 
 // membersOf names the fields of a form as their form tags do, which gin and echo read.

@@ -174,9 +174,9 @@ func (d *draft) addToQuery(p Parameter) {
 		d.refuseEmptyFilters(p.Field, value)
 	} else if isEmpty := len(pairs) == 0 || len(Words(value)) == 0 && p.Style != AsJSON; isEmpty && value != nil {
 		if p.Required {
-			d.refuse(p.Field, "must not be empty, since the site would take that as not given")
-		} else if !rawjson.IsAbsent(value) && !d.IsRead() && len(pairs) == 0 {
 			d.refuse(p.Field, emptyFilter)
+		} else if !rawjson.IsAbsent(value) && !d.IsRead() && len(pairs) == 0 {
+			d.refuse(p.Field, emptyFilter+"; leave it out if that is what is meant")
 		}
 	}
 	for _, each := range pairs {
@@ -192,7 +192,8 @@ func (d *draft) addToQuery(p Parameter) {
 	}
 }
 
-const emptyFilter = "must not be empty, since the site would take that as not given; leave it out if that is what is meant"
+// emptyFilter does not advise leaving the field out, since a DELETE would then act on everything.
+const emptyFilter = "must not be empty, since the site would take that as not given"
 
 func (d *draft) addHeader(p Parameter) {
 	value := d.valueFor(p)

@@ -42,7 +42,7 @@ func TestRequest(t *testing.T) {
 		{"a whole name for its last part", "GET /v1/memos/{id}", `{"id":"memos/abc"}`, `GET /v1/memos/abc `},
 		{"a whole name of another kind", "GET /v1/memos/{id}", `{"id":"users/abc"}`, `id: must not contain a slash`},
 		{"a path is escaped as routers expect", "GET /f/{id}", `{"id":"Lée, Ann"}`, `GET /f/L%C3%A9e,%20Ann `},
-		{"an empty filter", "DELETE /m", `{"tags":[]}`, `tags: must not be empty`},
+		{"an empty filter", "DELETE /m/{id}", `{"id":"1","tags":[]}`, `tags: must not be empty`},
 		{"a list is no segment", "GET /f/{tags}", `{}`, `the field "tags" does not fit in a URL`},
 	} {
 		t.Run(test.name, func(t *testing.T) {

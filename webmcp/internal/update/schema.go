@@ -135,6 +135,8 @@ func (p *Plan) effectOf(field *shape.Shape, at position) string {
 	s := field.Resolve()
 	const replacesMap = " the map: send each entry that stays."
 	switch isMerged := p.mergesMaps() && !p.unread[field]; {
+	case s.Kind() == "array" && p.Style == Replace && !p.reads():
+		return "If this replaces a list, send each item that stays." // the PUT may be an action, and the list what it acts on
 	case s.Kind() == "array" && (p.Style == Replace || at.path != p.Body):
 		return "Replaces the list: send each item that stays."
 	case branchesOf(s) != nil && !at.unread:
