@@ -148,7 +148,8 @@ func TestTheUsualWaysOfSaving(t *testing.T) {
 					id = "answered"
 				}
 				_, _ = fmt.Fprintf(w, head+each.library+expose+`<script>for (const type of ["htmx:afterRequest", "htmx:finally:request", "turbo:submit-end"])
-					addEventListener(type, () => setTimeout(() => document.body.id = "answered", 100))</script>
+					addEventListener(type, ({detail}) => detail.success === false || setTimeout(() => document.body.id = "answered", 100)) // Turbo draws a refusal itself
+					</script>
 					<body id="%s"><form %s><input id="x" name="text" value="%s"><button>Save</button></form>`+nextView,
 					id, each.attributes, template.HTMLEscapeString(req.PostFormValue("text")))
 			})

@@ -283,4 +283,5 @@ func TestResultsHaveWhatTheNextCallNeeds(t *testing.T) {
 	contains(t, member.call("update_task_status", `{"taskId":11,"status":"done"}`), `"started":"20`)
 	member.call("create_document", `{"title":"Minutes","text":"First line\nSecond line"}`)
 	contains(t, member.call("list_documents", ""), `"firstLine":"First line"`)
+	contains(t, member.call("update_document", `{"documentId":4,"append":"More"}`), `"version":2,"previous":{"text":"First line\nSecond line"}`)
 }

@@ -70,7 +70,7 @@ func (b Board) EditDocument(ctx context.Context, id int64, seen Seen, edit Docum
 			err = Conflict{"text": before.Body}
 		}
 		if err == nil && edit.Append != "" {
-			if after.Body != "" {
+			if previous["text"] = before.Body; after.Body != "" {
 				after.Body += "\n\n"
 			}
 			if after.Body += edit.Append; utf8.RuneCountInString(after.Body) > maxDocument {
