@@ -16,7 +16,6 @@ const shortestStart = 3
 
 var (
 	// wordPattern matches a word with any others that are joined to it, as in Wi-Fi or landlord's.
-	// It matches only valid UTF-8, so the collator never meets the input that makes it loop (GO-2026-5970).
 	wordPattern = regexp.MustCompile(`[\pL\pN\pM]+([-'’.][\pL\pN\pM]+)*`)
 	// ending matches what English adds to a word, if enough of the word is left.
 	ending    = regexp.MustCompile(`(?i)^(.{3,}?)(ing|ie[sd]|e[sd]?|y|s)?$`)

@@ -27,7 +27,7 @@ var sampleData string
 func (db *DB) EnsureSample(ctx context.Context, password string) (has bool, err error) {
 	err = db.transact(ctx, func(tx *sql.Tx) error {
 		var users int
-		if err := tx.QueryRowContext(ctx, `SELECT count(*), coalesce(max(sample), 1) FROM users`).Scan(&users, &has); err != nil || users > 0 {
+		if err := tx.QueryRowContext(uninterrupted(ctx), `SELECT count(*), coalesce(max(sample), 1) FROM users`).Scan(&users, &has); err != nil || users > 0 {
 			return err
 		}
 		hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost) // it is no secret
@@ -63,7 +63,7 @@ var decoy = fmt.Sprintf("$2a$%02d$%s", bcrypt.DefaultCost, strings.Repeat("A", 5
 // SignIn returns a session's token, which lasts for two weeks, or [ErrNotFound].
 func (db *DB) SignIn(ctx context.Context, email, password string, allowSample bool) (string, error) {
 	id, hash := 0, decoy
-	err := db.sql.QueryRowContext(ctx, `SELECT id, password FROM users WHERE email = ? AND sample <= ?`, strings.TrimSpace(email), allowSample).Scan(&id, &hash)
+	err := db.sql.QueryRowContext(uninterrupted(ctx), `SELECT id, password FROM users WHERE email = ? AND sample <= ?`, strings.TrimSpace(email), allowSample).Scan(&id, &hash)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return "", err
 	}

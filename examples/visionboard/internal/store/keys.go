@@ -15,7 +15,7 @@ func (k Keys) Claim(ctx context.Context, key string, record []byte) (existing []
 		if err := exec(ctx, tx, `DELETE FROM idempotency_keys WHERE expires <= datetime()`); err != nil {
 			return err
 		}
-		err := tx.QueryRowContext(ctx, `SELECT record FROM idempotency_keys WHERE key = ?`, key).Scan(&existing)
+		err := tx.QueryRowContext(uninterrupted(ctx), `SELECT record FROM idempotency_keys WHERE key = ?`, key).Scan(&existing)
 		if errors.Is(err, sql.ErrNoRows) {
 			return exec(ctx, tx, `INSERT INTO idempotency_keys (key, record) VALUES (?, ?)`, key, record)
 		}
@@ -26,7 +26,7 @@ func (k Keys) Claim(ctx context.Context, key string, record []byte) (existing []
 
 // Load returns what is under the key, or nil.
 func (k Keys) Load(ctx context.Context, key string) (record []byte, err error) {
-	err = k.DB.sql.QueryRowContext(ctx, `SELECT record FROM idempotency_keys WHERE key = ? AND expires > datetime()`, key).Scan(&record)
+	err = k.DB.sql.QueryRowContext(uninterrupted(ctx), `SELECT record FROM idempotency_keys WHERE key = ? AND expires > datetime()`, key).Scan(&record)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}

@@ -14,7 +14,7 @@ type querier interface {
 
 // all reads each row's columns into a struct's first fields, in order.
 func all[Row any](ctx context.Context, q querier, query string, args ...any) ([]Row, error) {
-	rows, err := q.QueryContext(ctx, query, args...)
+	rows, err := q.QueryContext(uninterrupted(ctx), query, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +56,10 @@ func exec(ctx context.Context, tx *sql.Tx, statement string, args ...any) error 
 
 // insert returns the new row's ID.
 func insert(ctx context.Context, tx *sql.Tx, statement string, args ...any) (id int64, err error) {
-	err = tx.QueryRowContext(ctx, statement+` RETURNING id`, args...).Scan(&id)
+	err = tx.QueryRowContext(uninterrupted(ctx), statement+` RETURNING id`, args...).Scan(&id)
 	return id, err
 }
+
+// uninterrupted is the context for a query. If its context ends at the wrong moment, the driver leaves
+// the statement open, and that connection then never sees a later write.
+func uninterrupted(ctx context.Context) context.Context { return context.WithoutCancel(ctx) }

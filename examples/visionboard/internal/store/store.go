@@ -51,7 +51,7 @@ func (db *DB) Close() error { return db.sql.Close() }
 func migrate(ctx context.Context, tx *sql.Tx) error {
 	files, _ := fs.Glob(migrations, "migrations/*.sql") // fails only on a bad pattern
 	var version int
-	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
+	if err := tx.QueryRowContext(uninterrupted(ctx), "PRAGMA user_version").Scan(&version); err != nil {
 		return err
 	}
 	if version < 0 || version > len(files) {

@@ -125,3 +125,20 @@ func TestNewerFormatIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestACancelledReadLeavesNoStaleConnection(t *testing.T) {
+	ctx := t.Context()
+	db := must(Open(ctx, filepath.Join(t.TempDir(), "new.db")))
+	defer func() { _ = db.Close() }()
+	must(db.EnsureSample(ctx, "password"))
+	db.sql.SetMaxOpenConns(1)
+	b := must(db.Board(ctx, User{ID: 1}, "launch", time.UTC))
+	for i := range 1000 {
+		brief, cancel := context.WithTimeout(ctx, time.Duration(i)*time.Microsecond)
+		_, _ = b.Milestones(brief)
+		cancel()
+		if _, err := db.sql.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`); err != nil { // which an open statement prevents
+			t.Fatal(err)
+		}
+	}
+}
