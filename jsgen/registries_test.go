@@ -155,7 +155,7 @@ func TestBuiltInToolsAreListedOnce(t *testing.T) {
 	inEachHost(t, build, func(t *testing.T, s *site, a visitor) {
 		a.waitTools("b", "ab", "buy", "ban", "open_view", "cancel_call")
 		a.waitSchema("cancel_call", `["ban","buy"]`)
-		contains(t, a.call("open_view", `{"view":"Both"}`), `"tools":["side0","a","ab"]`)
+		contains(t, a.call("open_view", `{"view":"Both"}`), `"tools":["side0","a"]`) // and not ab, which is offered already
 		for _, tool := range []string{"side0", "a"} {
 			contains(t, a.call(tool, `{}`), `"success":true`)
 		}
