@@ -46,7 +46,7 @@ func TestAnErrorsCauseReachesOnlyTheLog(t *testing.T) {
 	reply.want(t, 422, "DECLINED", "The bank said no.", `"id":"`)
 	contains(t, log.String(), "acquirer 17", `"id":"`+reply.Error.ID+`"`, `"level":"WARN"`)
 	equal(t, strings.Count(log.String(), "\n"), 1)
-	equal(t, strings.Contains(reply.Body.String(), "acquirer") || strings.Contains(log.String(), "4111"), false)
+	equal(t, strings.Contains(reply.Body.String(), "acquirer") || strings.Contains(log.String(), "1111111111"), false) // more digits than a timestamp has
 }
 
 func TestOnlyAPersonsCallIsToldAFaultsKeyword(t *testing.T) {
