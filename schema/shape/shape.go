@@ -27,7 +27,7 @@ type Shape struct {
 	Required []string
 	// Patterns are the patternProperties. The name of each is its pattern.
 	Patterns []Field
-	// AdditionalProperties describes the members that Fields and Patterns do not: additionalProperties.
+	// AdditionalProperties describes the members that Fields and Patterns do not.
 	AdditionalProperties *Shape
 	// Keys describes the names of an object's members: propertyNames.
 	Keys *Shape

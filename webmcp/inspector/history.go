@@ -108,7 +108,7 @@ func indented(text []byte) string {
 	return out.String()
 }
 
-// news is what the page polls for.
+// news is the reply to the page's poll: the calls after the last one that it has, and the present statistics.
 type news struct {
 	// Started tells the page that the server is a new process, whose IDs begin again.
 	Started time.Time             `json:"started"`

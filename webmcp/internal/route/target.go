@@ -169,7 +169,7 @@ func (t *Target) exchange(ctx context.Context, c Call, request *Request) (*Respo
 	}
 	defer func() { c.Record(x) }()
 	x.Response = t.send(ctx, c, request)
-	reply := *x.Response // Judging may replace its body, and the record keeps what the route wrote.
+	reply := *x.Response // classify may replace its body, and the record keeps what the route wrote.
 	if x.Verdict = t.classify(ctx, c, &reply); !t.Writes {
 		x.Effect = effect.NotRun
 	}

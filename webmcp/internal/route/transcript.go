@@ -12,7 +12,8 @@ import (
 	"github.com/gowebmcp/sdk/webmcp/internal/mask"
 )
 
-// A Transcript is a webmcp.Exchange.
+// A Transcript is a masked request and reply. It has the fields of webmcp.Exchange, which documents them
+// and which this package cannot import, so the compiler checks the conversion between the two.
 type Transcript struct {
 	Method, URL   string
 	RequestHeader http.Header

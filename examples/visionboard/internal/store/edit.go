@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -43,10 +42,11 @@ func (b Board) mergeInto(ctx context.Context, tx *sql.Tx, record string, seen Se
 	m := &merger{seen: seen, conflict: Conflict{}, previous: Previous{}}
 	m.byOthers, err = all[struct{ Field string }](ctx, tx,
 		`SELECT field FROM changes WHERE record = ? AND user_id != ? AND at > datetime('now', '-1 day')`, record, b.User.ID)
-	if apply(m); len(m.conflict) > 0 {
+	apply(m)
+	if len(m.conflict) > 0 {
 		return nil, m.conflict
 	}
-	for field := range maps.Keys(m.previous) {
+	for field := range m.previous {
 		if err == nil {
 			err = exec(ctx, tx, `REPLACE INTO changes (record, field, user_id) VALUES (?, ?, ?)`, record, field, b.User.ID)
 		}

@@ -2,15 +2,24 @@
 
 const prefix = `draft ${document.body.dataset.account} `;
 
-/** Where a form's draft is, and what this tab last read or wrote there. */
-const slots = new WeakMap<HTMLFormElement, { name: string; key: string; text: string | null }>();
+/** Where a form's draft is stored. */
+interface Slot {
+  /** Identifies the form, and is the same in every tab. */
+  name: string;
+  /** The key in localStorage: the name, with a random suffix if another tab's draft has the name itself. */
+  key: string;
+  /** What this tab last read or wrote under the key. */
+  text: string | null;
+}
+
+const slots = new WeakMap<HTMLFormElement, Slot>();
 
 /** Returns the keys of the account's drafts. Each has a path, a form's ID and its dialog's, and maybe a number. */
 export function draftKeys(path = ""): string[] {
   return Object.keys(localStorage).filter((key) => key.startsWith(prefix + path));
 }
 
-function slotOf(form: HTMLFormElement): { name: string; key: string; text: string | null } {
+function slotOf(form: HTMLFormElement): Slot {
   const name = `${prefix}${location.pathname} ${form.id} ${form.closest("dialog")?.id ?? ""}`;
   const slot = slots.get(form) ?? { name, key: name, text: null };
   slots.set(form, slot);
